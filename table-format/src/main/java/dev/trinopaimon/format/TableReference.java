@@ -1,0 +1,24 @@
+package dev.trinopaimon.format;
+
+import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.schema.SchemaJson;
+import io.trino.filesystem.Location;
+
+import java.util.Optional;
+
+/**
+ * A table at one schema, in the form that travels between nodes.
+ */
+public record TableReference(TableName name, String location, String branch, String schemaJson, Optional<String> serverId)
+{
+    public Table open(TableEnvironment environment)
+    {
+        return new Table(environment.withServerId(serverId), name, new TablePaths(Location.of(location), branch), SchemaJson.read(schemaJson));
+    }
+
+    @Override
+    public String toString()
+    {
+        return name.toString();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.trinopaimon.format.catalog;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.view.ViewStore;
+import io.trino.spi.TrinoException;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+
+/**
+ * Knows which databases and tables exist and where they lie. Names are exact; {@link CatalogNames} finds them in any letter case.
+ */
+public interface Catalog
+{
+    /**
+     * In which the tables of this catalog are opened, on any node.
+     */
+    TableEnvironment environment();
+
+    List<String> listDatabases();
+
+    void createDatabase(String database);
+
+    /**
+     * Drops a database whose tables have been dropped.
+     */
+    void dropDatabase(String database);
+
+    /**
+     * Paimon's catalogs have no such call, so only one whose databases are nothing but directories can offer it.
+     */
+    default void renameDatabase(String source, String target)
+    {
+        throw new TrinoException(NOT_SUPPORTED, "Cannot rename schema %s: this kind of catalog does not rename schemas".formatted(source));
+    }
+
+    ViewStore views();
+
+    /**
+     * @param nameFilter spares the look-ups for tables that the caller does not want
+     */
+    List<String> listTables(String database, Predicate<String> nameFilter);
+
+    /**
+     * Whether one request shows that something has exactly this name, which spares the listings.
+     */
+    default boolean isKnownName(TableName name)
+    {
+        return false;
+    }
+
+    /**
+     * Whether the name belongs to a table of another format, which shares the metastore.
+     */
+    default boolean isForeignTable(TableName name)
+    {
+        return false;
+    }
+
+    /**
+     * Lists all tables. A catalog that must look at each one does so on the executor.
+     */
+    default List<String> listAllTables(String database, Executor executor)
+    {
+        return listTables(database, _ -> true);
+    }
+
+    /**
+     * Opens the main branch at its latest schema, which is never cached.
+     */
+    Optional<Table> loadTable(TableName name);
+
+    /**
+     * Returns the table that {@link #createTable} would create, and changes nothing.
+     */
+    Table planTable(TableName name, TableSchema schema);
+
+    /**
+     * Creates an empty table.
+     *
+     * @return false if the table exists
+     */
+    boolean createTable(TableName name, TableSchema schema);
+
+    /**
+     * Returns a table for which files can be written. Where the catalog allows, nobody sees it before {@link #publishTable}.
+     *
+     * @param replace whether it may take the place of a table of that name
+     */
+    Table stageTable(TableName name, TableSchema schema, boolean replace);
+
+    /**
+     * Commits the rows of a staged table and gives it its name, or else discards it. Its location may change.
+     *
+     * @param replace whether to drop a table of that name
+     * @return false if a table of that name is in the way
+     */
+    boolean publishTable(Table staged, NewRows rows, boolean replace);
+
+    /**
+     * Deletes a staged table that will not be published.
+     */
+    void discardTable(Table staged);
+
+    /**
+     * Publishes the schema that follows the table's.
+     *
+     * @return false if the table's schema is no longer the latest
+     */
+    boolean alterTable(Table table, TableSchema next);
+
+    /**
+     * Like {@link #alterTable}, for whichever branch the table is on. A catalog registers only the schema of main.
+     */
+    default boolean alterBranch(Table table, TableSchema next)
+    {
+        if (table.paths().branch().equals(TablePaths.MAIN_BRANCH)) {
+            return alterTable(table, next);
+        }
+        return table.loadBranch(table.paths().branch()).map(Table::schema).equals(Optional.of(table.schema())) && table.schemas().publish(next);
+    }
+
+    /**
+     * Whether nothing has altered, dropped or replaced the table since it was loaded. The id of its schema alone would not tell.
+     */
+    default boolean isLatest(Table table)
+    {
+        return loadTable(table.name()).map(Table::schema).equals(Optional.of(table.schema()));
+    }
+
+    void renameTable(TableName source, TableName target);
+
+    /**
+     * Drops a table with its files, even if its schema is unreadable.
+     */
+    void dropTable(TableName name);
+
+    /**
+     * Deletes the staged and half-dropped tables that nothing has written since the given time, and returns their number.
+     */
+    int removeAbandonedTables(String database, Instant olderThan, boolean dryRun);
+
+    /**
+     * Releases the connections to the metastore.
+     */
+    default void close() {}
+}

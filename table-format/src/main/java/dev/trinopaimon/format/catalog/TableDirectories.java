@@ -1,0 +1,66 @@
+package dev.trinopaimon.format.catalog;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.storage.Storage;
+import io.trino.filesystem.Location;
+
+import java.time.Instant;
+
+/**
+ * Makes, moves and deletes the directories of tables, in the way that their store allows.
+ */
+public sealed interface TableDirectories
+        permits ObjectDirectories, RenamedDirectories
+{
+    /**
+     * @param database the directory in which the tables lie
+     */
+    static TableDirectories in(TableEnvironment environment, Location database)
+    {
+        Storage storage = environment.services().storage(environment.storage(), database);
+        return storage.hasDirectories(database) ? new RenamedDirectories(storage, database) : new ObjectDirectories(storage);
+    }
+
+    /**
+     * Writes the first schema, and returns false if the directory is a table already.
+     */
+    static boolean create(Table table)
+    {
+        boolean hasSnapshots = !table.snapshots().ids().isEmpty();
+        if (!table.schemas().ids().isEmpty()) {
+            return false;
+        }
+        if (hasSnapshots) {
+            throw CatalogErrors.occupied(table.name(), table.paths().root());
+        }
+        return table.schemas().publish(table.schema());
+    }
+
+    /**
+     * Returns a table for which files can be written, and which nobody sees before {@link #publish}.
+     */
+    Table stage(Table planned, boolean replace);
+
+    /**
+     * Commits the rows and makes the target directory hold the table. Nothing staged is left, whatever the outcome.
+     *
+     * @return false if another table is in the way
+     */
+    boolean publish(Table staged, NewRows rows, Location target, boolean replace);
+
+    void discard(Table staged);
+
+    /**
+     * Returns false if the target is a table.
+     */
+    boolean move(TableName name, Location source, Location target);
+
+    void delete(TableName name, Location directory);
+
+    /**
+     * Deletes the staged and half-dropped tables that nothing has written since the given time, and returns their number.
+     */
+    int removeAbandoned(Instant olderThan, boolean dryRun);
+}

@@ -1,0 +1,100 @@
+package dev.trinopaimon.format.index;
+
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The deleted rows of one data file, by physical position. Not thread-safe.
+ */
+public final class DeletionVector
+{
+    private final RoaringBitmap positions;
+
+    public DeletionVector()
+    {
+        this(new RoaringBitmap());
+    }
+
+    DeletionVector(RoaringBitmap positions)
+    {
+        this.positions = requireNonNull(positions, "positions is null");
+    }
+
+    /**
+     * Returns false if the row was deleted already.
+     */
+    public boolean delete(long position)
+    {
+        checkArgument(position >= 0 && position <= Integer.MAX_VALUE, "position is out of range: %s", position);
+        return positions.checkedAdd((int) position);
+    }
+
+    public void deleteAll(DeletionVector other)
+    {
+        positions.or(other.positions);
+    }
+
+    public boolean isDeleted(long position)
+    {
+        return position <= Integer.MAX_VALUE && positions.contains((int) position);
+    }
+
+    public boolean intersects(DeletionVector other)
+    {
+        return RoaringBitmap.intersects(positions, other.positions);
+    }
+
+    public boolean isEmpty()
+    {
+        return positions.isEmpty();
+    }
+
+    public long cardinality()
+    {
+        return positions.getLongCardinality();
+    }
+
+    /**
+     * The deleted positions in ascending order.
+     */
+    public PeekableIntIterator positions()
+    {
+        return positions.getIntIterator();
+    }
+
+    public DeletionVector copy()
+    {
+        return new DeletionVector(positions.clone());
+    }
+
+    public long retainedSizeInBytes()
+    {
+        return positions.getLongSizeInBytes();
+    }
+
+    RoaringBitmap bitmap()
+    {
+        return positions;
+    }
+
+    @Override
+    public boolean equals(Object other)
+    {
+        return other instanceof DeletionVector vector && positions.equals(vector.positions);
+    }
+
+    @Override
+    public int hashCode()
+    {
+        return Long.hashCode(cardinality());
+    }
+
+    @Override
+    public String toString()
+    {
+        return positions.toString();
+    }
+}

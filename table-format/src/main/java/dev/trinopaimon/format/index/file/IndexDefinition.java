@@ -1,0 +1,124 @@
+package dev.trinopaimon.format.index.file;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.DataType;
+import dev.trinopaimon.format.type.MapDataType;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.StorageTypes;
+import io.airlift.slice.Slice;
+import io.trino.spi.Page;
+import io.trino.spi.TrinoException;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.ColumnarMap;
+import io.trino.spi.type.VarcharType;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.airlift.slice.Slices.utf8Slice;
+import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
+
+/**
+ * One index that a table's options ask for.
+ *
+ * @param name the column, or {@code column[key]} for the values of one key of a map
+ * @param values picks the indexed values from a page with one channel per field
+ */
+record IndexDefinition(String name, String indexType, Function<Page, Block> values, Supplier<IndexBuilder> builder)
+{
+    private static final Pattern COLUMNS_OPTION = Pattern.compile("file-index\\.(.+)\\.columns");
+    private static final Pattern MAP_ENTRY = Pattern.compile("([^\\[]*)\\[(.*)]");
+
+    static List<IndexDefinition> allOf(Table table)
+    {
+        ImmutableList.Builder<IndexDefinition> definitions = ImmutableList.builder();
+        new TreeMap<>(table.options().values()).forEach((key, names) -> {
+            Matcher option = COLUMNS_OPTION.matcher(key);
+            if (option.matches()) {
+                OptionValues.parseNames(names).stream().distinct().forEach(name -> definitions.add(of(table, key, option.group(1), name)));
+            }
+        });
+        return definitions.build();
+    }
+
+    private static IndexDefinition of(Table table, String option, String indexType, String name)
+    {
+        if (!indexType.equals(BloomFilterIndex.TYPE) && !indexType.equals(BitmapIndexBuilder.TYPE)) {
+            throw TableErrors.unsupported(table.name(), "write", "option '%s' asks for a file index of type '%s'; only bloom-filter and bitmap are supported".formatted(option, indexType));
+        }
+        Matcher mapEntry = MAP_ENTRY.matcher(name);
+        String column = mapEntry.matches() ? mapEntry.group(1) : name;
+        DataField field = table.schema().findField(column).orElseThrow(() -> invalid(table, option, "there is no column '%s'".formatted(column)));
+        int channel = table.schema().fields().indexOf(field);
+
+        DataType type = field.type();
+        Function<Page, Block> values = page -> page.getBlock(channel);
+        if (mapEntry.matches()) {
+            if (!(type instanceof MapDataType map && StorageTypes.of(map.key()) instanceof VarcharType)) {
+                throw invalid(table, option, "column '%s' is not a map with string keys".formatted(column));
+            }
+            Slice key = utf8Slice(mapEntry.group(2));
+            type = map.value();
+            values = page -> valuesOfKey(page.getBlock(channel), key);
+        }
+
+        Settings settings = new Settings(table.options(), "file-index." + indexType + ".", name, column);
+        if (type instanceof ScalarType scalar && indexType.equals(BloomFilterIndex.TYPE) && BloomFilterIndex.supports(scalar)) {
+            int items = settings.find("items", OptionValues::parseInt, value -> value > 0, "a positive integer").orElse(1_000_000);
+            double rate = settings.find("fpp", OptionValues::parseDouble, value -> value > 0 && value < 1, "a number between 0 and 1").orElse(0.1);
+            return new IndexDefinition(name, indexType, values, () -> BloomFilterIndex.create(scalar, items, rate));
+        }
+        if (type instanceof ScalarType scalar && indexType.equals(BitmapIndexBuilder.TYPE) && BitmapIndexBuilder.supports(scalar)) {
+            int version = settings.find("version", OptionValues::parseInt, value -> value == 1 || value == 2, "1 or 2").orElse(2);
+            long blockSize = settings.find("index-block-size", OptionValues::parseBytes, value -> value > 0, "a positive size").orElse(16L << 10);
+            return new IndexDefinition(name, indexType, values, () -> new BitmapIndexBuilder(scalar, version, blockSize));
+        }
+        throw invalid(table, option, "'%s' of type %s cannot have a %s index".formatted(name, type, indexType));
+    }
+
+    private record Settings(TableOptions options, String prefix, String name, String column)
+    {
+        <T> Optional<T> find(String setting, Function<String, T> parser, Predicate<T> valid, String expected)
+        {
+            Function<String, T> checked = parser.andThen(value -> {
+                checkArgument(valid.test(value), "expected %s", expected);
+                return value;
+            });
+            return options.find(prefix + name + "." + setting, checked).or(() -> options.find(prefix + column + "." + setting, checked));
+        }
+    }
+
+    private static Block valuesOfKey(Block block, Slice key)
+    {
+        ColumnarMap maps = ColumnarMap.toColumnarMap(block);
+        int[] positions = new int[block.getPositionCount()];
+        Arrays.fill(positions, maps.getValuesBlock().getPositionCount());
+        int entry = 0;
+        for (int row = 0; row < positions.length; row++) {
+            for (int end = entry + maps.getEntryCount(row); entry < end; entry++) {
+                if (VarcharType.VARCHAR.getSlice(maps.getKeysBlock(), entry).equals(key)) {
+                    positions[row] = entry;
+                }
+            }
+        }
+        return maps.getValuesBlock().copyWithAppendedNull().getPositions(positions, 0, positions.length);
+    }
+
+    private static TrinoException invalid(Table table, String option, String reason)
+    {
+        return new TrinoException(INVALID_TABLE_PROPERTY, "Invalid option '%s' of table %s: %s".formatted(option, table.name(), reason));
+    }
+}

@@ -1,0 +1,7 @@
+package dev.trinopaimon.format.manifest;
+
+public enum FileSource
+{
+    APPEND,
+    COMPACT,
+}

@@ -1,0 +1,27 @@
+package dev.trinopaimon.format.manifest;
+
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
+/**
+ * One entry of a manifest list. Its statistics and ranges cover the manifest's DELETE entries too.
+ */
+public record ManifestFileMeta(
+        String fileName,
+        long fileSize,
+        long addedFiles,
+        long deletedFiles,
+        SimpleStats partitionStats,
+        long schemaId,
+        OptionalInt minBucket,
+        OptionalInt maxBucket,
+        OptionalInt minLevel,
+        OptionalInt maxLevel,
+        OptionalLong minRowId,
+        OptionalLong maxRowId)
+{
+    public long entryCount()
+    {
+        return addedFiles + deletedFiles;
+    }
+}

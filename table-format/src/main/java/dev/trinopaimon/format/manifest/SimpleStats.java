@@ -1,0 +1,24 @@
+package dev.trinopaimon.format.manifest;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.row.BinaryRow;
+
+import java.util.List;
+import java.util.OptionalLong;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Bounds and null counts by position. A null bound or an absent count is unknown, and bounds need not be real values.
+ */
+public record SimpleStats(BinaryRow minValues, BinaryRow maxValues, List<OptionalLong> nullCounts)
+{
+    public static final SimpleStats EMPTY = new SimpleStats(BinaryRow.EMPTY, BinaryRow.EMPTY, ImmutableList.of());
+
+    public SimpleStats
+    {
+        requireNonNull(minValues, "minValues is null");
+        requireNonNull(maxValues, "maxValues is null");
+        nullCounts = ImmutableList.copyOf(nullCounts);
+    }
+}

@@ -1,0 +1,8 @@
+package dev.trinopaimon.format.options;
+
+public enum BucketFunctionType
+{
+    DEFAULT,
+    MOD,
+    HIVE,
+}

@@ -1,0 +1,9 @@
+package dev.trinopaimon.format.options;
+
+public enum ChangelogProducer
+{
+    NONE,
+    INPUT,
+    FULL_COMPACTION,
+    LOOKUP,
+}

@@ -1,0 +1,9 @@
+package dev.trinopaimon.format.options;
+
+public enum ClusteringStrategy
+{
+    AUTO,
+    ORDER,
+    ZORDER,
+    HILBERT,
+}

@@ -1,0 +1,27 @@
+package dev.trinopaimon.format.options;
+
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * The options of commits.
+ */
+public final class CommitOptions
+{
+    public static final TableOption<Integer> MAX_RETRIES = TableOption.of("commit.max-retries", OptionValues::parseInt, "10", "Attempts after losing the race for a snapshot id");
+    public static final TableOption<Duration> MIN_RETRY_WAIT = TableOption.of("commit.min-retry-wait", OptionValues::parseDuration, "10 ms", "Wait before the first retry of a commit; it doubles each time");
+    public static final TableOption<Duration> MAX_RETRY_WAIT = TableOption.of("commit.max-retry-wait", OptionValues::parseDuration, "10 s", "Longest wait between retries of a commit");
+    public static final TableOption<Integer> MANIFEST_MERGE_MIN_COUNT = TableOption.of("manifest.merge-min-count", OptionValues::parseInt, "30", "Small manifests at which a commit merges them");
+    public static final TableOption<Long> MANIFEST_FULL_MERGE_SIZE = TableOption.of("manifest.full-compaction-threshold-size", OptionValues::parseBytes, "16 mb", "Size of unmerged manifests at which a commit drops all entries of removed files");
+
+    private CommitOptions() {}
+
+    /**
+     * Doubles with each retry, with a random part because rivals that wait equally long would meet again.
+     */
+    public static Duration retryWait(TableOptions options, int retry)
+    {
+        double millis = Math.min(options.get(MIN_RETRY_WAIT).toMillis() * Math.pow(2, retry), (double) options.get(MAX_RETRY_WAIT).toMillis());
+        return Duration.ofMillis(Math.round(millis * ThreadLocalRandom.current().nextDouble(0.5, 1)));
+    }
+}

@@ -1,0 +1,7 @@
+package dev.trinopaimon.format.options;
+
+public enum SequenceOrder
+{
+    ASCENDING,
+    DESCENDING,
+}

@@ -1,0 +1,64 @@
+package dev.trinopaimon.format.path;
+
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.TableOptions;
+import io.trino.filesystem.Location;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/**
+ * Where the data and index files of a bucket lie.
+ */
+public final class DataPaths
+{
+    private final TablePaths paths;
+    private final PartitionNames partitionNames;
+    private final Location dataRoot;
+    private final boolean indexBesideData;
+
+    public DataPaths(TablePaths paths, PartitionNames partitionNames, TableOptions options)
+    {
+        this.paths = paths;
+        this.partitionNames = partitionNames;
+        this.dataRoot = options.find(CoreOptions.DATA_DIRECTORY.key(), directory -> {
+            checkArgument(!TablePaths.climbs(directory), "expected a folder within the table");
+            return paths.root().appendPath(directory);
+        }).orElse(paths.root());
+        this.indexBesideData = options.get(CoreOptions.INDEX_IN_DATA_DIRECTORY);
+    }
+
+    public Location dataRoot()
+    {
+        return dataRoot;
+    }
+
+    public Location bucketDirectory(BucketId bucket)
+    {
+        String partition = partitionNames.path(bucket.partition());
+        String name = "bucket-" + (bucket.bucket() == CoreOptions.POSTPONE_BUCKET ? "postpone" : String.valueOf(bucket.bucket()));
+        return dataRoot.appendPath(partition.isEmpty() ? name : partition + "/" + name);
+    }
+
+    public Location dataFile(BucketId bucket, DataFileMeta file)
+    {
+        return file.externalPath().map(Location::of).orElseGet(() -> TablePaths.child(bucketDirectory(bucket), file.fileName()));
+    }
+
+    public Location extraFile(BucketId bucket, DataFileMeta file, String extraFileName)
+    {
+        return TablePaths.child(dataFile(bucket, file).parentDirectory(), extraFileName);
+    }
+
+    public Location indexDirectory(BucketId bucket)
+    {
+        return indexBesideData ? bucketDirectory(bucket) : paths.indexDirectory();
+    }
+
+    public Location indexFile(BucketId bucket, IndexFileMeta file)
+    {
+        return file.externalPath().map(Location::of).orElseGet(() -> TablePaths.child(indexDirectory(bucket), file.fileName()));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.trinopaimon.format.schema;
+
+import com.google.common.base.Utf8;
+import dev.trinopaimon.format.Limits;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.storage.NumberedFiles;
+import dev.trinopaimon.format.storage.Storage;
+import io.trino.filesystem.Location;
+import io.trino.spi.TrinoException;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
+
+/**
+ * The schema files of one branch.
+ */
+public final class SchemaStore
+{
+    private final NumberedFiles files;
+    private final Map<Long, TableSchema> loaded = new ConcurrentHashMap<>();
+
+    public SchemaStore(TableName table, Storage storage, TablePaths paths)
+    {
+        this.files = new NumberedFiles(table, storage, paths.schemaDirectory(), "schema");
+    }
+
+    /**
+     * Whether a directory holds a table. Opening the table reports a failure to tell; the listing of its neighbours must not.
+     */
+    public static boolean mayExist(TableName table, Storage storage, Location directory)
+    {
+        try {
+            return !new SchemaStore(table, storage, TablePaths.main(directory)).ids().isEmpty();
+        }
+        catch (TrinoException _) {
+            return true;
+        }
+    }
+
+    public List<Long> ids()
+    {
+        return files.ids();
+    }
+
+    public TableSchema read(long id)
+    {
+        return loaded.computeIfAbsent(id, _ -> files.read(id, json -> {
+            TableSchema schema = SchemaJson.read(json);
+            checkArgument(schema.id() == id, "it holds schema %s", schema.id());
+            return schema;
+        }));
+    }
+
+    public Optional<TableSchema> latest()
+    {
+        List<Long> ids = ids();
+        return ids.isEmpty() ? Optional.empty() : Optional.of(read(ids.getLast()));
+    }
+
+    /**
+     * Returns false if a schema with that id exists.
+     */
+    public boolean publish(TableSchema schema)
+    {
+        String json = SchemaJson.write(schema);
+        try {
+            Limits.checkFileSize(Utf8.encodedLength(json), Limits.MAX_JSON_BYTES);
+        }
+        catch (IOException e) {
+            throw TableErrors.writeFailure(files.table(), files.location(schema.id()), e);
+        }
+        try {
+            return files.publish(schema.id(), json);
+        }
+        catch (IOException e) {
+            return learnOutcome(schema.id(), json, e);
+        }
+    }
+
+    /**
+     * After a failure the file may exist, or appear later. Publishing it again settles that either way.
+     */
+    private boolean learnOutcome(long id, String json, IOException failure)
+    {
+        try {
+            return files.publish(id, json) || files.read(id, json::equals);
+        }
+        catch (IOException | TrinoException _) {
+            throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "It is unknown whether table %s got its new schema %s: %s".formatted(files.table(), files.location(id), failure.getMessage()), failure);
+        }
+    }
+}

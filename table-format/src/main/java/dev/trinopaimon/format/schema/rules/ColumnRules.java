@@ -1,0 +1,117 @@
+package dev.trinopaimon.format.schema.rules;
+
+import com.google.common.collect.ImmutableSet;
+import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.DataType;
+import dev.trinopaimon.format.type.MapDataType;
+import dev.trinopaimon.format.type.MultisetDataType;
+import dev.trinopaimon.format.type.OpaqueType;
+import dev.trinopaimon.format.type.RowDataType;
+import dev.trinopaimon.format.type.ScalarKind;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.SystemFields;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+import static java.util.Locale.ENGLISH;
+
+/**
+ * The rules for the names of columns, and for what each file format can hold.
+ */
+final class ColumnRules
+{
+    private static final Set<String> RESERVED_NAMES = ImmutableSet.of("_SEQUENCE_NUMBER", "_VALUE_KIND", "_LEVEL", "_ROW_ID", "rowkind");
+    private static final Set<String> FORMATS = ImmutableSet.of("parquet", "orc", "avro");
+    private static final Pattern AVRO_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{Nd}_]*");
+    private static final int AVRO_TIME_DIGITS = 3;
+    private static final int AVRO_TIMESTAMP_DIGITS = 6;
+
+    private ColumnRules() {}
+
+    static void check(Definition table)
+    {
+        List<DataField> columns = table.schema().fields();
+        for (DataField column : columns) {
+            if (RESERVED_NAMES.contains(column.name()) || column.name().startsWith(SystemFields.KEY_PREFIX) || shadowsSystemColumn(table.schema(), column.name())) {
+                table.refuseColumn(column.name(), "has a name that Paimon reserves");
+            }
+        }
+        types(new RowDataType(columns, false)).forEach(type -> {
+            if (type instanceof RowDataType row) {
+                checkFieldNames(table, row);
+            }
+        });
+
+        checkFormat(table, FileOptions.FILE_FORMAT.key(), table.options().getOrDefault(FileOptions.FILE_FORMAT.key(), "parquet"));
+        table.find("changelog-file.format", OptionValues::parseText).ifPresent(format -> checkFormat(table, "changelog-file.format", format));
+        table.get(FileOptions.FILE_FORMAT_PER_LEVEL).values().forEach(format -> checkFormat(table, FileOptions.FILE_FORMAT_PER_LEVEL.key(), format));
+    }
+
+    // Parquet and ORC readers ignore letter case, and would mix the column up with the one that key files add
+    private static boolean shadowsSystemColumn(TableSchema schema, String name)
+    {
+        return schema.hasPrimaryKey() && Stream.concat(schema.keyFields().stream().map(SystemFields::keyCopyOf), Stream.of(SystemFields.SEQUENCE_NUMBER, SystemFields.VALUE_KIND))
+                .anyMatch(field -> field.name().equalsIgnoreCase(name));
+    }
+
+    private static void checkFieldNames(Definition table, RowDataType row)
+    {
+        Set<String> names = new HashSet<>();
+        for (DataField field : row.fields()) {
+            if (field.name().isBlank()) {
+                table.refuseColumn(field.name(), "has a blank name");
+            }
+            if (!names.add(field.name())) {
+                table.refuseColumn(field.name(), "has the name of another field beside it");
+            }
+        }
+    }
+
+    private static void checkFormat(Definition table, String key, String format)
+    {
+        table.refuseIf(!FORMATS.contains(format.toLowerCase(ENGLISH)), key, "has the invalid value '%s': expected one of parquet, orc, avro".formatted(format));
+        if (!format.equalsIgnoreCase("avro")) {
+            return;
+        }
+        for (DataField column : table.schema().fields()) {
+            // Paimon opens such a table, and then cannot write to it
+            table.refuseIf(hasNameAvroLacks(column), key, "cannot be 'avro' with the column '%s': Avro names have only letters, digits and '_', and start with no digit".formatted(column.name()));
+            table.refuseIf(types(column.type()).anyMatch(ColumnRules::exceedsAvroPrecision), key, "cannot be 'avro' with the column '%s': Avro holds %s digits of a time and %s of a timestamp".formatted(column.name(), AVRO_TIME_DIGITS, AVRO_TIMESTAMP_DIGITS));
+        }
+    }
+
+    private static boolean hasNameAvroLacks(DataField column)
+    {
+        Stream<DataField> nested = types(column.type()).flatMap(type -> type instanceof RowDataType row ? row.fields().stream() : Stream.empty());
+        return !Stream.concat(Stream.of(column), nested).map(DataField::name).allMatch(AVRO_NAME.asMatchPredicate());
+    }
+
+    private static boolean exceedsAvroPrecision(DataType type)
+    {
+        if (!(type instanceof ScalarType scalar)) {
+            return false;
+        }
+        boolean timestamp = scalar.kind() == ScalarKind.TIMESTAMP || scalar.kind() == ScalarKind.TIMESTAMP_LTZ;
+        return (timestamp && scalar.precision() > AVRO_TIMESTAMP_DIGITS) || (scalar.kind() == ScalarKind.TIME && scalar.precision() > AVRO_TIME_DIGITS);
+    }
+
+    private static Stream<DataType> types(DataType type)
+    {
+        Stream<DataType> children = switch (type) {
+            case ScalarType _, OpaqueType _ -> Stream.empty();
+            case ArrayDataType array -> Stream.of(array.element());
+            case MultisetDataType multiset -> Stream.of(multiset.element());
+            case MapDataType map -> Stream.of(map.key(), map.value());
+            case RowDataType row -> row.fields().stream().map(DataField::type);
+        };
+        return Stream.concat(Stream.of(type), children.flatMap(ColumnRules::types));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.trinopaimon.format.schema.rules;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Limits;
+import dev.trinopaimon.format.schema.TableSchema;
+
+import java.util.List;
+
+/**
+ * Paimon validates a table each time it opens it, so a schema that breaks one of its rules would lock Flink and Spark out.
+ */
+public final class SchemaRules
+{
+    private SchemaRules() {}
+
+    /**
+     * Describes each broken rule, naming the property or column.
+     */
+    public static List<String> problems(TableSchema schema)
+    {
+        Definition definition = new Definition(schema);
+        OptionRules.check(definition);
+        KeyRules.check(definition);
+        MergeRules.check(definition);
+        ColumnRules.check(definition);
+        FileIndexRules.check(definition);
+        return ImmutableList.<String>builder().addAll(Limits.exceededBy(schema.fields())).addAll(definition.problems()).build();
+    }
+}

@@ -1,0 +1,9 @@
+package dev.trinopaimon.format.snapshot;
+
+public enum CommitKind
+{
+    APPEND,
+    COMPACT,
+    OVERWRITE,
+    ANALYZE,
+}

@@ -1,0 +1,171 @@
+package dev.trinopaimon.format.snapshot;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Longs;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.catalog.PartitionRegistry;
+import dev.trinopaimon.format.storage.NumberedFiles;
+import dev.trinopaimon.format.storage.PublishRefusedException;
+import io.airlift.log.Logger;
+import io.trino.filesystem.Location;
+import io.trino.spi.TrinoException;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * The snapshot files of one branch. Nothing is cached, because a rollback lets ids be used again.
+ */
+public final class SnapshotStore
+{
+    private static final Logger log = Logger.get(SnapshotStore.class);
+    private static final String LATEST_HINT = "LATEST";
+    private static final String EARLIEST_HINT = "EARLIEST";
+
+    private final Table table;
+    private final NumberedFiles files;
+
+    public SnapshotStore(Table table)
+    {
+        this.table = table;
+        this.files = new NumberedFiles(table.name(), table.storage(), table.paths().snapshotDirectory(), "snapshot");
+    }
+
+    public Location location(long id)
+    {
+        return files.location(id);
+    }
+
+    /**
+     * Lists the ids in ascending order.
+     */
+    public List<Long> ids()
+    {
+        return files.ids();
+    }
+
+    public Snapshot read(long id)
+    {
+        return files.read(id, json -> parse(id, json));
+    }
+
+    public Optional<Snapshot> find(long id)
+    {
+        return files.find(id, json -> parse(id, json));
+    }
+
+    public Optional<Snapshot> latest()
+    {
+        return table.snapshotServer().map(server -> server.latest(table)).orElseGet(this::latestFile);
+    }
+
+    public Optional<Snapshot> latestFile()
+    {
+        Optional<Long> hint = readHint(LATEST_HINT);
+        Optional<Snapshot> latest = hint.filter(id -> !files.exists(id + 1)).flatMap(this::find);
+        List<Long> previousIds = ImmutableList.of();
+        while (latest.isEmpty()) {
+            List<Long> ids = ids();
+            checkNewestIsNotLost(hint, ids);
+            if (ids.isEmpty()) {
+                break;
+            }
+            // The listed snapshot can expire before it is read, but then a newer one exists
+            latest = ids.equals(previousIds) ? Optional.of(read(ids.getLast())) : find(ids.getLast());
+            previousIds = ids;
+        }
+        return latest;
+    }
+
+    public Optional<Long> earliestId()
+    {
+        return readHint(EARLIEST_HINT).filter(files::exists).or(() -> ids().stream().findFirst());
+    }
+
+    /**
+     * Returns false if another commit has taken the id.
+     *
+     * @throws IOException if the outcome is unknown
+     */
+    public boolean publish(Optional<Snapshot> parent, Snapshot snapshot)
+            throws IOException
+    {
+        Optional<SnapshotServer> server = table.snapshotServer();
+        if (server.isPresent()) {
+            return server.orElseThrow().commit(table, parent, snapshot);
+        }
+        PartitionRegistry partitions = table.environment().services().partitions().orElse(PartitionRegistry.NONE);
+        try {
+            partitions.beforeCommit(table, snapshot);
+        }
+        catch (TrinoException e) {
+            throw new PublishRefusedException("commit to table " + table.name(), e);
+        }
+        if (!files.publish(snapshot.id(), SnapshotJson.write(snapshot))) {
+            return false;
+        }
+        hintLatest(snapshot.id());
+        try {
+            partitions.afterCommit(table, snapshot);
+        }
+        catch (RuntimeException e) {
+            log.warn(e, "Cannot update the partitions of table %s in the metastore", table.name());
+        }
+        return true;
+    }
+
+    public void hintLatest(long id)
+    {
+        writeHint(LATEST_HINT, id);
+    }
+
+    public void hintEarliest(long id)
+    {
+        writeHint(EARLIEST_HINT, id);
+    }
+
+    /**
+     * A hint is written after its snapshot and changed before a rollback, so one that names the next id has lost its file.
+     */
+    private void checkNewestIsNotLost(Optional<Long> hint, List<Long> ids)
+    {
+        long next = ids.isEmpty() ? Snapshot.FIRST_ID : ids.getLast() + 1;
+        if (hint.equals(Optional.of(next)) && readHint(LATEST_HINT).equals(hint) && !files.exists(next)) {
+            throw new TrinoException(PAIMON_BAD_METADATA, "Cannot read table %s: its latest snapshot %s does not exist. Restore it, or delete %s beside it to give up that commit".formatted(files.table(), location(next), LATEST_HINT));
+        }
+    }
+
+    private static Snapshot parse(long id, String json)
+    {
+        Snapshot snapshot = SnapshotJson.read(json);
+        checkArgument(snapshot.id() == id, "it holds snapshot %s", snapshot.id());
+        return snapshot;
+    }
+
+    private Optional<Long> readHint(String name)
+    {
+        try {
+            return Optional.ofNullable(Longs.tryParse(new String(files.storage().readAll(files.directory().appendPath(name)), UTF_8).trim()));
+        }
+        catch (IOException _) {
+            // Listing gives the same answer
+            return Optional.empty();
+        }
+    }
+
+    private void writeHint(String name, long id)
+    {
+        try {
+            files.storage().replace(files.directory().appendPath(name), Long.toString(id).getBytes(UTF_8));
+        }
+        catch (IOException | RuntimeException e) {
+            // Readers check hints, so a stale one only costs them a listing
+            log.warn(e, "Cannot update hint %s of table %s", name, files.table());
+        }
+    }
+}

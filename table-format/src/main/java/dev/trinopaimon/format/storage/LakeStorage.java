@@ -1,0 +1,129 @@
+package dev.trinopaimon.format.storage;
+
+import com.google.common.collect.ImmutableList;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.spi.TrinoException;
+
+import java.io.IOException;
+import java.util.List;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The directories that a catalog may reach, on whichever stores they lie.
+ */
+public final class LakeStorage
+        implements Storage
+{
+    private final List<Location> roots;
+    private final Stores stores;
+    private final boolean admitsLocalDirectories;
+    private final Storage local;
+    private final TrinoFileSystem fileSystem = new RoutedFileSystem(location -> new RoutedFileSystem.Route(storeOf(location).fileSystem(), location));
+
+    public interface Stores
+    {
+        Storage local(List<Location> roots);
+
+        Storage remote(Location location);
+    }
+
+    /**
+     * @param admitsLocalDirectories whether {@link #including} opens up the disks of Trino's own nodes too
+     */
+    public LakeStorage(List<Location> roots, Stores stores, boolean admitsLocalDirectories)
+    {
+        this.roots = ImmutableList.copyOf(roots);
+        this.stores = requireNonNull(stores, "stores is null");
+        this.admitsLocalDirectories = admitsLocalDirectories;
+        this.local = stores.local(roots.stream().filter(Locations::isLocal).collect(toImmutableList()));
+    }
+
+    static TrinoException outside(Location location)
+    {
+        return new TrinoException(PERMISSION_DENIED, "Location %s is outside the warehouse and the locations in paimon.external-locations".formatted(location));
+    }
+
+    @Override
+    public Storage including(Location directory)
+    {
+        if (Locations.isLocal(directory) && !admitsLocalDirectories) {
+            return this;
+        }
+        return new LakeStorage(ImmutableList.<Location>builder().addAll(roots).add(directory).build(), stores, admitsLocalDirectories);
+    }
+
+    @Override
+    public TrinoFileSystem fileSystem()
+    {
+        return fileSystem;
+    }
+
+    @Override
+    public void checkCanPublish(Location directory)
+    {
+        storeOf(directory).checkCanPublish(directory);
+    }
+
+    @Override
+    public boolean publish(Location location, byte[] content)
+            throws IOException
+    {
+        return storeOf(location).publish(location, content);
+    }
+
+    @Override
+    public boolean publishUnderLock(Location location, byte[] content)
+            throws IOException
+    {
+        return storeOf(location).publishUnderLock(location, content);
+    }
+
+    @Override
+    public void replace(Location location, byte[] content)
+            throws IOException
+    {
+        storeOf(location).replace(location, content);
+    }
+
+    @Override
+    public List<String> listFileNames(Location directory)
+            throws IOException
+    {
+        return storeOf(directory).listFileNames(directory);
+    }
+
+    @Override
+    public boolean hasDirectories(Location location)
+    {
+        return Locations.isLocal(location) || stores.remote(location).hasDirectories(location);
+    }
+
+    @Override
+    public void deleteIfEmpty(Location directory)
+            throws IOException
+    {
+        storeOf(directory).deleteIfEmpty(directory);
+    }
+
+    @Override
+    public boolean swapDirectories(Location first, Location second)
+            throws IOException
+    {
+        return storeOf(first).swapDirectories(first, second);
+    }
+
+    private Storage storeOf(Location location)
+    {
+        if (Locations.isLocal(location)) {
+            return local;
+        }
+        if (roots.stream().noneMatch(root -> Locations.contains(root, location))) {
+            throw outside(location);
+        }
+        return stores.remote(location);
+    }
+}

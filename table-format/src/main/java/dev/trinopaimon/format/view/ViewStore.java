@@ -1,0 +1,36 @@
+package dev.trinopaimon.format.view;
+
+import dev.trinopaimon.format.TableName;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The views of a catalog. Names are exact. The caller makes sure that the database exists and that no table has the name.
+ */
+public interface ViewStore
+{
+    List<String> list(String database);
+
+    Optional<View> load(TableName name);
+
+    /**
+     * Returns false if the view exists.
+     */
+    boolean create(TableName name, View view);
+
+    /**
+     * Gives an existing view another definition.
+     */
+    void replace(TableName name, View view);
+
+    /**
+     * Returns false if the target exists.
+     */
+    boolean rename(TableName source, TableName target);
+
+    /**
+     * Drops a view, even if it is unreadable.
+     */
+    void drop(TableName name);
+}

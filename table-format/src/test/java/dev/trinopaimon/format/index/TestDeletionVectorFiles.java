@@ -1,0 +1,125 @@
+package dev.trinopaimon.format.index;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DeletionFile;
+import dev.trinopaimon.format.manifest.DeletionVectorMeta;
+import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.testing.PaimonOracle;
+import io.trino.spi.TrinoException;
+import org.apache.paimon.deletionvectors.Bitmap64DeletionVector;
+import org.apache.paimon.deletionvectors.BitmapDeletionVector;
+import org.apache.paimon.fs.local.LocalFileIO;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.stream.LongStream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+final class TestDeletionVectorFiles
+{
+    private static final BucketId BUCKET = new BucketId(BinaryRow.EMPTY, 0);
+    // Sparse, dense and run-length parts
+    private static final long[] POSITIONS = LongStream.concat(
+                    LongStream.of(0, 7, 1 << 20, Integer.MAX_VALUE),
+                    LongStream.concat(LongStream.range(70_000, 80_000), new Random(8).longs(9000, 140_000, 190_000)))
+            .sorted()
+            .distinct()
+            .toArray();
+
+    private final Path warehouse;
+    private final PaimonOracle oracle;
+
+    TestDeletionVectorFiles(@TempDir Path warehouse)
+    {
+        this.warehouse = warehouse;
+        this.oracle = new PaimonOracle(warehouse);
+    }
+
+    @Test
+    void testPaimonReadsOurVectors()
+            throws IOException
+    {
+        for (boolean wide : ImmutableList.of(false, true)) {
+            Table table = oracle.createTable("t" + wide, "v INT", "deletion-vectors.enabled=true", "deletion-vectors.bitmap64=" + wide).open();
+            Map<String, long[]> positions = ImmutableMap.of("many", POSITIONS, "none", new long[0], "one", new long[] {3});
+            IndexFileMeta file = DeletionVectorFiles.write(table, BUCKET, Maps.transformValues(positions, TestDeletionVectorFiles::vectorOf));
+            assertThat(file.deletionVectors()).hasSize(3);
+            String location = table.dataPaths().indexFile(BUCKET, file).toString();
+            for (DeletionVectorMeta meta : file.deletionVectors()) {
+                long[] expected = positions.get(meta.dataFileName());
+                org.apache.paimon.deletionvectors.DeletionVector read = org.apache.paimon.deletionvectors.DeletionVector.read(
+                        LocalFileIO.create(),
+                        new org.apache.paimon.table.source.DeletionFile(location, meta.offset(), meta.length(), null));
+                assertThat(read).isInstanceOf(wide ? Bitmap64DeletionVector.class : BitmapDeletionVector.class);
+                assertThat(read.getCardinality()).isEqualTo(expected.length).isEqualTo(meta.cardinality().orElseThrow());
+                assertThat(LongStream.of(expected).allMatch(read::isDeleted)).isTrue();
+                assertThat(DeletionVectorFiles.read(table, new DeletionFile(location, file.fileSize(), meta))).isEqualTo(vectorOf(expected));
+            }
+        }
+    }
+
+    @Test
+    void testWeReadPaimonsVectorsAndNoticeDamage()
+            throws IOException
+    {
+        Table table = oracle.createTable("t", "v INT").open();
+        for (org.apache.paimon.deletionvectors.DeletionVector vector : ImmutableList.of(new BitmapDeletionVector(), new Bitmap64DeletionVector())) {
+            LongStream.of(POSITIONS).forEach(vector::delete);
+            DeletionFile file = store(vector);
+            assertThat(DeletionVectorFiles.read(table, file)).isEqualTo(vectorOf(POSITIONS));
+
+            Path path = warehouse.resolve("index");
+            byte[] content = Files.readAllBytes(path);
+            content[content.length / 2] ^= 1;
+            Files.write(path, content);
+            assertThatThrownBy(() -> DeletionVectorFiles.read(table, file)).isInstanceOf(TrinoException.class).hasMessageContainingAll("test.t", file.location(), "checksum");
+
+            Files.write(path, Arrays.copyOf(content, content.length - 1));
+            assertThatThrownBy(() -> DeletionVectorFiles.read(table, file)).isInstanceOf(TrinoException.class).hasMessageContainingAll("test.t", file.location());
+        }
+    }
+
+    @Test
+    void testHugePositionIsRefused()
+            throws IOException
+    {
+        Bitmap64DeletionVector vector = new Bitmap64DeletionVector();
+        vector.delete(1L << 32);
+        DeletionFile file = store(vector);
+        assertThatThrownBy(() -> DeletionVectorFiles.read(oracle.createTable("t", "v INT").open(), file)).hasMessageContaining("row positions above 2147483647");
+    }
+
+    private DeletionFile store(org.apache.paimon.deletionvectors.DeletionVector vector)
+            throws IOException
+    {
+        Path path = warehouse.resolve("index");
+        int length;
+        try (DataOutputStream output = new DataOutputStream(Files.newOutputStream(path))) {
+            output.write(1);
+            length = vector.serializeTo(output);
+        }
+        return new DeletionFile("file://" + path, Files.size(path), new DeletionVectorMeta("data", 1, length, OptionalLong.empty()));
+    }
+
+    private static DeletionVector vectorOf(long[] positions)
+    {
+        DeletionVector vector = new DeletionVector();
+        LongStream.of(positions).forEach(vector::delete);
+        return vector;
+    }
+}
