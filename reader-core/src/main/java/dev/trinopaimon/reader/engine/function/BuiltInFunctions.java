@@ -1,0 +1,206 @@
+package dev.trinopaimon.reader.engine.function;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Sets;
+import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.row.ValueOrder;
+import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.DataType;
+import dev.trinopaimon.format.type.MapDataType;
+import dev.trinopaimon.format.type.RowDataType;
+import dev.trinopaimon.format.type.ScalarKind;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.StorageTypes;
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
+import io.trino.spi.type.ArrayType;
+import io.trino.spi.type.DecimalType;
+import io.trino.spi.type.DoubleType;
+import io.trino.spi.type.MapType;
+import io.trino.spi.type.RealType;
+import io.trino.spi.type.RowType;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/**
+ * Paimon's aggregate functions by name, with the types and parameters that each takes.
+ */
+final class BuiltInFunctions
+{
+    private static final Set<ScalarKind> INTEGERS = Sets.immutableEnumSet(ScalarKind.TINYINT, ScalarKind.SMALLINT, ScalarKind.INT, ScalarKind.BIGINT);
+    private static final String NESTED_KEY = "nested-key";
+    private static final String NULL_STRATEGY = "nested-key-null-strategy";
+    private static final String NESTED_SEQUENCE = "nested-sequence-field";
+
+    private static final Map<String, Binder> FUNCTIONS = ImmutableSortedMap.<String, Binder>naturalOrder()
+            .put("last_value", (_, _) -> (values, keys) -> new PickingAccumulator.Last(values, keys, false))
+            .put("last_non_null_value", (_, _) -> (values, keys) -> new PickingAccumulator.Last(values, keys, true))
+            .put("first_value", (_, _) -> (values, keys) -> new PickingAccumulator.First(values, keys, false))
+            .put("first_non_null_value", (_, _) -> (values, keys) -> new PickingAccumulator.First(values, keys, true))
+            .put("first_not_null_value", (_, _) -> (values, keys) -> new PickingAccumulator.First(values, keys, true))
+            .put("primary-key", (_, _) -> PickingAccumulator.Every::new)
+            .put("min", (type, _) -> extreme(type, false))
+            .put("max", (type, _) -> extreme(type, true))
+            .put("bool_and", (type, _) -> extreme(requireKind(type, ScalarKind.BOOLEAN), false))
+            .put("bool_or", (type, _) -> extreme(requireKind(type, ScalarKind.BOOLEAN), true))
+            .put("sum", (type, options) -> arithmetic(type, false, options.isEnabled("sum.fail-on-overflow")))
+            .put("product", (type, options) -> arithmetic(type, true, options.isEnabled("product.fail-on-overflow")))
+            .put("listagg", BuiltInFunctions::listAggregation)
+            .put("collect", BuiltInFunctions::collect)
+            .put("merge_map", (type, _) -> mergeMap(type, OptionalInt.empty()))
+            .put("merge_map_with_keytime", BuiltInFunctions::mergeMapWithKeyTime)
+            .put("nested_update", BuiltInFunctions::nestedUpdate)
+            .put("nested_partial_update", BuiltInFunctions::nestedPartialUpdate)
+            .put("rbm32", (type, _) -> union(type, SerializedUnion::uniteBitmaps32))
+            .put("rbm64", (type, _) -> union(type, SerializedUnion::uniteBitmaps64))
+            .put("hll_sketch", (type, _) -> union(type, SerializedUnion::uniteHllSketches))
+            .put("theta_sketch", (type, _) -> union(type, SerializedUnion::uniteThetaSketches))
+            .buildOrThrow();
+
+    interface Binder
+    {
+        /**
+         * @throws IllegalArgumentException if the type or the options do not suit the function
+         */
+        Accumulator.Factory bind(DataType type, FunctionOptions options);
+    }
+
+    private BuiltInFunctions() {}
+
+    static Optional<Binder> find(String name)
+    {
+        return Optional.ofNullable(FUNCTIONS.get(name));
+    }
+
+    static Set<String> names()
+    {
+        return FUNCTIONS.keySet();
+    }
+
+    private static Accumulator.Factory extreme(DataType type, boolean greatest)
+    {
+        checkType(type instanceof ScalarType, "a scalar type", type);
+        ValueOrder order = ValueOrder.of(StorageTypes.of(type));
+        return (values, keys) -> new PickingAccumulator.Extreme(values, keys, order, greatest);
+    }
+
+    private static Accumulator.Factory arithmetic(DataType type, boolean product, boolean failOnOverflow)
+    {
+        Type storageType = StorageTypes.of(type);
+        if (type instanceof ScalarType scalar && INTEGERS.contains(scalar.kind())) {
+            return (values, keys) -> new IntegerAccumulator(storageType, product, failOnOverflow, values, keys);
+        }
+        if (storageType instanceof DecimalType decimal) {
+            if (product) {
+                return (values, keys) -> new DecimalProduct(decimal, values, keys);
+            }
+            return (values, keys) -> decimal.isShort() ? new ShortDecimalSum(decimal, values, keys) : new LongDecimalSum(decimal, values, keys);
+        }
+        checkType(storageType instanceof RealType || storageType instanceof DoubleType, "a number", type);
+        return (values, keys) -> new FloatingAccumulator(storageType, product, values, keys);
+    }
+
+    private static Accumulator.Factory listAggregation(DataType type, FunctionOptions options)
+    {
+        checkType(type.withNullable(true).equals(ScalarType.STRING), "a string without a length limit", type);
+        Slice delimiter = Slices.utf8Slice(options.find("list-agg-delimiter", OptionValues::parseText).orElse(","));
+        boolean distinct = options.isEnabled("distinct");
+        return (values, keys) -> new ListAggregation(delimiter, distinct, values, keys);
+    }
+
+    private static Accumulator.Factory collect(DataType type, FunctionOptions options)
+    {
+        checkType(type instanceof ArrayDataType, "an array", type);
+        ArrayType arrayType = (ArrayType) StorageTypes.of(type);
+        boolean distinct = options.isEnabled("distinct");
+        // Paimon exempts collect from reordering, but 'ignore-retract' wraps the function and loses that exemption
+        boolean prependOlder = options.isEnabled(ColumnFunctions.IGNORE_RETRACT);
+        return (values, keys) -> new Collect(arrayType, distinct, prependOlder, values, keys);
+    }
+
+    private static Accumulator.Factory mergeMap(DataType type, OptionalInt timeField)
+    {
+        checkType(type instanceof MapDataType, "a map", type);
+        MapType mapType = (MapType) StorageTypes.of(type);
+        return (values, keys) -> new MergeMap(mapType, timeField, values, keys);
+    }
+
+    private static Accumulator.Factory mergeMapWithKeyTime(DataType type, FunctionOptions options)
+    {
+        checkType(type instanceof MapDataType map && map.value() instanceof RowDataType value && value.fields().size() >= 2, "a map of rows with two or more fields", type);
+        RowDataType row = (RowDataType) ((MapDataType) type).value();
+        int timeField = options.find("ts-field", name -> FunctionOptions.indexOf(row, name)).orElse(row.fields().size() - 1);
+        DataField time = row.fields().get(timeField);
+        checkType(time.storageType() instanceof VarcharType, "a string in the time field '%s'".formatted(time.name()), time.type());
+        return mergeMap(type, OptionalInt.of(timeField));
+    }
+
+    private static Accumulator.Factory nestedUpdate(DataType type, FunctionOptions options)
+    {
+        RowDataType row = nestedRow(type);
+        ArrayType arrayType = (ArrayType) StorageTypes.of(type);
+        NestedKey key = nestedKey(row, options);
+        int limit = options.find("count-limit", OptionValues::parseInt).orElse(Integer.MAX_VALUE);
+        if (key.fields().isEmpty()) {
+            for (String option : ImmutableList.of(NULL_STRATEGY, NESTED_SEQUENCE)) {
+                checkArgument(options.find(option, OptionValues::parseText).isEmpty(), "'%s' needs '%s'", options.key(option), options.key(NESTED_KEY));
+            }
+            return (values, keys) -> new NestedAppend(arrayType, limit, values, keys);
+        }
+        List<Integer> sequenceFields = options.nestedFields(NESTED_SEQUENCE, row);
+        for (int field : sequenceFields) {
+            DataType sequenceType = row.fields().get(field).type();
+            checkType(sequenceType instanceof ScalarType, "scalar fields in '%s'".formatted(options.key(NESTED_SEQUENCE)), sequenceType);
+        }
+        return (values, keys) -> new NestedUpsert(arrayType, key, sequenceFields, limit, values, keys);
+    }
+
+    private static Accumulator.Factory nestedPartialUpdate(DataType type, FunctionOptions options)
+    {
+        NestedKey key = nestedKey(nestedRow(type), options);
+        checkArgument(!key.fields().isEmpty(), "it needs '%s'", options.key(NESTED_KEY));
+        ArrayType arrayType = (ArrayType) StorageTypes.of(type);
+        return (values, keys) -> new NestedPartialUpdate(arrayType, key, values, keys);
+    }
+
+    private static RowDataType nestedRow(DataType type)
+    {
+        checkType(type instanceof ArrayDataType array && array.element() instanceof RowDataType, "an array of rows", type);
+        return (RowDataType) ((ArrayDataType) type).element();
+    }
+
+    private static NestedKey nestedKey(RowDataType row, FunctionOptions options)
+    {
+        return new NestedKey(
+                (RowType) StorageTypes.of(row),
+                options.nestedFields(NESTED_KEY, row),
+                options.find(NULL_STRATEGY, OptionValues.enumParser(NestedKey.NullStrategy.class)).orElse(NestedKey.NullStrategy.MERGE));
+    }
+
+    private static Accumulator.Factory union(DataType type, SerializedUnion.Union union)
+    {
+        requireKind(type, ScalarKind.VARBINARY);
+        return (values, keys) -> new SerializedUnion(union, values, keys);
+    }
+
+    private static DataType requireKind(DataType type, ScalarKind kind)
+    {
+        checkType(type instanceof ScalarType scalar && scalar.kind() == kind, kind.name(), type);
+        return type;
+    }
+
+    private static void checkType(boolean suitable, String expected, DataType type)
+    {
+        checkArgument(suitable, "it takes %s, not %s", expected, type);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.trinopaimon.reader.engine.function;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.MergeOptions;
+import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.type.DataField;
+import io.trino.spi.TrinoException;
+
+import java.util.Optional;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Makes the functions of a table's columns.
+ */
+public final class ColumnFunctions
+{
+    public static final String LAST_VALUE = "last_value";
+    public static final String LAST_NON_NULL_VALUE = "last_non_null_value";
+
+    static final String IGNORE_RETRACT = "ignore-retract";
+
+    private final Table table;
+
+    public ColumnFunctions(Table table)
+    {
+        this.table = requireNonNull(table, "table is null");
+    }
+
+    /**
+     * The function that the options give to this very column.
+     */
+    public Optional<String> ownName(DataField column)
+    {
+        return new FunctionOptions(table.options(), column.name()).find("aggregate-function", OptionValues::parseText);
+    }
+
+    public Optional<String> configuredName(DataField column)
+    {
+        return ownName(column).or(() -> table.options().find(MergeOptions.DEFAULT_AGGREGATE_FUNCTION));
+    }
+
+    public void checkKnown(DataField column, String name)
+    {
+        if (BuiltInFunctions.find(name).isEmpty()) {
+            throw new TrinoException(NOT_SUPPORTED, "Aggregate function '%s' of column '%s' of table %s is not supported; the built-in functions are %s"
+                    .formatted(name, column.name(), table.name(), String.join(", ", BuiltInFunctions.names())));
+        }
+    }
+
+    /**
+     * @param column may be a row with only some of its fields, since every function that takes a row picks a whole one
+     */
+    public ColumnFunction named(DataField column, String name)
+    {
+        checkKnown(column, name);
+        FunctionOptions options = new FunctionOptions(table.options(), column.name());
+        boolean ignoreRetract = options.isEnabled(IGNORE_RETRACT);
+        try {
+            checkArgument(
+                    !ignoreRetract || !table.options().get(MergeOptions.AGGREGATION_REMOVE_ON_DELETE),
+                    "'%s' conflicts with '%s'",
+                    options.key(IGNORE_RETRACT),
+                    MergeOptions.AGGREGATION_REMOVE_ON_DELETE.key());
+            return new ColumnFunction(table.name(), column.name(), name, ignoreRetract, BuiltInFunctions.find(name).orElseThrow().bind(column.type(), options));
+        }
+        catch (IllegalArgumentException e) {
+            throw new TrinoException(INVALID_TABLE_PROPERTY, "Invalid aggregate function '%s' for column '%s' of table %s: %s".formatted(name, column.name(), table.name(), e.getMessage()), e);
+        }
+    }
+
+    /**
+     * For a column of a partial update that is in no sequence group: nulls and retractions leave it as it is.
+     */
+    public ColumnFunction ungrouped(DataField column)
+    {
+        return new ColumnFunction(table.name(), column.name(), LAST_NON_NULL_VALUE, true, (values, keys) -> new PickingAccumulator.Last(values, keys, true));
+    }
+
+    /**
+     * For a column that orders a sequence group, or is in one and has no function.
+     */
+    public ColumnFunction grouped(DataField column, boolean ordersGroup)
+    {
+        return new ColumnFunction(table.name(), column.name(), LAST_VALUE, false, (values, keys) -> new PickingAccumulator.Newest(values, keys, !ordersGroup));
+    }
+
+    /**
+     * For a primary-key column, whose value every record of the key has.
+     */
+    public ColumnFunction key(DataField column)
+    {
+        return new ColumnFunction(table.name(), column.name(), LAST_VALUE, false, PickingAccumulator.Every::new);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.trinopaimon.reader.file;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.DataType;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.SystemFields;
+import dev.trinopaimon.reader.cast.BlockCast;
+import dev.trinopaimon.reader.cast.Casts;
+import io.trino.spi.block.Block;
+import io.trino.spi.predicate.Domain;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.spi.type.TypeUtils.writeNativeValue;
+
+/**
+ * Maps the fields of today's schema to the columns of one file: by id to the file's schema, which gives the name.
+ */
+final class ColumnMapping
+{
+    private static final String SNAPSHOT_ORDERING = "sequence.snapshot-ordering";
+
+    sealed interface Source {}
+
+    record Stored(String name, int column, BlockCast cast)
+            implements Source {}
+
+    record Constant(Block value)
+            implements Source {}
+
+    record Position()
+            implements Source {}
+
+    private final Table table;
+    private final BucketId bucket;
+    private final DataFileMeta file;
+    private final FileRead read;
+    private final TableSchema fileSchema;
+    private final List<DataField> columns = new ArrayList<>();
+    private final Map<Integer, Integer> columnsById = new HashMap<>();
+    private final List<Source> sources;
+    private final Map<Integer, Domain> filter = new HashMap<>();
+    private boolean matchesNothing;
+
+    ColumnMapping(Table table, BucketId bucket, DataFileMeta file, FileRead read)
+    {
+        this.table = table;
+        this.bucket = bucket;
+        this.file = file;
+        this.read = read;
+        this.fileSchema = table.schema(file.schemaId());
+        this.sources = read.fields().stream().map(this::sourceOf).collect(toImmutableList());
+        this.matchesNothing = read.filter().isNone();
+        read.filter().getDomains().ifPresent(domains -> domains.forEach(this::addFilter));
+    }
+
+    /**
+     * One per output channel.
+     */
+    List<Source> sources()
+    {
+        return sources;
+    }
+
+    boolean matchesNothing()
+    {
+        return matchesNothing;
+    }
+
+    StoredRead storedRead(boolean hasDeletions)
+    {
+        return new StoredRead(columns, filter, read.start(), read.length(), file.rowCount(), hasDeletions || sources.contains(new Position()));
+    }
+
+    private Source sourceOf(DataField field)
+    {
+        if (field.id() == SystemFields.ROW_POSITION.id()) {
+            return new Position();
+        }
+        StorageTypes.findOpaque(field.type()).ifPresent(opaque -> {
+            throw TableErrors.unsupported(table.name(), "read", "column '%s' has the unsupported type %s".formatted(field.name(), opaque.name()));
+        });
+        Optional<Block> constant = constantValue(field);
+        if (constant.isPresent()) {
+            return new Constant(constant.orElseThrow());
+        }
+        int column = columnOf(storedField(field.id()).orElseThrow());
+        DataType storedType = columns.get(column).type();
+        return new Stored(field.name(), column, Casts.find(storedType, field.type(), table.environment().zone())
+                .orElseThrow(() -> TableErrors.unsupported(table.name(), "read", "data file %s holds column '%s' as %s, which cannot be read as %s".formatted(file.fileName(), field.name(), storedType, field.type()))));
+    }
+
+    private Optional<Block> constantValue(DataField field)
+    {
+        List<DataField> partitionFields = table.partitionCodec().fields();
+        for (int index = 0; index < partitionFields.size(); index++) {
+            if (partitionFields.get(index).id() == field.id()) {
+                return Optional.of(writeNativeValue(field.storageType(), table.partitionCodec().value(bucket.partition(), index).orElse(null)));
+            }
+        }
+        if (field.id() == SystemFields.SEQUENCE_NUMBER.id() && isOrderedBySnapshot()) {
+            return Optional.of(writeNativeValue(field.storageType(), file.minSequenceNumber()));
+        }
+        if (storedField(field.id()).isEmpty()) {
+            return Optional.of(field.storageType().createNullBlock());
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * The commit then gave the file its snapshot's id as sequence number. Compaction writes that into the records.
+     */
+    private boolean isOrderedBySnapshot()
+    {
+        return table.options().isEnabled(SNAPSHOT_ORDERING) && file.fileSource()
+                .map(source -> source == FileSource.APPEND)
+                .orElseThrow(() -> TableErrors.unsupported(table.name(), "read", "option '%s' is set, but data file %s is from before Paimon 0.9".formatted(SNAPSHOT_ORDERING, file.fileName())));
+    }
+
+    private Optional<DataField> storedField(int id)
+    {
+        return Stream.of(SystemFields.SEQUENCE_NUMBER, SystemFields.VALUE_KIND).filter(field -> field.id() == id).findFirst()
+                .or(() -> fileSchema.findField(id));
+    }
+
+    private int columnOf(DataField stored)
+    {
+        return columnsById.computeIfAbsent(stored.id(), id -> {
+            String layoutOption = "fields.%s.map.storage-layout".formatted(stored.name());
+            if ("shared-shredding".equalsIgnoreCase(fileSchema.options().get(layoutOption))) {
+                throw TableErrors.unsupported(table.name(), "read", "option '%s' = 'shared-shredding' is not supported; other columns can be read".formatted(layoutOption));
+            }
+            List<DataType> wanted = read.fields().stream().filter(field -> field.id() == id).map(DataField::type).collect(toImmutableList());
+            columns.add(stored.withType(TypePruning.prune(stored.type(), wanted)));
+            return columns.size() - 1;
+        });
+    }
+
+    private void addFilter(int id, Domain domain)
+    {
+        Optional<DataField> present = table.schema().findField(id).or(() -> storedField(id));
+        if (present.isEmpty() || !(present.orElseThrow().type() instanceof ScalarType presentType)) {
+            return;
+        }
+        Optional<Block> constant = constantValue(present.orElseThrow());
+        if (constant.isPresent()) {
+            matchesNothing |= constant.orElseThrow().isNull(0) && !domain.isNullAllowed();
+            return;
+        }
+        DataField stored = storedField(id).orElseThrow();
+        if (stored.type() instanceof ScalarType storedType) {
+            Domain storedDomain = Casts.storedDomain(storedType, presentType, domain);
+            if (storedDomain.isNone()) {
+                matchesNothing = true;
+            }
+            else if (!storedDomain.isAll()) {
+                filter.put(columnOf(stored), storedDomain);
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.trinopaimon.reader.file;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.index.DeletionVector;
+import dev.trinopaimon.format.index.DeletionVectorFiles;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.reader.PageReader;
+import dev.trinopaimon.reader.ReadContext;
+import dev.trinopaimon.reader.ReadCounter;
+import dev.trinopaimon.reader.file.avro.AvroFileReader;
+import dev.trinopaimon.reader.file.orc.OrcFileReader;
+import dev.trinopaimon.reader.file.parquet.ParquetFileReader;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.SourcePage;
+
+import java.io.IOException;
+import java.util.Optional;
+
+import static io.trino.plugin.base.util.Closables.closeAllSuppress;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.Locale.ENGLISH;
+
+/**
+ * Opens data and changelog files.
+ */
+public final class DataFiles
+{
+    private DataFiles() {}
+
+    /**
+     * Returns the file's rows that are not deleted, in stored order, in storage types and today's schema.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // The engine waits for memory between pages
+    public static PageReader open(Table table, BucketId bucket, LiveFile file, FileRead read, ReadContext context)
+    {
+        DataFileMeta meta = file.meta();
+        ColumnMapping mapping = new ColumnMapping(table, bucket, meta, read);
+        if (mapping.matchesNothing()) {
+            return new NoPages();
+        }
+        Optional<DeletionVector> deletions = file.deletions().map(deletionFile -> DeletionVectorFiles.read(table, deletionFile));
+        StoredRead storedRead = mapping.storedRead(deletions.isPresent());
+
+        ReadContext fileContext = new ReadContext(context.memory().newAggregatedMemoryContext(), context.metrics(), context.smallFileBytes());
+        FileInput input = new FileInput(table, table.dataPaths().dataFile(bucket, meta), meta.fileSize(), fileContext);
+        try {
+            deletions.ifPresent(vector -> fileContext.memory().newLocalMemoryContext(DeletionVector.class.getSimpleName()).setBytes(vector.retainedSizeInBytes()));
+            FormatReader reader = switch (extension(meta)) {
+                case "parquet" -> new ParquetFileReader(input, storedRead, fileContext);
+                case "orc" -> new OrcFileReader(input, storedRead, table.environment().zone(), table.options().get(FileOptions.ORC_LEGACY_ZONED_TIMESTAMPS), fileContext);
+                case "avro" -> new AvroFileReader(input, storedRead, fileContext);
+                default -> throw new TrinoException(NOT_SUPPORTED, "file format '%s' is not supported, only parquet, orc and avro".formatted(extension(meta)));
+            };
+            context.metrics().add(ReadCounter.FILES_OPENED, 1);
+            return new DataFileReader(input, reader, mapping.sources(), storedRead.columns().size(), deletions.map(LiveRows::new), fileContext);
+        }
+        catch (IOException | RuntimeException e) {
+            throw closeAllSuppress(input.failure(e), input, fileContext.memory()::close);
+        }
+    }
+
+    private static String extension(DataFileMeta file)
+    {
+        return file.fileName().substring(file.fileName().lastIndexOf('.') + 1).toLowerCase(ENGLISH);
+    }
+
+    private static final class NoPages
+            implements PageReader
+    {
+        @Override
+        public Optional<SourcePage> nextPage()
+        {
+            return Optional.empty();
+        }
+
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,152 @@
+package dev.trinopaimon.reader.file;
+
+import com.google.common.base.Throwables;
+import dev.trinopaimon.format.PaimonErrorCode;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.reader.ReadContext;
+import dev.trinopaimon.reader.ReadCounter;
+import dev.trinopaimon.reader.ReadMetrics;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoInput;
+import io.trino.filesystem.TrinoInputFile;
+import io.trino.memory.context.LocalMemoryContext;
+import io.trino.spi.ErrorCode;
+import io.trino.spi.ErrorType;
+import io.trino.spi.TrinoException;
+
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Optional;
+
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+
+/**
+ * The bytes of one data file, with reads counted and failures named. Its size comes from the manifest, which saves a request.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // The engine waits for memory between pages
+public final class FileInput
+        implements Closeable
+{
+    private final TableName table;
+    private final TrinoInputFile file;
+    private final long size;
+    private final boolean small;
+    private final ReadMetrics metrics;
+    private final LocalMemoryContext memory;
+    private Optional<TrinoInput> input = Optional.empty();
+    private Optional<byte[]> content = Optional.empty();
+
+    FileInput(Table table, Location location, long size, ReadContext context)
+    {
+        this.table = table.name();
+        try {
+            this.file = table.fileSystem().newInputFile(location, size);
+        }
+        catch (RuntimeException e) {
+            throw TableErrors.dataFailure(table.name(), "data file", location, e);
+        }
+        this.size = size;
+        this.small = size <= context.smallFileBytes();
+        this.metrics = context.metrics();
+        this.memory = context.memory().newLocalMemoryContext(FileInput.class.getSimpleName());
+    }
+
+    public Location location()
+    {
+        return file.location();
+    }
+
+    public long size()
+    {
+        return size;
+    }
+
+    public void readFully(long position, byte[] buffer, int offset, int length)
+            throws IOException
+    {
+        if (position < 0 || position + length > size) {
+            throw new EOFException("it refers to bytes beyond its size of " + size);
+        }
+        if (!small) {
+            fetch(position, buffer, offset, length);
+            return;
+        }
+        if (content.isEmpty()) {
+            memory.setBytes(size);
+            byte[] bytes = new byte[(int) size];
+            fetch(0, bytes, 0, bytes.length);
+            content = Optional.of(bytes);
+            // A merge of many small files would otherwise run out of file handles
+            closeInput();
+        }
+        System.arraycopy(content.orElseThrow(), (int) position, buffer, offset, length);
+    }
+
+    /**
+     * Names the table and this file in a failure to read it.
+     */
+    TrinoException failure(Exception exception)
+    {
+        return failure("data file", exception);
+    }
+
+    TrinoException failure(String role, Exception exception)
+    {
+        for (Throwable cause : Throwables.getCausalChain(exception)) {
+            if (cause instanceof TrinoException known) {
+                ErrorCode code = known.getErrorCode();
+                if (code.getType() == ErrorType.INSUFFICIENT_RESOURCES || Arrays.stream(PaimonErrorCode.values()).anyMatch(own -> own.toErrorCode().equals(code))) {
+                    return known;
+                }
+                if (code.equals(NOT_SUPPORTED.toErrorCode())) {
+                    return TableErrors.unsupported(table, "read", "%s %s: %s".formatted(role, location(), known.getMessage()));
+                }
+            }
+        }
+        return TableErrors.dataFailure(table, role, location(), exception instanceof TrinoException ? new IOException(exception.getMessage(), exception) : exception);
+    }
+
+    private void fetch(long position, byte[] buffer, int offset, int length)
+    {
+        long start = System.nanoTime();
+        try {
+            if (input.isEmpty()) {
+                input = Optional.of(file.newInput());
+            }
+            input.orElseThrow().readFully(position, buffer, offset, length);
+        }
+        catch (IOException e) {
+            if (TableErrors.isMissingFile(e)) {
+                throw failure(e);
+            }
+            if (Throwables.getCausalChain(e).stream().anyMatch(EOFException.class::isInstance)) {
+                throw failure(new IOException("it is shorter than the %s bytes that the manifest says".formatted(size), e));
+            }
+            throw TableErrors.fileSystemFailure(table, "read", location(), e);
+        }
+        metrics.add(ReadCounter.BYTES_READ, length);
+        metrics.add(ReadCounter.READ_NANOS, System.nanoTime() - start);
+    }
+
+    @Override
+    public void close()
+            throws IOException
+    {
+        content = Optional.empty();
+        memory.close();
+        closeInput();
+    }
+
+    private void closeInput()
+            throws IOException
+    {
+        if (input.isPresent()) {
+            input.orElseThrow().close();
+            input = Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.trinopaimon.reader.file;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.DataType;
+import dev.trinopaimon.format.type.MapDataType;
+import dev.trinopaimon.format.type.MultisetDataType;
+import dev.trinopaimon.format.type.OpaqueType;
+import dev.trinopaimon.format.type.RowDataType;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.StorageTypes;
+
+import java.util.ArrayList;
+import java.util.List;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Comparator.comparing;
+
+/**
+ * Drops the nested fields of a stored type that a read does not need.
+ */
+final class TypePruning
+{
+    private TypePruning() {}
+
+    /**
+     * @param wanted the types to be made from the stored one; a column is decoded once for all of them
+     */
+    static DataType prune(DataType stored, List<DataType> wanted)
+    {
+        if (!wanted.stream().allMatch(stored.getClass()::isInstance)) {
+            return stored;
+        }
+        return switch (stored) {
+            case ScalarType _, OpaqueType _, MultisetDataType _ -> stored;
+            case ArrayDataType array -> new ArrayDataType(prune(array.element(), Lists.transform(wanted, type -> ((ArrayDataType) type).element())), array.nullable());
+            case MapDataType map -> new MapDataType(map.key(), prune(map.value(), Lists.transform(wanted, type -> ((MapDataType) type).value())), map.nullable());
+            case RowDataType row -> pruneRow(row, wanted);
+        };
+    }
+
+    private static RowDataType pruneRow(RowDataType stored, List<DataType> wanted)
+    {
+        List<DataField> kept = new ArrayList<>();
+        for (DataField field : stored.fields()) {
+            List<DataType> uses = wanted.stream()
+                    .flatMap(type -> ((RowDataType) type).fields().stream())
+                    .filter(use -> use.id() == field.id())
+                    .map(DataField::type)
+                    .collect(toImmutableList());
+            if (!uses.isEmpty()) {
+                kept.add(field.withType(prune(field.type(), uses)));
+            }
+        }
+        if (kept.isEmpty()) {
+            // Only a field tells whether the row itself is null; scalars are cheapest and cannot fail
+            stored.fields().stream()
+                    .map(field -> field.withType(prune(field.type(), ImmutableList.of())))
+                    .min(comparing((DataField field) -> StorageTypes.findOpaque(field.type()).isPresent()).thenComparing(field -> !(field.type() instanceof ScalarType)))
+                    .ifPresent(kept::add);
+        }
+        return new RowDataType(kept, stored.nullable());
+    }
+}

@@ -1,0 +1,76 @@
+package dev.trinopaimon.reader.merge;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.row.RowCodec;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+import static java.util.Comparator.comparing;
+
+/**
+ * Groups the files of a bucket by their key ranges.
+ */
+public final class Sections
+{
+    private Sections() {}
+
+    /**
+     * Returns groups in key order that share no key with each other. A file alone in its section needs no merge.
+     */
+    public static List<List<LiveFile>> of(Table table, List<LiveFile> files)
+    {
+        RowCodec keys = table.keyCodec();
+        List<List<LiveFile>> sections = new ArrayList<>();
+        BinaryRow reach = BinaryRow.EMPTY;
+        for (LiveFile file : byMinKey(keys, files)) {
+            if (sections.isEmpty() || keys.compare(file.meta().minKey(), reach) > 0) {
+                sections.add(new ArrayList<>());
+                reach = file.meta().maxKey();
+            }
+            sections.getLast().add(file);
+            reach = Comparators.max(reach, file.meta().maxKey(), keys);
+        }
+        return sections;
+    }
+
+    /**
+     * Returns the fewest lists of files with ascending, disjoint key ranges.
+     */
+    public static List<List<LiveFile>> runs(Table table, List<LiveFile> files)
+    {
+        RowCodec keys = table.keyCodec();
+        List<List<LiveFile>> runs = new ArrayList<>();
+        Queue<List<LiveFile>> byReach = new PriorityQueue<>(comparing(run -> run.getLast().meta().maxKey(), keys));
+        for (LiveFile file : byMinKey(keys, files)) {
+            List<LiveFile> run;
+            if (!byReach.isEmpty() && keys.compare(byReach.element().getLast().meta().maxKey(), file.meta().minKey()) < 0) {
+                run = byReach.remove();
+            }
+            else {
+                run = new ArrayList<>();
+                runs.add(run);
+            }
+            run.add(file);
+            byReach.add(run);
+        }
+        return runs;
+    }
+
+    public static boolean overlap(RowCodec keys, DataFileMeta left, DataFileMeta right)
+    {
+        return keys.compare(left.minKey(), right.maxKey()) <= 0 && keys.compare(right.minKey(), left.maxKey()) <= 0;
+    }
+
+    private static List<LiveFile> byMinKey(RowCodec keys, List<LiveFile> files)
+    {
+        return ImmutableList.sortedCopyOf(comparing(file -> file.meta().minKey(), keys), files);
+    }
+}

@@ -1,0 +1,162 @@
+package dev.trinopaimon.reader.scan;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.FileKind;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.snapshot.CommitKind;
+import dev.trinopaimon.format.snapshot.ManifestListRef;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.reader.ReadMetrics;
+import dev.trinopaimon.reader.merge.Sections;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Plans the reads that show row kinds: Paimon's incremental reads and its audit log.
+ */
+public final class ChangePlanner
+{
+    private static final String SHARED_CHANGELOG_PREFIX = "compacted-changelog-";
+
+    private final Table table;
+    private final ScanFilter filter;
+    private final ManifestScan manifests;
+
+    public ChangePlanner(Table table, ScanFilter filter, Executor executor)
+    {
+        this.table = requireNonNull(table, "table is null");
+        this.filter = requireNonNull(filter, "filter is null");
+        this.manifests = new ManifestScan(table, filter, executor, new ReadMetrics());
+    }
+
+    /**
+     * The records that a snapshot appended.
+     */
+    public Stream<ChangeTask> delta(Snapshot snapshot)
+    {
+        return snapshot.commitKind() == CommitKind.APPEND ? addedFiles(snapshot, snapshot.deltaManifestList()) : Stream.empty();
+    }
+
+    public Stream<ChangeTask> changelog(Snapshot snapshot)
+    {
+        return snapshot.changelogManifestList().filter(_ -> snapshot.commitKind() != CommitKind.OVERWRITE).stream().flatMap(list -> addedFiles(snapshot, list));
+    }
+
+    /**
+     * The last record of each key.
+     */
+    public Stream<ChangeTask> auditLog(Snapshot snapshot)
+    {
+        return checked(manifests.buckets(snapshot)).stream().flatMap(bucket -> table.schema().hasPrimaryKey()
+                ? Sections.of(table, bucket.files()).stream().map(files -> new ChangeTask(ChangeTask.Method.MERGED, bucket.bucket(), ImmutableList.of(), files, snapshot.id()))
+                : bucket.files().stream().map(file -> stored(bucket.bucket(), file, snapshot)));
+    }
+
+    /**
+     * @param start empty for the time before the first commit
+     */
+    public Stream<ChangeTask> diff(Optional<Snapshot> start, Snapshot end)
+    {
+        Map<BucketId, BucketFiles> before = start.map(this::allLevels).orElse(ImmutableMap.of());
+        Map<BucketId, BucketFiles> after = allLevels(end);
+        Map<BinaryRow, Integer> bucketCounts = new HashMap<>();
+        for (BucketFiles bucket : Iterables.concat(before.values(), after.values())) {
+            if (table.kind() == TableKind.FIXED_BUCKET || table.kind() == TableKind.POSTPONE_BUCKET) {
+                if (bucketCounts.computeIfAbsent(bucket.bucket().partition(), _ -> bucket.totalBuckets()) != bucket.totalBuckets()) {
+                    throw TableErrors.unsupported(table.name(), "compare snapshots of", "its bucket count changed between them");
+                }
+            }
+        }
+        return Sets.union(before.keySet(), after.keySet()).stream().flatMap(bucket -> diff(bucket, files(before, bucket), files(after, bucket), end));
+    }
+
+    private Stream<ChangeTask> diff(BucketId bucket, Set<LiveFile> before, Set<LiveFile> after, Snapshot end)
+    {
+        if (!table.schema().hasPrimaryKey()) {
+            if (!after.containsAll(before)) {
+                throw TableErrors.unsupported(table.name(), "compare snapshots of", "it has no primary key, and files were rewritten or rows deleted between them; use mode 'delta'");
+            }
+            return Sets.difference(after, before).stream().map(file -> stored(bucket, file, end));
+        }
+        // As in Paimon, a file that both ends have is not read, even if its deletion vector has changed
+        Set<DataFileMeta> common = Sets.intersection(metas(before), metas(after));
+        return Sections.of(table, Sets.union(before, after).stream().filter(file -> !common.contains(file.meta())).collect(toImmutableList())).stream()
+                .map(section -> new ChangeTask(ChangeTask.Method.DIFF, bucket, among(section, before), among(section, after), end.id()));
+    }
+
+    private Stream<ChangeTask> addedFiles(Snapshot snapshot, ManifestListRef list)
+    {
+        ReadSupport.check(table, snapshot);
+        return table.manifests().readList(list).stream()
+                .flatMap(manifest -> table.manifests().readEntries(manifest).stream())
+                .filter(entry -> entry.kind() == FileKind.ADD && isWanted(entry.bucket()))
+                .map(entry -> stored(entry.bucket(), LiveFile.of(entry.file()), snapshot));
+    }
+
+    private ChangeTask stored(BucketId bucket, LiveFile file, Snapshot snapshot)
+    {
+        ReadSupport.check(table, file.meta());
+        if (file.meta().fileName().startsWith(SHARED_CHANGELOG_PREFIX)) {
+            throw TableErrors.unsupported(table.name(), "read the changelog of", "file %s was packed by 'precommit-compact'".formatted(file.meta().fileName()));
+        }
+        return new ChangeTask(ChangeTask.Method.STORED, bucket, ImmutableList.of(), ImmutableList.of(file), snapshot.id());
+    }
+
+    /**
+     * Incremental reads see level 0 even where batch reads do not.
+     */
+    private Map<BucketId, BucketFiles> allLevels(Snapshot snapshot)
+    {
+        ReadSupport.check(table, snapshot);
+        return Maps.uniqueIndex(checked(SnapshotFiles.buckets(table, snapshot, this::isWanted)), BucketFiles::bucket);
+    }
+
+    private boolean isWanted(BucketId bucket)
+    {
+        return bucket.bucket() >= 0 && filter.partitions().test(bucket.partition());
+    }
+
+    private List<BucketFiles> checked(List<BucketFiles> buckets)
+    {
+        buckets.forEach(bucket -> bucket.files().forEach(file -> ReadSupport.check(table, file.meta())));
+        return buckets;
+    }
+
+    private static Set<LiveFile> files(Map<BucketId, BucketFiles> buckets, BucketId bucket)
+    {
+        return buckets.containsKey(bucket) ? ImmutableSet.copyOf(buckets.get(bucket).files()) : ImmutableSet.of();
+    }
+
+    private static List<LiveFile> among(List<LiveFile> files, Set<LiveFile> kept)
+    {
+        return files.stream().filter(kept::contains).collect(toImmutableList());
+    }
+
+    private static Set<DataFileMeta> metas(Set<LiveFile> files)
+    {
+        return files.stream().map(LiveFile::meta).collect(toImmutableSet());
+    }
+}
