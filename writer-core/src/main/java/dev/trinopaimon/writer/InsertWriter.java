@@ -1,0 +1,51 @@
+package dev.trinopaimon.writer;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.ChangelogProducer;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.reader.merge.Merger;
+import dev.trinopaimon.writer.bucket.AppendBucketWriter;
+import dev.trinopaimon.writer.bucket.BucketWriter;
+import dev.trinopaimon.writer.bucket.KeyBucketWriter;
+import io.trino.spi.Page;
+
+/**
+ * Writes the rows of an INSERT. In a primary-key table they go through the merge engine.
+ */
+public final class InsertWriter
+{
+    private final Table table;
+    private final NestedDefaults defaults;
+    private final InsertKinds kinds;
+    private final TableWriter<BucketWriter> writer;
+
+    public InsertWriter(WriteContext context)
+    {
+        this.table = context.table();
+        this.defaults = new NestedDefaults(table);
+        this.kinds = new InsertKinds(table);
+        this.writer = new TableWriter<>(context, table.schema().hasPrimaryKey() ? keyWriters(context) : AppendBucketWriter::new);
+    }
+
+    /**
+     * @param rows one channel per field of the table, in storage types
+     */
+    public void insert(Page rows)
+    {
+        NotNullCheck.check(table, rows);
+        writer.write(kinds.apply(defaults.apply(rows)));
+    }
+
+    public TableWriter<?> writer()
+    {
+        return writer;
+    }
+
+    private static TableWriter.Factory<BucketWriter> keyWriters(WriteContext context)
+    {
+        Table table = context.table();
+        Merger merger = new Merger(table, table.schema().fields());
+        boolean logInput = context.mode() != WriteMode.OVERWRITE && table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.INPUT;
+        return (files, base, _) -> new KeyBucketWriter(files, merger, base, logInput);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.trinopaimon.writer;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.writer.bucket.BucketCompactor;
+import dev.trinopaimon.writer.buffer.BufferPool;
+import dev.trinopaimon.writer.route.BaseFiles;
+
+import java.nio.file.Path;
+
+/**
+ * What the writers of one statement have in common.
+ *
+ * @param lanes see {@link RowRouter}
+ */
+public record WriteContext(BaseFiles base, WriteMode mode, int lanes, BucketCompactor compactor, BufferPool bufferPool, Path spillDirectory)
+{
+    public Table table()
+    {
+        return base.table();
+    }
+}

@@ -1,0 +1,125 @@
+package dev.trinopaimon.writer.bucket;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.writer.buffer.SpillFile;
+import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.file.RollingFileWriter;
+import io.airlift.log.Logger;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Every file that one writer has made, so that a failure leaves none of them.
+ */
+public final class WriterFiles
+{
+    private static final Logger log = Logger.get(WriterFiles.class);
+
+    private final Table table;
+    private final SpillFile spillFile;
+    private final long maxSpillSize;
+    private final List<RollingFileWriter> writers = new ArrayList<>();
+    private final List<Runnable> deletions = new ArrayList<>();
+
+    public WriterFiles(Table table, Path spillDirectory)
+    {
+        this.table = table;
+        this.spillFile = new SpillFile(table.name(), spillDirectory);
+        this.maxSpillSize = table.options().get(WriteOptions.BUFFER_SPILLABLE) ? table.options().find(WriteOptions.SPILL_MAX_DISK_SIZE).orElse(Long.MAX_VALUE) : 0;
+    }
+
+    public static void discard(Table table, BucketChange change)
+    {
+        discard(table, change.bucket(), change.write());
+        discard(table, change.bucket(), change.compaction());
+    }
+
+    /**
+     * Deletes the files that an uncommitted step wrote. A failure only leaves orphans, so it is logged.
+     */
+    public static void discard(Table table, BucketId bucket, FileChanges changes)
+    {
+        RollingFileWriter.deleteQuietly(table, bucket, changes.written());
+        RollingFileWriter.deleteQuietly(table, bucket, changes.changelog());
+        for (IndexFileMeta index : changes.indexFiles()) {
+            try {
+                table.fileSystem().deleteFile(table.dataPaths().indexFile(bucket, index));
+            }
+            catch (IOException | RuntimeException e) {
+                log.warn(e, "Cannot delete the unused index file %s of table %s", index.fileName(), table.name());
+            }
+        }
+    }
+
+    public Table table()
+    {
+        return table;
+    }
+
+    public SpillFile spillFile()
+    {
+        return spillFile;
+    }
+
+    public boolean maySpill()
+    {
+        return spillFile.size() < maxSpillSize;
+    }
+
+    public RollingFileWriter keyFiles(BucketId bucket, int level)
+    {
+        return track(RollingFileWriter.keyFiles(table, bucket, level, level == 0 ? FileSource.APPEND : FileSource.COMPACT));
+    }
+
+    public RollingFileWriter changelogFiles(BucketId bucket)
+    {
+        return track(RollingFileWriter.changelogFiles(table, bucket, 0));
+    }
+
+    public RollingFileWriter appendFiles(BucketId bucket, long firstSequenceNumber)
+    {
+        return track(RollingFileWriter.appendFiles(table, bucket, firstSequenceNumber, FileSource.APPEND));
+    }
+
+    /**
+     * Takes over files that were written by other means.
+     */
+    public FileChanges adopt(BucketId bucket, FileChanges changes)
+    {
+        deletions.add(() -> discard(table, bucket, changes));
+        return changes;
+    }
+
+    public FileChanges adoptIndex(BucketId bucket, IndexFileMeta index)
+    {
+        return adopt(bucket, new FileChanges(ImmutableList.of(), ImmutableList.of(), ImmutableList.of(), ImmutableList.of(index)));
+    }
+
+    public long writtenBytes()
+    {
+        return writers.stream().mapToLong(RollingFileWriter::writtenBytes).sum();
+    }
+
+    public void deleteAll()
+    {
+        spillFile.close();
+        writers.forEach(RollingFileWriter::abort);
+        deletions.forEach(Runnable::run);
+        deletions.clear();
+    }
+
+    private RollingFileWriter track(RollingFileWriter writer)
+    {
+        writers.add(writer);
+        return writer;
+    }
+}

@@ -1,0 +1,135 @@
+package dev.trinopaimon.writer.change;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.index.DeletionVector;
+import dev.trinopaimon.format.index.DeletionVectorFiles;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.SystemFields;
+import dev.trinopaimon.reader.ReadContext;
+import dev.trinopaimon.reader.file.DataFiles;
+import dev.trinopaimon.reader.file.FileRead;
+import dev.trinopaimon.writer.Pages;
+import dev.trinopaimon.writer.bucket.AppendBucketWriter;
+import dev.trinopaimon.writer.bucket.BucketWriter;
+import dev.trinopaimon.writer.bucket.WriterFiles;
+import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.file.RollingFileWriter;
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.BigintType;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+import static com.google.common.base.Verify.verify;
+
+/**
+ * Deletes rows of an append table's bucket through deletion vectors if it has them, and else by rewriting their files.
+ */
+final class AppendChangeWriter
+        implements BucketWriter
+{
+    private final Table table;
+    private final WriterFiles files;
+    private final BucketFiles base;
+    private final AppendBucketWriter inserts;
+    private final Map<String, DeletionVector> deletions = new HashMap<>();
+
+    AppendChangeWriter(WriterFiles files, BucketFiles base, boolean streaming)
+    {
+        this.table = files.table();
+        this.files = files;
+        this.base = base;
+        this.inserts = new AppendBucketWriter(files, base, streaming);
+    }
+
+    DeletionVector deletionsOf(String fileName)
+    {
+        return deletions.computeIfAbsent(fileName, _ -> new DeletionVector());
+    }
+
+    @Override
+    public void append(Page changes)
+    {
+        inserts.append(changes);
+    }
+
+    @Override
+    public long bufferedBytes()
+    {
+        return inserts.bufferedBytes();
+    }
+
+    @Override
+    public void releaseBuffer()
+    {
+        inserts.releaseBuffer();
+    }
+
+    @Override
+    public long pinnedBytes()
+    {
+        return inserts.pinnedBytes();
+    }
+
+    @Override
+    public FileChanges finish()
+    {
+        FileChanges inserted = inserts.finish();
+        List<DataFileMeta> removed = new ArrayList<>();
+        List<DataFileMeta> rewritten = new ArrayList<>();
+        Map<String, DeletionVector> vectors = new LinkedHashMap<>();
+        for (LiveFile file : base.files()) {
+            DeletionVector vector = deletions.remove(file.meta().fileName());
+            if (vector == null) {
+                continue;
+            }
+            file.deletions().ifPresent(stored -> vector.deleteAll(DeletionVectorFiles.read(table, stored)));
+            if (vector.cardinality() == file.meta().rowCount()) {
+                removed.add(file.meta());
+            }
+            else if (table.options().get(CoreOptions.DELETION_VECTORS)) {
+                vectors.put(file.meta().fileName(), vector);
+            }
+            else {
+                removed.add(file.meta());
+                rewritten.addAll(rewrite(file.meta(), vector));
+            }
+        }
+        verify(deletions.isEmpty(), "Rows were read from files that are not in the snapshot: %s", deletions.keySet());
+
+        FileChanges changes = FileChanges.replacing(removed, rewritten).plus(inserted);
+        return vectors.isEmpty() ? changes : changes.plus(files.adoptIndex(base.bucket(), DeletionVectorFiles.write(table, base.bucket(), vectors)));
+    }
+
+    /**
+     * The new file starts at the old one's sequence number, and so keeps its place in the bucket's order.
+     */
+    private List<DataFileMeta> rewrite(DataFileMeta file, DeletionVector deleted)
+    {
+        List<DataField> fields = table.schema().fields();
+        FileRead read = FileRead.wholeFile(file, ImmutableList.<DataField>builder().addAll(fields).add(SystemFields.ROW_POSITION).build(), TupleDomain.all());
+        RollingFileWriter writer = files.appendFiles(base.bucket(), file.minSequenceNumber());
+        Pages.drain(DataFiles.open(table, base.bucket(), LiveFile.of(file), read, ReadContext.unaccounted()), page -> {
+            Block rowPositions = page.getBlock(fields.size());
+            IntArrayList kept = new IntArrayList(page.getPositionCount());
+            for (int position = 0; position < page.getPositionCount(); position++) {
+                if (!deleted.isDeleted(BigintType.BIGINT.getLong(rowPositions, position))) {
+                    kept.add(position);
+                }
+            }
+            writer.write(Pages.select(Pages.firstChannels(page, fields.size()), kept));
+        });
+        return writer.finish();
+    }
+}

@@ -1,0 +1,194 @@
+package dev.trinopaimon.writer.change;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.options.ChangelogProducer;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.options.MergeOptions;
+import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.reader.merge.KeyRange;
+import dev.trinopaimon.writer.WriteErrors;
+import io.trino.spi.type.DoubleType;
+import io.trino.spi.type.RealType;
+import io.trino.spi.type.Type;
+
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.spi.function.InvocationConvention.InvocationArgumentConvention.BLOCK_POSITION;
+import static io.trino.spi.function.InvocationConvention.InvocationReturnConvention.FAIL_ON_NULL;
+import static io.trino.spi.function.InvocationConvention.simpleConvention;
+
+/**
+ * Holds a statement's changes against the stored records of their bucket.
+ */
+final class DeltaCheck
+{
+    private final Table table;
+    private final BucketFiles base;
+    private final Delta delta;
+
+    DeltaCheck(Table table, BucketFiles base, Delta delta)
+    {
+        this.table = table;
+        this.base = base;
+        this.delta = delta;
+    }
+
+    static boolean mayExpressUpdates(Table table)
+    {
+        return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
+            case DEDUPLICATE, PARTIAL_UPDATE -> true;
+            case AGGREGATION, FIRST_ROW -> false;
+        };
+    }
+
+    /**
+     * Under an engine that combines records, a compaction of only the newer runs can fold a delete into a later insert,
+     * which then revives the older values. Lookups prevent that. Otherwise such records are the last resort of a table
+     * that owes a changelog.
+     */
+    static boolean mayExpressDeletes(Table table)
+    {
+        TableOptions options = table.options();
+        boolean combinesDeletes = table.needsLookup() || options.get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE;
+        return !options.get(CoreOptions.IGNORE_DELETE) && switch (options.get(CoreOptions.MERGE_ENGINE)) {
+            case DEDUPLICATE -> true;
+            case PARTIAL_UPDATE -> combinesDeletes && options.get(MergeOptions.PARTIAL_UPDATE_REMOVE_ON_DELETE);
+            case AGGREGATION -> combinesDeletes && options.get(MergeOptions.AGGREGATION_REMOVE_ON_DELETE);
+            case FIRST_ROW -> false;
+        };
+    }
+
+    /**
+     * The statement read no level-0 file of a deletion-vector table, yet its records would outrank theirs. Under
+     * first-row such a file changes no row that the statement could have read.
+     */
+    void checkNoKeyHasHiddenChange()
+    {
+        if (!table.hidesLevelZero() || table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.FIRST_ROW) {
+            return;
+        }
+        List<DataField> keys = table.schema().keyFields();
+        KeyRange range = rangeFrom(delta.keys().first());
+        // File by file, since merging them could drop a key
+        for (LiveFile file : storedFiles(delta.keys())) {
+            if (file.meta().level() > 0) {
+                continue;
+            }
+            try (RecordCursor changes = RecordCursor.ofFiles(table, keys, base.bucket(), delta.liveFiles(), range);
+                    RecordCursor hidden = RecordCursor.ofFiles(table, keys, base.bucket(), ImmutableList.of(file), range)) {
+                for (; changes.hasRecord() && hidden.hasRecord(); changes.advance()) {
+                    if (hidden.seek(changes)) {
+                        throw WriteErrors.hiddenChange(table, keys, changes.keys()::getBlock, changes.position());
+                    }
+                }
+            }
+        }
+    }
+
+    /**
+     * SQL would keep both rows, and the table can keep only one.
+     */
+    void checkInsertedKeysAreNew()
+    {
+        Optional<Delta.KeySpan> span = delta.insertedKeys();
+        List<LiveFile> candidates = span.map(this::storedFiles).orElse(ImmutableList.of());
+        if (candidates.isEmpty()) {
+            return;
+        }
+        List<DataField> keys = table.schema().keyFields();
+        KeyRange range = rangeFrom(span.orElseThrow().first());
+        try (RecordCursor changes = RecordCursor.ofFiles(table, keys, base.bucket(), delta.liveFiles(), range);
+                RecordCursor stored = RecordCursor.ofFiles(table, keys, base.bucket(), candidates, range)) {
+            for (; changes.hasRecord(); changes.advance()) {
+                if (changes.kind() == RowKind.INSERT && stored.seek(changes) && !stored.isRetraction()) {
+                    throw WriteErrors.duplicateKey(table, keys, changes.keys()::getBlock, changes.position());
+                }
+            }
+        }
+    }
+
+    /**
+     * Whether every changed key would read as the statement says. Unless the newest record simply wins, the only sure
+     * way to know is to merge as a reader will.
+     */
+    boolean mergesExactly()
+    {
+        if ((delta.deletes() && !mayExpressDeletes(table)) || (delta.updates() && !mayExpressUpdates(table))) {
+            return false;
+        }
+        boolean choosesRecord = table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.DEDUPLICATE;
+        List<LiveFile> stored = storedFiles(delta.keys());
+        if (stored.isEmpty() || (choosesRecord && table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty())) {
+            return true;
+        }
+        List<DataField> fields = choosesRecord ? table.schema().keyFields() : table.schema().fields();
+        List<MethodHandle> identical = choosesRecord ? ImmutableList.of() : fields.stream().map(DeltaCheck::identicalOperator).collect(toImmutableList());
+        List<LiveFile> all = ImmutableList.<LiveFile>builder().addAll(stored).addAll(delta.liveFiles()).build();
+        try (RecordCursor changes = RecordCursor.ofFiles(table, fields, base.bucket(), delta.liveFiles(), KeyRange.ALL);
+                RecordCursor merged = RecordCursor.ofFiles(table, fields, base.bucket(), all, rangeFrom(delta.keys().first()))) {
+            for (; changes.hasRecord(); changes.advance()) {
+                boolean hasRow = merged.seek(changes) && !merged.isRetraction();
+                if (hasRow == changes.isRetraction()) {
+                    return false;
+                }
+                if (hasRow && !(choosesRecord ? merged.sequenceNumber() == changes.sequenceNumber() : sameValues(identical, merged, changes))) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private List<LiveFile> storedFiles(Delta.KeySpan span)
+    {
+        RowCodec keys = table.keyCodec();
+        return base.files().stream()
+                .filter(file -> keys.compare(file.meta().minKey(), span.last()) <= 0 && keys.compare(span.first(), file.meta().maxKey()) <= 0)
+                .collect(toImmutableList());
+    }
+
+    private KeyRange rangeFrom(BinaryRow key)
+    {
+        RowCodec bounds = KeyRange.boundCodec(table);
+        Type type = bounds.fields().getFirst().storageType();
+        // A range becomes a SQL filter, in which NaN is in no range
+        if (type instanceof RealType || type instanceof DoubleType) {
+            return KeyRange.ALL;
+        }
+        return new KeyRange(Optional.of(bounds.canonical(key)), Optional.empty());
+    }
+
+    private static MethodHandle identicalOperator(DataField field)
+    {
+        return StorageTypes.TYPE_OPERATORS.getIdenticalOperator(field.storageType(), simpleConvention(FAIL_ON_NULL, BLOCK_POSITION, BLOCK_POSITION));
+    }
+
+    private static boolean sameValues(List<MethodHandle> identical, RecordCursor left, RecordCursor right)
+    {
+        try {
+            for (int channel = 0; channel < identical.size(); channel++) {
+                if (!(boolean) identical.get(channel).invokeExact(left.page().getBlock(channel), left.position(), right.page().getBlock(channel), right.position())) {
+                    return false;
+                }
+            }
+            return true;
+        }
+        catch (Throwable e) {
+            Throwables.throwIfUnchecked(e);
+            throw new IllegalStateException(e);
+        }
+    }
+}

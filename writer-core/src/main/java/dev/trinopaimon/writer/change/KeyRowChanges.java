@@ -1,0 +1,129 @@
+package dev.trinopaimon.writer.change;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.ChangelogProducer;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.reader.merge.Merger;
+import dev.trinopaimon.writer.NotNullCheck;
+import dev.trinopaimon.writer.Pages;
+import dev.trinopaimon.writer.TableWriter;
+import dev.trinopaimon.writer.WriteContext;
+import dev.trinopaimon.writer.WriteErrors;
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.RunLengthEncodedBlock;
+
+import java.util.Arrays;
+import java.util.List;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+/**
+ * Turns row changes of a primary-key table into records: DELETE for a row that goes, INSERT for one that comes, and
+ * UPDATE_AFTER for one that is known to replace another.
+ */
+public final class KeyRowChanges
+        implements RowChangeWriter
+{
+    private final Table table;
+    private final int[] rowIdChannels;
+    private final TableWriter<KeyChangeWriter> writer;
+
+    KeyRowChanges(WriteContext context)
+    {
+        Table table = context.table();
+        List<DataField> fields = table.schema().fields();
+        this.table = table;
+        this.rowIdChannels = fields.stream().mapToInt(rowIdFields(table)::indexOf).toArray();
+
+        List<DataField> keyFields = table.schema().keyFields();
+        int[] keyChannels = Pages.channels(fields, keyFields);
+        Merger uniqueKeys = new Merger(table, fields, _ -> records -> {
+            throw WriteErrors.duplicateKey(table, keyFields, field -> records.page(0).block(keyChannels[field]), records.position(0));
+        });
+        this.writer = new TableWriter<>(context, (files, base, _) -> new KeyChangeWriter(files, uniqueKeys, base));
+    }
+
+    /**
+     * The old values that a delete record needs. They are few, because the scan reads them for every row of the table.
+     */
+    public static List<DataField> rowIdFields(Table table)
+    {
+        TableSchema schema = table.schema();
+        if (logsInput(table)) {
+            return schema.fields();
+        }
+        List<DataField> sequenceFields = table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD);
+        return schema.fields().stream()
+                .filter(field -> !field.type().nullable()
+                        || schema.primaryKeys().contains(field.name())
+                        || schema.partitionKeys().contains(field.name())
+                        || sequenceFields.contains(field))
+                .collect(toImmutableList());
+    }
+
+    /**
+     * Whether updates that keep their key may come through {@link #replace}, without their old rows.
+     */
+    public static boolean acceptsReplace(Table table)
+    {
+        return table.schema().hasPrimaryKey() && !logsInput(table);
+    }
+
+    /**
+     * Refuses early what would be refused once the rows are known.
+     */
+    public static void checkUpdatable(Table table)
+    {
+        if (!DeltaCheck.mayExpressUpdates(table)) {
+            SectionRewriter.checkAllowed(table);
+        }
+    }
+
+    /**
+     * Whether the table's merge engine removes a row on a delete record.
+     */
+    public static boolean hasDeleteRecords(Table table)
+    {
+        return DeltaCheck.mayExpressDeletes(table);
+    }
+
+    static boolean logsInput(Table table)
+    {
+        return table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.INPUT;
+    }
+
+    @Override
+    public void delete(Page rowIds)
+    {
+        List<DataField> fields = table.schema().fields();
+        Block[] blocks = new Block[fields.size()];
+        Arrays.setAll(blocks, field -> rowIdChannels[field] >= 0
+                ? rowIds.getBlock(rowIdChannels[field])
+                : RunLengthEncodedBlock.create(fields.get(field).storageType(), null, rowIds.getPositionCount()));
+        writer.write(Pages.withKind(new Page(blocks), RowKind.DELETE));
+    }
+
+    @Override
+    public void insert(Page rows)
+    {
+        NotNullCheck.check(table, rows);
+        writer.write(Pages.withKind(rows, RowKind.INSERT));
+    }
+
+    @Override
+    public void replace(Page rows)
+    {
+        NotNullCheck.check(table, rows);
+        writer.write(Pages.withKind(rows, RowKind.UPDATE_AFTER));
+    }
+
+    @Override
+    public TableWriter<?> writer()
+    {
+        return writer;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.trinopaimon.writer.change;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.writer.file.RollingFileWriter;
+import io.trino.spi.Page;
+import io.trino.spi.PageBuilder;
+import io.trino.spi.type.BigintType;
+import io.trino.spi.type.TinyintType;
+import io.trino.spi.type.Type;
+
+import java.util.List;
+
+/**
+ * Writes records picked from cursors, copying consecutive ones in bulk.
+ */
+final class RecordCollector
+{
+    private static final int MAX_PENDING_ROWS = 4096;
+
+    private final RollingFileWriter writer;
+    private final int fieldCount;
+    private final PageBuilder builder;
+    private Page pendingPage = new Page(0);
+    private int pendingStart;
+    private int pendingEnd;
+
+    RecordCollector(Table table, RollingFileWriter writer)
+    {
+        List<DataField> fields = table.schema().fields();
+        this.writer = writer;
+        this.fieldCount = fields.size();
+        this.builder = new PageBuilder(ImmutableList.<Type>builder().addAll(StorageTypes.of(fields)).add(BigintType.BIGINT, TinyintType.TINYINT).build());
+    }
+
+    void add(RecordCursor record)
+    {
+        add(record, record.sequenceNumber(), record.kind());
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void add(RecordCursor record, long sequenceNumber, byte kind)
+    {
+        if (record.page() != pendingPage || record.position() != pendingEnd || pendingEnd - pendingStart == MAX_PENDING_ROWS) {
+            copyPending();
+            if (builder.isFull()) {
+                writePage();
+            }
+            pendingPage = record.page();
+            pendingStart = record.position();
+            pendingEnd = pendingStart;
+        }
+        pendingEnd++;
+        builder.declarePosition();
+        BigintType.BIGINT.writeLong(builder.getBlockBuilder(fieldCount), sequenceNumber);
+        TinyintType.TINYINT.writeByte(builder.getBlockBuilder(fieldCount + 1), kind);
+    }
+
+    /**
+     * Ends the current file, so that its key range does not reach the next record.
+     */
+    void roll()
+    {
+        copyPending();
+        writePage();
+        writer.roll();
+    }
+
+    List<DataFileMeta> finish()
+    {
+        roll();
+        return writer.finish();
+    }
+
+    private void copyPending()
+    {
+        if (pendingEnd > pendingStart) {
+            for (int channel = 0; channel < fieldCount; channel++) {
+                builder.getBlockBuilder(channel).appendBlockRange(pendingPage.getBlock(channel), pendingStart, pendingEnd - pendingStart);
+            }
+            pendingStart = pendingEnd;
+        }
+    }
+
+    private void writePage()
+    {
+        if (!builder.isEmpty()) {
+            writer.write(builder.build());
+            builder.reset();
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.trinopaimon.writer.commit;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.schema.TableSchema;
+
+import java.util.List;
+import java.util.Map;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+
+/**
+ * Rows that were routed by one bucket count must not join rows routed by another: a key would be in two buckets.
+ */
+final class BucketCountRules
+{
+    private BucketCountRules() {}
+
+    static void checkOption(Table table, TableSchema latestSchema, List<BucketEdit> edits)
+    {
+        int count = table.withSchema(latestSchema).options().get(CoreOptions.BUCKET);
+        boolean changed = latestSchema.id() != table.schema().id() && count != table.options().get(CoreOptions.BUCKET);
+        if (changed && edits.stream().anyMatch(edit -> edit.totalBuckets() != count)) {
+            throw CommitErrors.conflict(table, "option '%s' changed to %s during the statement".formatted(CoreOptions.BUCKET.key(), count));
+        }
+    }
+
+    static void checkPartitions(Table table, TableState latest, List<BucketEdit> edits)
+    {
+        Map<BinaryRow, Integer> counts = edits.stream()
+                .filter(edit -> edit.totalBuckets() > 0)
+                .collect(toImmutableMap(edit -> edit.bucket().partition(), BucketEdit::totalBuckets, (first, _) -> first));
+        if (counts.isEmpty()) {
+            return;
+        }
+        for (ManifestEntry entry : latest.entries()) {
+            int count = counts.getOrDefault(entry.bucket().partition(), entry.totalBuckets());
+            if (entry.totalBuckets() > 0 && entry.totalBuckets() != count) {
+                throw CommitErrors.conflict(table, entry.bucket(), "the rows were routed to %s buckets, but a rescale left files for %s buckets".formatted(count, entry.totalBuckets()));
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.FileKind;
+import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+/**
+ * What one snapshot does to one bucket.
+ */
+record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
+{
+    static List<BucketEdit> ofWrites(List<BucketChange> changes)
+    {
+        return combine(of(changes, BucketChange::write));
+    }
+
+    /**
+     * The compactions of a bucket depend on each other, except in a bucket-unaware table, whose files have no order.
+     */
+    static List<BucketEdit> ofCompactions(Table table, List<BucketChange> changes)
+    {
+        List<BucketEdit> edits = of(changes, BucketChange::compaction);
+        return table.kind() == TableKind.UNAWARE_APPEND ? edits : combine(edits);
+    }
+
+    static List<BucketEdit> combine(List<BucketEdit> edits)
+    {
+        Map<BucketId, BucketEdit> combined = new LinkedHashMap<>();
+        edits.forEach(edit -> combined.merge(edit.bucket(), edit, (first, second) -> first.withFiles(first.files().plus(second.files()))));
+        return ImmutableList.copyOf(combined.values());
+    }
+
+    private static List<BucketEdit> of(List<BucketChange> changes, Function<BucketChange, FileChanges> step)
+    {
+        return changes.stream()
+                .map(change -> new BucketEdit(change.bucket(), change.totalBuckets(), step.apply(change)))
+                .filter(edit -> !edit.files().changesNothing())
+                .collect(toImmutableList());
+    }
+
+    BucketEdit withFiles(FileChanges files)
+    {
+        return new BucketEdit(bucket, totalBuckets, files);
+    }
+
+    BucketEdit withoutChangelog()
+    {
+        return withFiles(new FileChanges(files.added(), files.removed(), ImmutableList.of(), files.indexFiles()));
+    }
+
+    boolean takesRowsAway()
+    {
+        return !files.removed().isEmpty() || !indexFiles(IndexFileMeta.DELETION_VECTORS).isEmpty();
+    }
+
+    boolean addsToLevelZero()
+    {
+        return files.added().stream().anyMatch(file -> file.level() == 0);
+    }
+
+    List<IndexFileMeta> indexFiles(String type)
+    {
+        return files.indexFiles().stream().filter(file -> file.indexType().equals(type)).collect(toImmutableList());
+    }
+
+    List<ManifestEntry> addedEntries()
+    {
+        return files.added().stream().map(file -> entry(FileKind.ADD, file)).collect(toImmutableList());
+    }
+
+    ManifestEntry entry(FileKind kind, DataFileMeta file)
+    {
+        return new ManifestEntry(kind, bucket, totalBuckets, file);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.base.Throwables;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.catalog.StagingArea;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import io.trino.spi.TrinoException;
+
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_ERROR;
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
+import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
+
+final class CommitErrors
+{
+    private CommitErrors() {}
+
+    static TrinoException conflict(Table table, String reason)
+    {
+        return new TrinoException(TRANSACTION_CONFLICT, "Cannot commit to table %s: %s. Nothing was committed; run the statement again".formatted(table.name(), reason));
+    }
+
+    static TrinoException conflict(Table table, BucketId bucket, String reason)
+    {
+        String partition = table.partitionNames().path(bucket.partition());
+        return conflict(table, "%s in bucket %s%s".formatted(reason, bucket.bucket(), partition.isEmpty() ? "" : " of partition " + partition));
+    }
+
+    static boolean isConflict(TrinoException failure)
+    {
+        return failure.getErrorCode().equals(TRANSACTION_CONFLICT.toErrorCode());
+    }
+
+    static TrinoException unknown(Table table, Snapshot snapshot, Exception cause)
+    {
+        return new TrinoException(
+                PAIMON_COMMIT_UNKNOWN,
+                "The outcome of a commit to table %s is unknown: %s. It took effect if snapshot %s has commit user %s. Its files were kept"
+                        .formatted(table.name(), cause.getMessage(), snapshot.id(), snapshot.commitUser()),
+                cause);
+    }
+
+    /**
+     * For a write that was committed to level 0 of a table that hides it, and could not be lifted.
+     */
+    static TrinoException hidden(Table table, RuntimeException cause)
+    {
+        // The advice in a commit's own error would be wrong here
+        String reason = cause instanceof TrinoException failure && isConflict(failure) ? "other commits came first" : Throwables.getRootCause(cause).toString();
+        if (StagingArea.holds(table)) {
+            // A new table is published only if its commit succeeds
+            return new TrinoException(PAIMON_COMMIT_ERROR, "Cannot create table %s: the compaction of its rows failed: %s".formatted(table.name(), reason), cause);
+        }
+        // The one code after which a client must not simply run the statement again
+        return new TrinoException(
+                PAIMON_COMMIT_UNKNOWN,
+                "The changes to table %s are committed and must not be written again, but queries may not show them until you run compact. The compaction that shows them failed: %s".formatted(table.name(), reason),
+                cause);
+    }
+
+    static TrinoException interrupted(Table table, InterruptedException cause)
+    {
+        Thread.currentThread().interrupt();
+        return new TrinoException(PAIMON_COMMIT_ERROR, "Cannot commit to table %s: interrupted while waiting for other commits".formatted(table.name()), cause);
+    }
+}

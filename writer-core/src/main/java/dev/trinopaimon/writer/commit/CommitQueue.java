@@ -1,0 +1,38 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.collect.MapMaker;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.path.TablePaths;
+
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/**
+ * Lets the changes of one branch within this process take turns, which is cheaper than racing and starves none.
+ * Only publishing a snapshot excludes other processes.
+ */
+public final class CommitQueue
+{
+    private static final ConcurrentMap<TablePaths, Lock> LOCKS = new MapMaker().weakValues().makeMap();
+
+    private CommitQueue() {}
+
+    public static <T> T inTurn(Table table, Supplier<T> change)
+    {
+        Lock lock = LOCKS.computeIfAbsent(table.paths(), _ -> new ReentrantLock(true));
+        try {
+            lock.lockInterruptibly();
+        }
+        catch (InterruptedException e) {
+            throw CommitErrors.interrupted(table, e);
+        }
+        try {
+            return change.get();
+        }
+        finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.statistics.Analysis;
+import io.airlift.log.Logger;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Commits what workers wrote. Each method takes over the files of its changes: it commits them, or deletes them and
+ * throws, or throws {@code PAIMON_COMMIT_UNKNOWN} and keeps them. That code also reports rows that are committed but hidden.
+ * <p>
+ * {@code base} is the snapshot from which the statement read rows, sequence numbers and indexes, exactly as it was read
+ * then (an id alone can mean another snapshot after a rollback). It is empty if the table had none.
+ */
+public final class Committer
+{
+    private static final Logger log = Logger.get(Committer.class);
+
+    private final Table table;
+    private final CommitHooks hooks;
+
+    public Committer(Table table, CommitHooks hooks)
+    {
+        this.table = requireNonNull(table, "table is null");
+        this.hooks = requireNonNull(hooks, "hooks is null");
+    }
+
+    /**
+     * Adds rows. They come after those of all commits made since {@code base}.
+     */
+    public CommitResult insert(Optional<Snapshot> base, List<BucketChange> changes)
+    {
+        return run(changes, commit -> commit.write(WritePlanner.Mode.INSERT, base));
+    }
+
+    /**
+     * Commits an UPDATE, DELETE or MERGE, unless another commit since {@code base} changed one of its rows.
+     */
+    public CommitResult changeRows(Optional<Snapshot> base, List<BucketChange> changes)
+    {
+        return run(changes, commit -> commit.write(WritePlanner.Mode.CHANGE_ROWS, base));
+    }
+
+    /**
+     * Replaces whatever the chosen partitions hold at the time of the commit. They must include every partition written,
+     * and the changes must have been made as if those were empty.
+     */
+    public CommitResult overwrite(Predicate<BinaryRow> partitions, List<BucketChange> changes)
+    {
+        return run(changes, commit -> commit.overwrite(partitions, Optional.empty()));
+    }
+
+    /**
+     * Like {@link #overwrite}, for a change that follows from the partitions' rows at {@code base}. Fails if those have changed.
+     */
+    public CommitResult rewrite(Optional<Snapshot> base, Predicate<BinaryRow> partitions, List<BucketChange> changes)
+    {
+        return run(changes, commit -> {
+            SchemaRules.checkReadAllColumns(table, base);
+            return commit.overwrite(partitions, Optional.of(new ConcurrentWrites(table, base)));
+        });
+    }
+
+    /**
+     * Also truncates, when every partition is chosen.
+     */
+    public CommitResult dropPartitions(Predicate<BinaryRow> partitions)
+    {
+        return overwrite(partitions, ImmutableList.of());
+    }
+
+    /**
+     * Commits the compactions that still apply, and discards and reports the others.
+     */
+    public CommitResult compact(Optional<Snapshot> base, List<BucketChange> changes)
+    {
+        return run(changes, commit -> commit.compact(base));
+    }
+
+    /**
+     * Rewrites the manifests without the entries of removed files, unless that would change nothing.
+     */
+    public CommitResult compactManifests()
+    {
+        return run(ImmutableList.of(), StatementCommit::compactManifests);
+    }
+
+    /**
+     * Adds a snapshot that changes no row and names the analysis, which later ones inherit until the schema changes.
+     */
+    public CommitResult analyze(Analysis analysis)
+    {
+        return run(ImmutableList.of(), commit -> commit.analyze(analysis));
+    }
+
+    /**
+     * Deletes the files of changes that will not be committed.
+     */
+    public void discard(List<BucketChange> changes)
+    {
+        new StatementCommit(table, hooks.recompactor(), changes).close();
+    }
+
+    private CommitResult run(List<BucketChange> changes, Function<StatementCommit, CommitResult> action)
+    {
+        long start = System.nanoTime();
+        CommitResult result;
+        try (StatementCommit commit = new StatementCommit(table, hooks.recompactor(), changes)) {
+            result = CommitQueue.inTurn(table, () -> action.apply(commit));
+        }
+        catch (RuntimeException e) {
+            hooks.listener().failed(e);
+            throw e;
+        }
+        hooks.listener().committed(result, Duration.ofNanos(System.nanoTime() - start));
+        if (!result.snapshots().isEmpty()) {
+            try {
+                hooks.afterCommit().accept(table);
+            }
+            catch (RuntimeException e) {
+                log.warn(e, "Maintenance after a commit to table %s failed", table.name());
+            }
+        }
+        return result;
+    }
+}

@@ -1,0 +1,160 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.FileKind;
+import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.manifest.IndexManifestEntry;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.snapshot.CommitKind;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.Iterables.getOnlyElement;
+
+/**
+ * Applies edits to the latest snapshot, under the rules that hold for every kind of commit.
+ */
+final class DeltaBuilder
+{
+    private final Table table;
+    private final TableState latest;
+    private final DeletionVectorRules deletionVectors;
+    private final List<ManifestEntry> entries = new ArrayList<>();
+    private final List<ManifestEntry> changelog = new ArrayList<>();
+    private final ListMultimap<BucketId, IndexFileMeta> indexFiles = LinkedListMultimap.create();
+
+    /**
+     * @param base the snapshot for which the edits were made
+     */
+    DeltaBuilder(Table table, TableState base, TableState latest, StagedFiles staged)
+    {
+        this.table = table;
+        this.latest = latest;
+        this.deletionVectors = new DeletionVectorRules(table, base, latest, staged);
+        for (IndexManifestEntry entry : latest.indexEntries()) {
+            String type = entry.file().indexType();
+            if (!type.equals(IndexFileMeta.HASH) && !type.equals(IndexFileMeta.DELETION_VECTORS)) {
+                throw TableErrors.unsupported(table.name(), "change", "it has an index of type %s, which would go stale".formatted(type));
+            }
+            indexFiles.put(entry.bucket(), entry.file());
+        }
+    }
+
+    /**
+     * Removes all data and index files of the chosen partitions, and returns the entries of the data files.
+     */
+    List<ManifestEntry> clear(Predicate<BinaryRow> partitions)
+    {
+        Map<BinaryRow, Boolean> decided = new HashMap<>();
+        Predicate<BucketId> chosen = bucket -> decided.computeIfAbsent(bucket.partition(), partitions::test);
+        List<ManifestEntry> live = latest.snapshot().map(snapshot -> SnapshotFiles.liveEntries(table, snapshot, chosen)).orElse(ImmutableList.of());
+        live.forEach(entry -> entries.add(entry.withKind(FileKind.DELETE)));
+        indexFiles.keySet().removeIf(chosen);
+        return live;
+    }
+
+    /**
+     * Applies an edit of a bucket's present files, or changes nothing and throws a conflict.
+     */
+    void apply(BucketEdit edit)
+    {
+        Map<String, ManifestEntry> removed = checkRemovedFilesAreLive(edit);
+        checkLevelsStaySorted(edit, removed.keySet());
+        List<IndexFileMeta> indexes = deletionVectors.apply(edit, indexFiles.get(edit.bucket()));
+        removed.values().forEach(entry -> entries.add(entry.withKind(FileKind.DELETE)));
+        add(edit, removed, indexes);
+    }
+
+    /**
+     * Fills a bucket of a partition that was cleared.
+     */
+    void fill(BucketEdit edit)
+    {
+        checkArgument(edit.files().removed().isEmpty(), "an overwrite removes files by itself");
+        add(edit, ImmutableMap.of(), edit.indexFiles(IndexFileMeta.DELETION_VECTORS));
+    }
+
+    /**
+     * Returns empty if nothing changes.
+     */
+    Optional<SnapshotDelta> build(CommitKind kind)
+    {
+        List<IndexManifestEntry> indexEntries = indexFiles.entries().stream().map(entry -> new IndexManifestEntry(entry.getKey(), entry.getValue())).collect(toImmutableList());
+        if (entries.isEmpty() && changelog.isEmpty() && ImmutableSet.copyOf(indexEntries).equals(ImmutableSet.copyOf(latest.indexEntries()))) {
+            return Optional.empty();
+        }
+        return Optional.of(new SnapshotDelta(kind, entries, changelog, indexEntries, false));
+    }
+
+    private void add(BucketEdit edit, Map<String, ManifestEntry> removed, List<IndexFileMeta> indexes)
+    {
+        for (DataFileMeta file : edit.files().added()) {
+            // A moved file may have travelled without its statistics
+            ManifestEntry moved = removed.get(file.fileName());
+            entries.add(edit.entry(FileKind.ADD, moved == null ? file : moved.file().withLevel(file.level())));
+        }
+        edit.files().changelog().forEach(file -> changelog.add(edit.entry(FileKind.ADD, file)));
+
+        List<IndexFileMeta> updated = new ArrayList<>(indexes);
+        List<IndexFileMeta> hashIndex = edit.indexFiles(IndexFileMeta.HASH);
+        if (!hashIndex.isEmpty()) {
+            updated.removeIf(file -> file.indexType().equals(IndexFileMeta.HASH));
+            updated.add(getOnlyElement(hashIndex));
+        }
+        indexFiles.replaceValues(edit.bucket(), updated);
+    }
+
+    private Map<String, ManifestEntry> checkRemovedFilesAreLive(BucketEdit edit)
+    {
+        if (edit.files().removed().isEmpty()) {
+            return ImmutableMap.of();
+        }
+        Map<ManifestEntry.Identity, ManifestEntry> live = Maps.uniqueIndex(latest.entries(edit.bucket()), ManifestEntry::identity);
+        ImmutableMap.Builder<String, ManifestEntry> removed = ImmutableMap.builder();
+        for (DataFileMeta file : edit.files().removed()) {
+            ManifestEntry entry = live.get(edit.entry(FileKind.DELETE, file).identity());
+            if (entry == null) {
+                throw CommitErrors.conflict(table, edit.bucket(), "another commit removed or rewrote file " + file.fileName());
+            }
+            removed.put(file.fileName(), entry);
+        }
+        return removed.buildOrThrow();
+    }
+
+    private void checkLevelsStaySorted(BucketEdit edit, Set<String> removed)
+    {
+        if (!table.schema().hasPrimaryKey()) {
+            return;
+        }
+        for (DataFileMeta file : edit.files().added()) {
+            if (file.level() == 0) {
+                continue;
+            }
+            for (ManifestEntry entry : latest.entries(edit.bucket())) {
+                DataFileMeta other = entry.file();
+                if (other.level() == file.level() && !removed.contains(other.fileName()) && SharedKeys.rangesOverlap(table, file, other)) {
+                    throw CommitErrors.conflict(table, edit.bucket(), "another commit put file %s on level %s".formatted(other.fileName(), other.level()));
+                }
+            }
+        }
+    }
+}

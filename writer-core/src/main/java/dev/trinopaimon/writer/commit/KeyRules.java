@@ -1,0 +1,115 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.FileKind;
+import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.schema.TableSchema;
+import io.trino.spi.TrinoException;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+/**
+ * The conflicts between a write to a key table and the files that other commits changed meanwhile.
+ */
+final class KeyRules
+{
+    private final Table table;
+
+    /**
+     * The buckets among which one primary key can turn up.
+     *
+     * @param partitionValues of the partition columns that belong to the primary key
+     * @param bucket absent if the key does not decide it
+     */
+    private record KeyScope(List<Optional<Object>> partitionValues, OptionalInt bucket) {}
+
+    KeyRules(Table table)
+    {
+        this.table = table;
+    }
+
+    /**
+     * The statement computed its records from rows that must still be current. Where it rewrote files, the keys that it
+     * changed are those that it left out or gave a new sequence number.
+     */
+    void checkNoLostUpdate(List<BucketEdit> edits, List<ManifestEntry> theirs)
+    {
+        ListMultimap<KeyScope, ManifestEntry> rivals = byScope(theirs);
+        Multimaps.asMap(Multimaps.index(edits, edit -> scope(edit.bucket()))).forEach((scope, scoped) -> {
+            List<ManifestEntry> ours = new ArrayList<>();
+            List<SharedKeys.CopiedRecords> copied = new ArrayList<>();
+            for (BucketEdit edit : scoped) {
+                checkArgument(edit.indexFiles(IndexFileMeta.DELETION_VECTORS).isEmpty(), "a write changes keys by records, not by deletion vectors");
+                ours.addAll(edit.addedEntries());
+                edit.files().removed().forEach(file -> ours.add(edit.entry(FileKind.DELETE, file)));
+                edit.files().removed().stream().mapToLong(DataFileMeta::maxSequenceNumber).max()
+                        .ifPresent(last -> edit.addedEntries().forEach(file -> copied.add(new SharedKeys.CopiedRecords(file, last))));
+            }
+            if (shareKeys(ours, rivals.get(scope), copied)) {
+                throw CommitErrors.conflict(table, scoped.getFirst().bucket(), "another commit changed some of the same keys");
+            }
+        });
+    }
+
+    /**
+     * The writers of a cross-partition table each looked up where a key lives, and records in two buckets never merge.
+     */
+    void checkKeysStayInOneBucket(List<BucketEdit> edits, List<ManifestEntry> theirs)
+    {
+        ListMultimap<KeyScope, ManifestEntry> rivals = byScope(theirs);
+        for (BucketEdit edit : edits) {
+            List<ManifestEntry> elsewhere = rivals.get(scope(edit.bucket())).stream()
+                    .filter(entry -> entry.kind() == FileKind.ADD && !entry.bucket().equals(edit.bucket()))
+                    .collect(toImmutableList());
+            if (shareKeys(edit.addedEntries(), elsewhere, ImmutableList.of())) {
+                throw CommitErrors.conflict(table, edit.bucket(), "another commit chose another partition or bucket for keys");
+            }
+        }
+    }
+
+    private boolean shareKeys(List<ManifestEntry> ours, List<ManifestEntry> theirs, List<SharedKeys.CopiedRecords> ignored)
+    {
+        try {
+            return SharedKeys.exist(table, ours, theirs, ignored);
+        }
+        catch (TrinoException e) {
+            if (TableErrors.isMissingFile(e)) {
+                throw CommitErrors.conflict(table, ours.getFirst().bucket(), "files of another commit expired before they could be compared with the keys");
+            }
+            throw e;
+        }
+    }
+
+    private ListMultimap<KeyScope, ManifestEntry> byScope(List<ManifestEntry> files)
+    {
+        // Postponed rows are not part of the table yet
+        return Multimaps.index(Iterables.filter(files, entry -> entry.bucket().bucket() != CoreOptions.POSTPONE_BUCKET), entry -> scope(entry.bucket()));
+    }
+
+    private KeyScope scope(BucketId bucket)
+    {
+        TableSchema schema = table.schema();
+        List<Optional<Object>> partitionValues = IntStream.range(0, schema.partitionKeys().size())
+                .filter(field -> schema.primaryKeys().contains(schema.partitionKeys().get(field)))
+                .mapToObj(field -> table.partitionCodec().value(bucket.partition(), field))
+                .collect(toImmutableList());
+        return new KeyScope(partitionValues, table.kind() == TableKind.FIXED_BUCKET ? OptionalInt.of(bucket.bucket()) : OptionalInt.empty());
+    }
+}

@@ -1,0 +1,70 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.snapshot.CommitKind;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/**
+ * Replaces what partitions hold in the latest snapshot.
+ */
+final class OverwritePlanner
+        implements SnapshotPublisher.Planner
+{
+    private final Table table;
+    private final Predicate<BinaryRow> partitions;
+    private final List<BucketEdit> edits;
+    private final Optional<ConcurrentWrites> forbiddenWrites;
+    private final StagedFiles staged;
+
+    private List<ManifestEntry> removed = ImmutableList.of();
+
+    /**
+     * @param forbiddenWrites present if the new content stands for the old, so that a write in between would be lost
+     */
+    OverwritePlanner(Table table, Predicate<BinaryRow> partitions, List<BucketEdit> edits, Optional<ConcurrentWrites> forbiddenWrites, StagedFiles staged)
+    {
+        checkArgument(edits.stream().allMatch(edit -> partitions.test(edit.bucket().partition())), "an overwrite wrote to a partition that it does not replace");
+        this.table = table;
+        this.partitions = partitions;
+        this.edits = edits;
+        this.forbiddenWrites = forbiddenWrites;
+        this.staged = staged;
+    }
+
+    @Override
+    public Optional<SnapshotDelta> plan(TableState latest, TableSchema latestSchema)
+    {
+        BucketCountRules.checkOption(table, latestSchema, edits);
+        forbiddenWrites.ifPresent(writes -> checkNoWriteIsLost(writes.advanceTo(latest.snapshot())));
+        DeltaBuilder delta = new DeltaBuilder(table, latest, latest, staged);
+        removed = delta.clear(partitions);
+        edits.forEach(delta::fill);
+        return delta.build(CommitKind.OVERWRITE);
+    }
+
+    /**
+     * The files that the last attempt removed.
+     */
+    List<ManifestEntry> removed()
+    {
+        return removed;
+    }
+
+    private void checkNoWriteIsLost(List<ManifestEntry> changedFiles)
+    {
+        for (ManifestEntry entry : changedFiles) {
+            if (partitions.test(entry.bucket().partition())) {
+                throw CommitErrors.conflict(table, entry.bucket(), "another commit changed rows");
+            }
+        }
+    }
+}

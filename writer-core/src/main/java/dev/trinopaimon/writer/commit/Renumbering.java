@@ -1,0 +1,99 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.options.CoreOptions;
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.type.BigintType;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+/**
+ * Makes inserted rows newer than those that other commits put into their bucket first. Racing writers start from the same
+ * sequence number, and readers go by the number, not by the order of commits.
+ */
+final class Renumbering
+{
+    private final Table table;
+    private final RunCopier copier;
+
+    Renumbering(Table table, RunCopier copier)
+    {
+        this.table = table;
+        this.copier = copier;
+    }
+
+    BucketEdit apply(BucketEdit edit, TableState latest)
+    {
+        List<DataFileMeta> files = edit.files().added();
+        if (files.isEmpty() || table.kind() == TableKind.UNAWARE_APPEND || edit.bucket().bucket() == CoreOptions.POSTPONE_BUCKET) {
+            return edit;
+        }
+        long first = files.stream().mapToLong(DataFileMeta::minSequenceNumber).min().orElseThrow();
+        List<ManifestEntry> rivals = latest.entries(edit.bucket()).stream().filter(entry -> entry.file().maxSequenceNumber() >= first).collect(toImmutableList());
+        if (rivals.isEmpty()) {
+            return edit;
+        }
+
+        long shift = rivals.stream().mapToLong(entry -> entry.file().maxSequenceNumber()).max().orElseThrow() + 1 - first;
+        if (!table.schema().hasPrimaryKey()) {
+            // The numbers of an append file are only in its manifest entry
+            return withAdded(edit, Lists.transform(files, file -> shifted(file, shift)));
+        }
+        if (!SharedKeys.exist(table, edit.addedEntries(), rivals, ImmutableList.of())) {
+            return edit;
+        }
+        return withAdded(edit, copier.copyData(edit.bucket(), files, edit.bucket(), page -> shifted(page, shift)));
+    }
+
+    private Page shifted(Page records, long shift)
+    {
+        int channel = table.schema().fields().size();
+        long[] numbers = new long[records.getPositionCount()];
+        Arrays.setAll(numbers, position -> BigintType.BIGINT.getLong(records.getBlock(channel), position) + shift);
+        Block[] blocks = new Block[records.getChannelCount()];
+        Arrays.setAll(blocks, records::getBlock);
+        blocks[channel] = new LongArrayBlock(numbers.length, Optional.empty(), numbers);
+        return new Page(numbers.length, blocks);
+    }
+
+    private static DataFileMeta shifted(DataFileMeta file, long shift)
+    {
+        return new DataFileMeta(
+                file.fileName(),
+                file.fileSize(),
+                file.rowCount(),
+                file.minKey(),
+                file.maxKey(),
+                file.keyStats(),
+                file.valueStats(),
+                file.minSequenceNumber() + shift,
+                file.maxSequenceNumber() + shift,
+                file.schemaId(),
+                file.level(),
+                file.extraFiles(),
+                file.creationTime(),
+                file.deleteRowCount(),
+                file.embeddedIndex(),
+                file.fileSource(),
+                file.valueStatsColumns(),
+                file.externalPath(),
+                file.firstRowId(),
+                file.writeColumns());
+    }
+
+    private static BucketEdit withAdded(BucketEdit edit, List<DataFileMeta> added)
+    {
+        return edit.withFiles(new FileChanges(added, edit.files().removed(), edit.files().changelog(), edit.files().indexFiles()));
+    }
+}

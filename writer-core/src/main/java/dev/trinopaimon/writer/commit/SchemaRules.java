@@ -1,0 +1,128 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.TableOption;
+import dev.trinopaimon.format.schema.SchemaStore;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.writer.WriteSupport;
+import io.trino.spi.TrinoException;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+/**
+ * Which changes of a table's definition during a statement invalidate its files. Adding, dropping, renaming and retyping
+ * columns does not, because each file names its schema.
+ */
+final class SchemaRules
+{
+    private static final List<TableOption<?>> OPTIONS_THAT_SHAPE_WRITES = ImmutableList.of(
+            CoreOptions.BUCKET_FUNCTION,
+            CoreOptions.MERGE_ENGINE,
+            CoreOptions.SEQUENCE_ORDER,
+            CoreOptions.IGNORE_DELETE,
+            CoreOptions.CHANGELOG_PRODUCER,
+            CoreOptions.FORCE_LOOKUP,
+            CoreOptions.DELETION_VECTORS,
+            CoreOptions.PARTITION_DEFAULT_NAME,
+            CoreOptions.PARTITION_LEGACY_NAME,
+            CoreOptions.DATA_DIRECTORY,
+            CoreOptions.INDEX_IN_DATA_DIRECTORY);
+
+    private SchemaRules() {}
+
+    /**
+     * Returns the latest schema, if files written for the given table fit it.
+     */
+    static TableSchema checkLatestSchema(Table table)
+    {
+        // The table's own store remembers what it has read
+        SchemaStore schemas = new SchemaStore(table.name(), table.storage(), table.paths());
+        Table own = table.withSchema(checkNotDropped(table, schemas));
+        Table latest = table.withSchema(schemas.latest().orElseThrow(() -> dropped(table)));
+        WriteSupport.checkChangeable(latest);
+        if (latest.schema().id() != own.schema().id()) {
+            checkSameKeys(own, latest);
+            checkSameOptions(own, latest);
+            checkNoNewNotNull(own, latest);
+        }
+        return latest.schema();
+    }
+
+    /**
+     * Rows that were read with fewer columns than their files have would lose values when written back.
+     */
+    static void checkReadAllColumns(Table table, Optional<Snapshot> base)
+    {
+        long baseSchemaId = base.map(Snapshot::schemaId).orElse(0L);
+        if (baseSchemaId > table.schema().id() && !table.schema(baseSchemaId).fields().equals(table.schema().fields())) {
+            throw CommitErrors.conflict(table, "its columns changed while the statement started");
+        }
+    }
+
+    private static TableSchema checkNotDropped(Table table, SchemaStore schemas)
+    {
+        try {
+            TableSchema stored = schemas.read(table.schema().id());
+            if (stored.timeMillis() != table.schema().timeMillis() || !stored.fields().equals(table.schema().fields())) {
+                throw dropped(table);
+            }
+            return stored;
+        }
+        catch (TrinoException e) {
+            throw TableErrors.isMissingFile(e) ? dropped(table) : e;
+        }
+    }
+
+    private static void checkSameKeys(Table own, Table latest)
+    {
+        if (own.kind() != latest.kind() || !keyFieldIds(own).equals(keyFieldIds(latest))) {
+            throw CommitErrors.conflict(own, "its keys, sequence field or bucket mode changed during the statement");
+        }
+    }
+
+    private static void checkSameOptions(Table own, Table latest)
+    {
+        for (TableOption<?> option : OPTIONS_THAT_SHAPE_WRITES) {
+            if (!value(own, option).equals(value(latest, option))) {
+                throw CommitErrors.conflict(own, "option '%s' changed during the statement".formatted(option.key()));
+            }
+        }
+    }
+
+    private static void checkNoNewNotNull(Table own, Table latest)
+    {
+        for (DataField field : latest.schema().fields()) {
+            if (!field.type().nullable() && own.schema().findField(field.id()).map(before -> before.type().nullable()).orElse(true)) {
+                throw CommitErrors.conflict(own, "column '%s' became NOT NULL during the statement".formatted(field.name()));
+            }
+        }
+    }
+
+    private static List<List<Integer>> keyFieldIds(Table table)
+    {
+        TableSchema schema = table.schema();
+        return Stream.of(schema.partitionFields(), schema.keyFields(), table.bucketKeyFields(), table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD))
+                .map(fields -> Lists.transform(fields, DataField::id))
+                .collect(toImmutableList());
+    }
+
+    private static <T> Optional<T> value(Table table, TableOption<T> option)
+    {
+        return table.options().find(option).or(option::defaultValue);
+    }
+
+    private static TrinoException dropped(Table table)
+    {
+        return CommitErrors.conflict(table, "it was dropped, renamed or replaced during the statement");
+    }
+}

@@ -1,0 +1,121 @@
+package dev.trinopaimon.writer.commit;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.options.CommitOptions;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.snapshot.SnapshotStore;
+import dev.trinopaimon.format.storage.PublishRefusedException;
+import dev.trinopaimon.writer.WriteSupport;
+import io.trino.filesystem.Location;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+import static java.util.UUID.randomUUID;
+
+/**
+ * Adds one snapshot. Each attempt plans the change anew on the latest snapshot and races for the next id.
+ */
+final class SnapshotPublisher
+{
+    private final Table table;
+    private final SnapshotStore snapshots;
+    private final StagedFiles staged;
+    // Paimon takes a user's commit for a duplicate if its identifier was used before, so each statement is a new user
+    private final String commitUser = randomUUID().toString();
+
+    interface Planner
+    {
+        /**
+         * Returns empty if there is nothing to commit, and throws if the change no longer applies.
+         */
+        Optional<SnapshotDelta> plan(TableState latest, TableSchema latestSchema);
+    }
+
+    private static final class LostRace
+            extends Exception
+    {
+        private static final long serialVersionUID = 1;
+    }
+
+    SnapshotPublisher(Table table, StagedFiles staged)
+    {
+        this.table = table;
+        this.snapshots = table.snapshots();
+        this.staged = staged;
+    }
+
+    /**
+     * @param partitions those whose files the planner looks up
+     */
+    Optional<Snapshot> publish(Set<BinaryRow> partitions, Planner planner)
+    {
+        for (int retry = 0; ; retry++) {
+            try {
+                return attempt(new TableState(table, snapshots.latest(), partitions), planner);
+            }
+            catch (LostRace _) {
+                if (retry >= table.options().get(CommitOptions.MAX_RETRIES)) {
+                    throw CommitErrors.conflict(table, "other commits came first %s times, and option '%s' allows no more retries".formatted(retry + 1, CommitOptions.MAX_RETRIES.key()));
+                }
+            }
+            try {
+                Thread.sleep(CommitOptions.retryWait(table.options(), retry));
+            }
+            catch (InterruptedException e) {
+                throw CommitErrors.interrupted(table, e);
+            }
+        }
+    }
+
+    private Optional<Snapshot> attempt(TableState latest, Planner planner)
+            throws LostRace
+    {
+        SnapshotWriter writer = new SnapshotWriter(table);
+        SnapshotRace race = new SnapshotRace(table, latest.snapshot());
+        Optional<SnapshotDelta> delta;
+        Snapshot snapshot;
+        try {
+            latest.snapshot().ifPresent(parent -> WriteSupport.checkBase(table, parent));
+            TableSchema schema = SchemaRules.checkLatestSchema(table);
+            delta = planner.plan(latest, schema);
+            if (delta.isEmpty()) {
+                return Optional.empty();
+            }
+            snapshot = writer.write(latest, delta.orElseThrow(), schema.id(), commitUser);
+            if (!race.isParentInPlace()) {
+                writer.discard();
+                throw new LostRace();
+            }
+        }
+        catch (RuntimeException e) {
+            writer.discard();
+            if (TableErrors.isMissingFile(e) && !snapshots.latest().equals(latest.snapshot())) {
+                // The snapshot was overtaken and expired while it was being read
+                throw new LostRace();
+            }
+            throw e;
+        }
+
+        List<Location> files = staged.handOver(delta.orElseThrow());
+        Optional<PublishRefusedException> refusal = Optional.empty();
+        try {
+            if (race.enter(snapshot, delta.orElseThrow())) {
+                return Optional.of(snapshot);
+            }
+        }
+        catch (PublishRefusedException e) {
+            refusal = Optional.of(e);
+        }
+        staged.takeBack(files);
+        writer.discard();
+        if (refusal.isPresent()) {
+            throw refusal.orElseThrow();
+        }
+        throw new LostRace();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.FileKind;
+import dev.trinopaimon.format.manifest.IndexManifestEntry;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.manifest.ManifestFileMeta;
+import dev.trinopaimon.format.manifest.ManifestStore;
+import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.snapshot.ManifestListRef;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import io.trino.filesystem.Location;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+import static java.util.UUID.randomUUID;
+
+/**
+ * Writes the manifests of one attempt to commit, and makes the snapshot that refers to them.
+ */
+final class SnapshotWriter
+{
+    // What Paimon's batch jobs use; its streaming jobs count checkpoints
+    private static final long BATCH_COMMIT_IDENTIFIER = Long.MAX_VALUE;
+
+    private final Table table;
+    private final ManifestStore manifests;
+    private final List<Location> written = new ArrayList<>();
+
+    SnapshotWriter(Table table)
+    {
+        this.table = table;
+        this.manifests = table.manifests();
+    }
+
+    Snapshot write(TableState parentState, SnapshotDelta delta, long schemaId, String commitUser)
+    {
+        Optional<Snapshot> parent = parentState.snapshot();
+        ManifestMerger merger = new ManifestMerger(table, this::writeEntries);
+        List<ManifestFileMeta> carried = delta.mergeAllManifests() ? merger.mergeAll(parentState.manifests()) : merger.mergeIfDue(parentState.manifests());
+        boolean hasChangelog = !delta.changelog().isEmpty();
+        long deltaRecords = recordCount(delta.entries());
+        return new Snapshot(
+                Snapshot.CURRENT_VERSION,
+                parent.map(snapshot -> snapshot.id() + 1).orElse(Snapshot.FIRST_ID),
+                Optional.of(randomUUID().toString()),
+                schemaId,
+                writeList(carried),
+                writeList(writeEntries(delta.entries())),
+                hasChangelog ? Optional.of(writeList(writeEntries(delta.changelog()))) : Optional.empty(),
+                writeIndexManifest(parentState, delta.indexEntries()),
+                commitUser,
+                BATCH_COMMIT_IDENTIFIER,
+                delta.kind(),
+                // Time travel searches by time, so a clock that is behind must not break the order
+                Math.max(System.currentTimeMillis(), parent.map(Snapshot::timeMillis).orElse(0L)),
+                OptionalLong.of(parent.map(this::totalRecordCount).orElse(0L) + deltaRecords),
+                OptionalLong.of(deltaRecords),
+                hasChangelog ? OptionalLong.of(recordCount(delta.changelog())) : OptionalLong.empty(),
+                parent.map(Snapshot::watermark).orElse(OptionalLong.empty()),
+                delta.statistics().or(() -> parent.filter(snapshot -> snapshot.schemaId() == schemaId).flatMap(Snapshot::statistics)),
+                ImmutableMap.of(),
+                OptionalLong.of(parent.map(snapshot -> snapshot.nextRowId().orElse(0)).orElse(0L)));
+    }
+
+    /**
+     * Deletes what was written. The snapshot must be known not to be published.
+     */
+    void discard()
+    {
+        StagedFiles.deleteQuietly(table, written);
+    }
+
+    private long totalRecordCount(Snapshot snapshot)
+    {
+        return snapshot.totalRecordCount().orElseGet(() -> recordCount(SnapshotFiles.liveEntries(table, snapshot, _ -> true)));
+    }
+
+    private List<ManifestFileMeta> writeEntries(List<ManifestEntry> entries)
+    {
+        List<ManifestFileMeta> files = manifests.writeEntries(entries);
+        files.forEach(file -> written.add(table.paths().manifest(file.fileName())));
+        return files;
+    }
+
+    private ManifestListRef writeList(List<ManifestFileMeta> files)
+    {
+        ManifestListRef list = manifests.writeList(files);
+        written.add(table.paths().manifest(list.fileName()));
+        return list;
+    }
+
+    private Optional<String> writeIndexManifest(TableState parent, List<IndexManifestEntry> entries)
+    {
+        if (ImmutableSet.copyOf(entries).equals(ImmutableSet.copyOf(parent.indexEntries()))) {
+            return parent.snapshot().flatMap(Snapshot::indexManifest);
+        }
+        String fileName = manifests.writeIndexEntries(entries);
+        written.add(table.paths().manifest(fileName));
+        return Optional.of(fileName);
+    }
+
+    private static long recordCount(List<ManifestEntry> entries)
+    {
+        return entries.stream().mapToLong(entry -> entry.kind() == FileKind.ADD ? entry.file().rowCount() : -entry.file().rowCount()).sum();
+    }
+}

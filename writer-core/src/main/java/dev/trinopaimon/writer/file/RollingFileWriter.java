@@ -1,0 +1,203 @@
+package dev.trinopaimon.writer.file;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.options.ChangelogProducer;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.path.TablePaths;
+import io.airlift.log.Logger;
+import io.trino.filesystem.Location;
+import io.trino.spi.Page;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+import static java.util.UUID.randomUUID;
+
+/**
+ * Writes pages of storage types to files of one bucket, starting a new file at the table's target size. It keeps no
+ * page after {@link #write} returns. After any failure the caller must {@link #abort}. Not thread-safe.
+ */
+public final class RollingFileWriter
+{
+    private static final Logger log = Logger.get(RollingFileWriter.class);
+    private static final int ROWS_PER_SIZE_CHECK = 1000;
+
+    private final FileLayout layout;
+    private final BucketId bucket;
+    private final FileSource source;
+    private final long targetSize;
+    private final long targetRows;
+    private final UUID writerId = randomUUID();
+    private final List<DataFileMeta> finished = new ArrayList<>();
+
+    private Optional<DataFileWriter> current = Optional.empty();
+    private long nextSequenceNumber;
+
+    /**
+     * Takes record pages, with the channels [fields..., _SEQUENCE_NUMBER, _VALUE_KIND], in key order and with one record per key.
+     */
+    public static RollingFileWriter keyFiles(Table table, BucketId bucket, int level, FileSource source)
+    {
+        checkArgument(table.schema().hasPrimaryKey(), "table has no primary key");
+        return new RollingFileWriter(FileLayout.forData(table, level), bucket, source, 0);
+    }
+
+    /**
+     * Takes record pages in key order; a key may have several records.
+     *
+     * @param level 0 for the input of a write, else the output level of the compaction
+     */
+    public static RollingFileWriter changelogFiles(Table table, BucketId bucket, int level)
+    {
+        checkArgument(table.schema().hasPrimaryKey(), "table has no primary key");
+        return new RollingFileWriter(FileLayout.forChangelog(table, level), bucket, FileSource.APPEND, 0);
+    }
+
+    /**
+     * Takes pages with one channel per field, and numbers their rows.
+     */
+    public static RollingFileWriter appendFiles(Table table, BucketId bucket, long firstSequenceNumber, FileSource source)
+    {
+        checkArgument(!table.schema().hasPrimaryKey(), "table has a primary key");
+        return new RollingFileWriter(FileLayout.forData(table, 0), bucket, source, firstSequenceNumber);
+    }
+
+    /**
+     * Refuses a table with a format, codec, type or file index that cannot be written, at any level. It touches no file.
+     */
+    public static void checkWritable(Table table)
+    {
+        TableOptions options = table.options();
+        Set<Integer> levels = new TreeSet<>(ImmutableSet.of(0, Integer.MAX_VALUE));
+        levels.addAll(options.get(FileOptions.FILE_FORMAT_PER_LEVEL).keySet());
+        levels.addAll(options.get(FileOptions.COMPRESSION_PER_LEVEL).keySet());
+        for (int level : levels) {
+            new FileStatistics(table, FileLayout.forData(table, level).statsMode());
+            if (options.get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE) {
+                FileLayout.forChangelog(table, level);
+            }
+        }
+    }
+
+    /**
+     * Deletes files that no snapshot refers to, with their indexes. A failure only leaves orphans, so it is logged.
+     */
+    public static void deleteQuietly(Table table, BucketId bucket, Collection<DataFileMeta> files)
+    {
+        for (DataFileMeta file : files) {
+            deleteQuietly(table, table.dataPaths().dataFile(bucket, file));
+            file.extraFiles().forEach(name -> deleteQuietly(table, table.dataPaths().extraFile(bucket, file, name)));
+        }
+    }
+
+    static void deleteQuietly(Table table, Location file)
+    {
+        try {
+            table.fileSystem().deleteFile(file);
+        }
+        catch (IOException | RuntimeException e) {
+            log.warn(e, "Cannot delete the unused file %s of table %s", file, table.name());
+        }
+    }
+
+    private RollingFileWriter(FileLayout layout, BucketId bucket, FileSource source, long firstSequenceNumber)
+    {
+        this.layout = layout;
+        this.bucket = requireNonNull(bucket, "bucket is null");
+        this.source = requireNonNull(source, "source is null");
+        this.nextSequenceNumber = firstSequenceNumber;
+        this.targetSize = FileOptions.targetFileSize(layout.table());
+        Optional<Long> rowLimit = source == FileSource.APPEND ? layout.table().options().find(FileOptions.TARGET_FILE_ROWS) : Optional.empty();
+        this.targetRows = Math.max(1, rowLimit.orElse(Long.MAX_VALUE));
+    }
+
+    public void write(Page page)
+    {
+        long pageSize = page.getSizeInBytes();
+        int offset = 0;
+        while (offset < page.getPositionCount()) {
+            DataFileWriter file = currentFile();
+            int length = (int) Math.min(page.getPositionCount() - offset, targetRows - file.rowCount());
+            if (file.estimatedFileSize() + pageSize > targetSize) {
+                length = Math.min(length, ROWS_PER_SIZE_CHECK);
+            }
+            file.write(page.getRegion(offset, length));
+            offset += length;
+            nextSequenceNumber += length;
+            if (file.estimatedFileSize() >= targetSize || file.rowCount() >= targetRows) {
+                roll();
+            }
+        }
+    }
+
+    /**
+     * Finishes the open file, if any, which frees its memory. The next page starts a new one.
+     */
+    public void roll()
+    {
+        current.ifPresent(file -> finished.add(file.finish(source)));
+        current = Optional.empty();
+    }
+
+    /**
+     * Returns all files in the order of their rows; none if no row was written.
+     */
+    public List<DataFileMeta> finish()
+    {
+        roll();
+        return ImmutableList.copyOf(finished);
+    }
+
+    /**
+     * Deletes all that was written, also after {@link #finish}. It never throws.
+     */
+    public void abort()
+    {
+        current.ifPresent(DataFileWriter::abort);
+        current = Optional.empty();
+        deleteQuietly(layout.table(), bucket, finished);
+        finished.clear();
+    }
+
+    /**
+     * The number that the next row of an append file would get.
+     */
+    public long nextSequenceNumber()
+    {
+        return nextSequenceNumber;
+    }
+
+    public long writtenBytes()
+    {
+        return finished.stream().mapToLong(DataFileMeta::fileSize).sum() + current.map(DataFileWriter::estimatedFileSize).orElse(0L);
+    }
+
+    public long retainedBytes()
+    {
+        return current.map(DataFileWriter::retainedBytes).orElse(0L);
+    }
+
+    private DataFileWriter currentFile()
+    {
+        if (current.isEmpty()) {
+            Location directory = layout.table().dataPaths().bucketDirectory(bucket);
+            current = Optional.of(new DataFileWriter(layout, TablePaths.child(directory, layout.fileName(writerId, finished.size())), nextSequenceNumber));
+        }
+        return current.orElseThrow();
+    }
+}

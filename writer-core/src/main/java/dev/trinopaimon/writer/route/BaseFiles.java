@@ -1,0 +1,181 @@
+package dev.trinopaimon.writer.route;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.manifest.IndexManifestEntry;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.manifest.ManifestFileMeta;
+import dev.trinopaimon.format.manifest.ManifestStore;
+import dev.trinopaimon.format.manifest.PartitionBounds;
+import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import io.airlift.units.DataSize;
+import io.trino.spi.TrinoException;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.spi.StandardErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The files of the snapshot that a statement starts from. It is shared by the statement's threads on a node, and reads
+ * a manifest or an index at most once, when a partition first needs it.
+ */
+public final class BaseFiles
+{
+    // An exchange needs the hash indexes too, and has no way to report them to the engine
+    private static final long MAX_HASH_INDEX_BYTES = Runtime.getRuntime().maxMemory() / 3;
+
+    private final Table table;
+    private final Optional<Snapshot> snapshot;
+    private final Supplier<List<Manifest>> manifests = Suppliers.memoize(this::listManifests);
+    private final Supplier<ListMultimap<BinaryRow, IndexManifestEntry>> indexEntries = Suppliers.memoize(this::readIndexEntries);
+    private final Map<BinaryRow, Partition> partitions = new ConcurrentHashMap<>();
+
+    private final AtomicLong hashIndexBytes = new AtomicLong();
+
+    private record Manifest(ManifestFileMeta meta, Supplier<ListMultimap<BinaryRow, ManifestEntry>> entries) {}
+
+    private record Partition(Supplier<Map<Integer, BucketFiles>> buckets, Supplier<HashIndex> hashIndex) {}
+
+    /**
+     * @param snapshot empty for a new table, and for a write that replaces its partitions
+     */
+    public BaseFiles(Table table, Optional<Snapshot> snapshot)
+    {
+        this.table = requireNonNull(table, "table is null");
+        this.snapshot = requireNonNull(snapshot, "snapshot is null");
+    }
+
+    public Table table()
+    {
+        return table;
+    }
+
+    public Optional<Snapshot> snapshot()
+    {
+        return snapshot;
+    }
+
+    public boolean hasFiles(BinaryRow partition)
+    {
+        return !partition(partition).buckets().get().isEmpty();
+    }
+
+    /**
+     * The live files of a bucket, with the bucket count that new files must record.
+     */
+    public BucketFiles bucket(BucketId bucket)
+    {
+        Map<Integer, BucketFiles> buckets = partition(bucket.partition()).buckets().get();
+        int totalBuckets = totalBuckets(bucket.partition());
+        for (BucketFiles other : buckets.values()) {
+            if (totalBuckets > 0 && other.bucket().bucket() >= 0 && other.totalBuckets() != totalBuckets) {
+                throw TableErrors.unsupported(table.name(), "write", "option 'bucket' asks for %s buckets, but %s has %s; run ALTER TABLE ... EXECUTE rescale(bucket => %s) or overwrite it"
+                        .formatted(totalBuckets, describe(bucket.partition()), other.totalBuckets(), totalBuckets));
+            }
+        }
+        return new BucketFiles(bucket, totalBuckets, Optional.ofNullable(buckets.get(bucket.bucket())).map(BucketFiles::files).orElse(ImmutableList.of()));
+    }
+
+    public String describe(BinaryRow partition)
+    {
+        return partition.fieldCount() == 0 ? "the table" : "partition " + table.partitionNames().path(partition);
+    }
+
+    /**
+     * A postpone table has a count per partition.
+     */
+    int totalBuckets(BinaryRow partition)
+    {
+        if (table.kind() != TableKind.POSTPONE_BUCKET) {
+            int option = table.options().get(CoreOptions.BUCKET);
+            return option > 0 ? rescaledCount(partition, option).orElse(option) : option;
+        }
+        return partition(partition).buckets().get().values().stream()
+                .filter(bucket -> bucket.bucket().bucket() >= 0)
+                .map(BucketFiles::totalBuckets)
+                .findAny()
+                .or(() -> table.options().find(WriteOptions.POSTPONE_DEFAULT_BUCKETS))
+                .orElse(1);
+    }
+
+    /**
+     * A rescale that was cut short has moved the rows but not set the option. Its files tell that from a change of the
+     * option that awaits its rescale: they were written under the present option, yet for another count.
+     */
+    private Optional<Integer> rescaledCount(BinaryRow partition, int option)
+    {
+        return partition(partition).buckets().get().values().stream()
+                .findAny()
+                .filter(bucket -> bucket.totalBuckets() > 0 && bucket.totalBuckets() != option)
+                .filter(bucket -> table.withSchema(table.schema(bucket.files().getFirst().meta().schemaId())).options().get(CoreOptions.BUCKET) == option)
+                .map(BucketFiles::totalBuckets);
+    }
+
+    HashIndex hashIndex(BinaryRow partition)
+    {
+        return partition(partition).hashIndex().get();
+    }
+
+    private Partition partition(BinaryRow partition)
+    {
+        return partitions.computeIfAbsent(partition, _ -> new Partition(Suppliers.memoize(() -> readBuckets(partition)), Suppliers.memoize(() -> readHashIndex(partition))));
+    }
+
+    private Map<Integer, BucketFiles> readBuckets(BinaryRow partition)
+    {
+        List<ManifestEntry> live = SnapshotFiles.fold(manifests.get().stream()
+                .filter(manifest -> PartitionBounds.mayHold(table.partitionCodec(), manifest.meta(), partition))
+                .flatMap(manifest -> manifest.entries().get().get(partition).stream()));
+        return Maps.uniqueIndex(SnapshotFiles.byBucket(table, live, indexEntries.get().get(partition)), bucket -> bucket.bucket().bucket());
+    }
+
+    private HashIndex readHashIndex(BinaryRow partition)
+    {
+        List<IndexManifestEntry> entries = indexEntries.get().get(partition).stream().filter(entry -> entry.file().indexType().equals(IndexFileMeta.HASH)).collect(toImmutableList());
+        long bytes = hashIndexBytes.addAndGet(HashIndex.sizeInBytes(entries));
+        if (bytes > MAX_HASH_INDEX_BYTES) {
+            throw new TrinoException(EXCEEDED_LOCAL_MEMORY_LIMIT, "Cannot write table %s: the hash index of its dynamic buckets needs %s, which is more than a third of the heap".formatted(table.name(), DataSize.succinctBytes(bytes)));
+        }
+        return new HashIndex(table, entries);
+    }
+
+    private List<Manifest> listManifests()
+    {
+        ManifestStore store = table.manifests();
+        return snapshot.map(store::dataManifests).orElse(ImmutableList.of()).stream()
+                .map(meta -> new Manifest(meta, Suppliers.memoize(() -> Multimaps.index(store.readEntries(meta), entry -> entry.bucket().partition()))))
+                .collect(toImmutableList());
+    }
+
+    private ListMultimap<BinaryRow, IndexManifestEntry> readIndexEntries()
+    {
+        List<IndexManifestEntry> entries = snapshot.map(table.manifests()::readIndexEntries).orElse(ImmutableList.of());
+        for (IndexManifestEntry entry : entries) {
+            String type = entry.file().indexType();
+            if (!type.equals(IndexFileMeta.HASH) && !type.equals(IndexFileMeta.DELETION_VECTORS)) {
+                throw TableErrors.unsupported(table.name(), "write", "its index of type '%s' would go stale".formatted(type));
+            }
+        }
+        return Multimaps.index(entries, entry -> entry.bucket().partition());
+    }
+}

@@ -1,0 +1,223 @@
+package dev.trinopaimon.writer.route;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.writer.Pages;
+import dev.trinopaimon.writer.WriteErrors;
+import dev.trinopaimon.writer.buffer.RowBuffer;
+import io.trino.spi.Page;
+import io.trino.spi.TrinoException;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.ByteArrayBlock;
+import io.trino.spi.block.RunLengthEncodedBlock;
+import io.trino.spi.type.TinyintType;
+import io.trino.spi.type.Type;
+import it.unimi.dsi.fastutil.bytes.ByteArrayList;
+import it.unimi.dsi.fastutil.bytes.ByteArrays;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.objects.Object2IntMap;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenCustomHashMap;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/**
+ * Keeps each key of a cross-partition table in one partition. It must see all rows of the statement. The first of them
+ * are held back, so that a small statement need not remember every key of a large table.
+ */
+public final class CrossPartitionAssigner
+        implements BucketAssigner
+{
+    private static final long MAX_HELD_BYTES = 32 << 20;
+    private static final int BYTES_PER_CHANGED_KEY = 64;
+
+    // What a row-level statement has done to a key
+    private static final int REMOVED = 1;
+    private static final int ADDED = 2;
+    private static final int IN_OTHER_PARTITION = 4;
+
+    private final Table table;
+    private final boolean rowLevel;
+    private final MergeEngineType engine;
+    private final KeyDirectory directory;
+    private final int[] keyChannels;
+    private final int[] partitionChannels;
+    private final PartitionIds partitionIds;
+    private final RowBuffer held;
+    private final Object2IntMap<byte[]> changedKeys = new Object2IntOpenCustomHashMap<>(ByteArrays.HASH_STRATEGY);
+    private final Int2ObjectMap<Batch> batches = new Int2ObjectOpenHashMap<>();
+    private boolean loaded;
+
+    private record Batch(IntArrayList positions, ByteArrayList kinds) {}
+
+    /**
+     * @param rowLevel whether the changes have the exact meaning of UPDATE, DELETE and MERGE rather than that of INSERT
+     */
+    public CrossPartitionAssigner(BaseFiles base, boolean rowLevel)
+    {
+        this.table = base.table();
+        this.rowLevel = rowLevel;
+        this.engine = table.options().get(CoreOptions.MERGE_ENGINE);
+        this.directory = new KeyDirectory(base);
+        List<DataField> fields = table.schema().fields();
+        this.keyChannels = Pages.channels(fields, directory.keyFields());
+        this.partitionChannels = Pages.channels(fields, table.schema().partitionFields());
+        this.partitionIds = new PartitionIds(table);
+        this.held = new RowBuffer(ImmutableList.<Type>builder().addAll(StorageTypes.of(fields)).add(TinyintType.TINYINT).build());
+    }
+
+    @Override
+    public void assign(Page changes, BiConsumer<BucketId, Page> buckets)
+    {
+        if (loaded) {
+            deal(changes, buckets);
+            return;
+        }
+        held.append(changes);
+        if (held.retainedBytes() > MAX_HELD_BYTES) {
+            directory.load(Optional.empty());
+            loaded = true;
+            Pages.drain(Pages.split(held.take()), page -> deal(page, buckets));
+        }
+    }
+
+    @Override
+    public void finish(BiConsumer<BucketId, Page> buckets)
+    {
+        if (!held.isEmpty()) {
+            Page changes = held.take();
+            directory.load(Optional.of(changes.getColumns(keyChannels)));
+            Pages.drain(Pages.split(changes), page -> deal(page, buckets));
+        }
+        for (Object2IntMap.Entry<byte[]> key : changedKeys.object2IntEntrySet()) {
+            if (key.getIntValue() == (ADDED | IN_OTHER_PARTITION)) {
+                throw duplicate(key.getKey());
+            }
+        }
+    }
+
+    @Override
+    public long retainedBytes()
+    {
+        return held.retainedBytes() + directory.retainedBytes() + (long) changedKeys.size() * BYTES_PER_CHANGED_KEY;
+    }
+
+    private void deal(Page changes, BiConsumer<BucketId, Page> buckets)
+    {
+        Page keys = changes.getColumns(keyChannels);
+        Page partitionColumns = changes.getColumns(partitionChannels);
+        for (int position = 0; position < changes.getPositionCount(); position++) {
+            byte[] key = directory.encode(keys, position);
+            BinaryRow partition = partitionIds.partition(partitionIds.idOf(partitionColumns, position));
+            if (rowLevel) {
+                placeRowChange(key, partition, position, Pages.kind(changes, position));
+            }
+            else {
+                placeUpsert(key, partition, position, Pages.kind(changes, position));
+            }
+        }
+        batches.forEach((location, batch) -> buckets.accept(directory.bucket(location), gather(changes, batch, directory.bucket(location).partition())));
+        batches.clear();
+    }
+
+    private void placeUpsert(byte[] key, BinaryRow partition, int position, byte kind)
+    {
+        int location = directory.locate(key);
+        boolean elsewhere = location != KeyDirectory.NOWHERE && !directory.bucket(location).partition().equals(partition);
+        if (elsewhere && engine == MergeEngineType.FIRST_ROW) {
+            return;
+        }
+        // The engines that combine records keep a key in its first partition
+        if (elsewhere && engine == MergeEngineType.DEDUPLICATE) {
+            add(location, position, RowKind.DELETE);
+            location = KeyDirectory.NOWHERE;
+        }
+        if (location == KeyDirectory.NOWHERE) {
+            location = directory.allocate(partition, key);
+            directory.put(key, location);
+        }
+        add(location, position, kind);
+    }
+
+    /**
+     * The two halves of a move come in either order, so the directory keeps showing where keys were.
+     */
+    private void placeRowChange(byte[] key, BinaryRow partition, int position, byte kind)
+    {
+        int location = directory.locate(key);
+        boolean here = location != KeyDirectory.NOWHERE && directory.bucket(location).partition().equals(partition);
+        if (kind != RowKind.INSERT && !here) {
+            throw misplaced(key, location);
+        }
+        int done = changedKeys.getOrDefault(key, 0);
+        if (RowKind.isRetraction(kind)) {
+            done |= REMOVED;
+        }
+        else if ((done & ADDED) != 0) {
+            throw duplicate(key);
+        }
+        else if (!here) {
+            done |= location == KeyDirectory.NOWHERE ? ADDED : ADDED | IN_OTHER_PARTITION;
+            location = directory.allocate(partition, key);
+        }
+        else {
+            done |= ADDED;
+        }
+        changedKeys.put(key, done);
+        add(location, position, kind);
+    }
+
+    private void add(int location, int position, byte kind)
+    {
+        Batch batch = batches.computeIfAbsent(location, _ -> new Batch(new IntArrayList(), new ByteArrayList()));
+        batch.positions().add(position);
+        batch.kinds().add(kind);
+    }
+
+    private Page gather(Page changes, Batch batch, BinaryRow partition)
+    {
+        Page rows = Pages.select(changes, batch.positions());
+        int count = rows.getPositionCount();
+        Block[] blocks = new Block[rows.getChannelCount()];
+        Arrays.setAll(blocks, rows::getBlock);
+        Page partitionValues = table.partitionCodec().toPage(partition);
+        for (int field = 0; field < partitionChannels.length; field++) {
+            blocks[partitionChannels[field]] = RunLengthEncodedBlock.create(partitionValues.getBlock(field), count);
+        }
+        blocks[blocks.length - 1] = new ByteArrayBlock(count, Optional.empty(), batch.kinds().elements());
+        return new Page(count, blocks);
+    }
+
+    /**
+     * The statement read a row where the directory does not have it.
+     */
+    private TrinoException misplaced(byte[] key, int location)
+    {
+        if (location != KeyDirectory.NOWHERE && !table.hidesLevelZero()) {
+            return WriteErrors.keyInTwoPartitions(table, directory.keyFields(), decode(key)::getBlock, 0);
+        }
+        return WriteErrors.hiddenChange(table, directory.keyFields(), decode(key)::getBlock, 0);
+    }
+
+    private Page decode(byte[] key)
+    {
+        return new RowCodec(directory.keyFields()).toPage(BinaryRow.deserialize(key));
+    }
+
+    private TrinoException duplicate(byte[] key)
+    {
+        return WriteErrors.duplicateKey(table, directory.keyFields(), decode(key)::getBlock, 0);
+    }
+}

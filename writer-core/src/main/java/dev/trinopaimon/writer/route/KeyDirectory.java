@@ -1,0 +1,133 @@
+package dev.trinopaimon.writer.route;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.row.RowEncoder;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.reader.ReadContext;
+import dev.trinopaimon.reader.merge.KeyRange;
+import dev.trinopaimon.reader.merge.Merger;
+import dev.trinopaimon.writer.Pages;
+import io.trino.spi.Page;
+import io.trino.spi.predicate.TupleDomain;
+import it.unimi.dsi.fastutil.bytes.ByteArrays;
+import it.unimi.dsi.fastutil.ints.Int2LongMap;
+import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
+import it.unimi.dsi.fastutil.objects.Object2IntMap;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenCustomHashMap;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The buckets of a cross-partition table's keys, which Paimon keeps in no file. Buckets are numbered from 1 here.
+ */
+final class KeyDirectory
+{
+    static final int NOWHERE = 0;
+    private static final int BYTES_PER_ENTRY = 40;
+
+    private final BaseFiles base;
+    private final List<DataField> keyFields;
+    private final RowEncoder encoder;
+    private final Object2IntMap<byte[]> locations = new Object2IntOpenCustomHashMap<>(ByteArrays.HASH_STRATEGY);
+    private final List<BucketId> buckets = new ArrayList<>();
+    private final Map<BucketId, Integer> bucketNumbers = new HashMap<>();
+    private final Map<BinaryRow, Int2LongMap> keyCounts = new HashMap<>();
+    private final Map<BinaryRow, BucketFill> fills = new HashMap<>();
+    private long retainedBytes;
+
+    KeyDirectory(BaseFiles base)
+    {
+        this.base = base;
+        this.keyFields = base.table().schema().fieldsNamed(base.table().schema().primaryKeys());
+        this.encoder = new RowCodec(keyFields).newEncoder();
+    }
+
+    List<DataField> keyFields()
+    {
+        return keyFields;
+    }
+
+    byte[] encode(Page keys, int position)
+    {
+        return encoder.encode(keys, position).serialize();
+    }
+
+    /**
+     * Scans the table's keys, and remembers those that may be among the wanted ones; all of them if none are named.
+     */
+    void load(Optional<Page> wantedKeys)
+    {
+        Optional<IntSet> wantedHashes = wantedKeys.map(keys -> IntOpenHashSet.toSet(IntStream.range(0, keys.getPositionCount()).map(position -> encoder.hash(keys, position))));
+        Table table = base.table();
+        Merger merger = new Merger(table, keyFields);
+        for (BucketFiles bucket : base.snapshot().map(snapshot -> SnapshotFiles.buckets(table, snapshot, _ -> true)).orElse(ImmutableList.of())) {
+            int location = number(bucket.bucket());
+            Pages.drain(merger.liveRows(bucket.bucket(), bucket.files(), KeyRange.ALL, TupleDomain.all(), ReadContext.unaccounted()), keys -> {
+                keyCounts(bucket.bucket().partition()).mergeLong(bucket.bucket().bucket(), keys.getPositionCount(), Long::sum);
+                for (int position = 0; position < keys.getPositionCount(); position++) {
+                    if (wantedHashes.isEmpty() || wantedHashes.orElseThrow().contains(encoder.hash(keys, position))) {
+                        put(encode(keys, position), location);
+                    }
+                }
+            });
+        }
+    }
+
+    int locate(byte[] key)
+    {
+        return locations.getOrDefault(key, NOWHERE);
+    }
+
+    void put(byte[] key, int location)
+    {
+        if (locations.put(key, location) == NOWHERE) {
+            retainedBytes += key.length + BYTES_PER_ENTRY;
+        }
+    }
+
+    /**
+     * Finds a bucket with room for a key that is new to the partition.
+     */
+    int allocate(BinaryRow partition, byte[] key)
+    {
+        BucketFill fill = fills.computeIfAbsent(partition, _ -> new BucketFill(base.table(), keyCounts(partition), 1));
+        return number(new BucketId(partition, fill.add(Arrays.hashCode(key))));
+    }
+
+    BucketId bucket(int location)
+    {
+        return buckets.get(location - 1);
+    }
+
+    long retainedBytes()
+    {
+        return retainedBytes;
+    }
+
+    private Int2LongMap keyCounts(BinaryRow partition)
+    {
+        return keyCounts.computeIfAbsent(partition, _ -> new Int2LongOpenHashMap());
+    }
+
+    private int number(BucketId bucket)
+    {
+        return bucketNumbers.computeIfAbsent(bucket, _ -> {
+            buckets.add(bucket);
+            return buckets.size();
+        });
+    }
+}
