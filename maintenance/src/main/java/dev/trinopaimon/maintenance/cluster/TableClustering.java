@@ -1,0 +1,167 @@
+package dev.trinopaimon.maintenance.cluster;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.maintenance.cluster.ClusterPicker.Pick;
+import dev.trinopaimon.maintenance.compaction.CompactionMetrics;
+import dev.trinopaimon.maintenance.job.Job;
+import dev.trinopaimon.maintenance.job.JobPlan;
+import dev.trinopaimon.maintenance.sort.Share;
+import dev.trinopaimon.maintenance.sort.SortResult;
+import dev.trinopaimon.maintenance.sort.SortSettings;
+import dev.trinopaimon.reader.ReadContext;
+import dev.trinopaimon.writer.WriteSupport;
+import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.Committer;
+import dev.trinopaimon.writer.commit.FileChanges;
+import io.trino.spi.TrinoException;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_WRITE_ERROR;
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Sorts the files of an append table. It commits as a compaction, which replaces only the files that it read, so rows
+ * that are inserted meanwhile stay. A bucket whose files another commit changed first is clustered again by the
+ * committing node if that is little work, and otherwise counted as skipped.
+ */
+public final class TableClustering
+        implements JobPlan
+{
+    private static final int MAX_RETRIES = 5;
+    private static final long MAX_RETRY_BYTES = 128L << 20;
+
+    private final Table table;
+    private final ClusterOrder order;
+    private final ClusterPicker picker;
+    private final Committer committer;
+    private final SortSettings settings;
+    private final Round round;
+
+    private record Unit(Pick pick, List<String> jobs) {}
+
+    private record Round(Optional<Snapshot> base, List<Unit> units)
+    {
+        List<String> jobs()
+        {
+            return units.stream().flatMap(unit -> unit.jobs().stream()).collect(toImmutableList());
+        }
+    }
+
+    public TableClustering(Table table, CommitHooks hooks, SortSettings settings, ClusterOrder order, ClusterScope scope, Predicate<BinaryRow> partitions, int parallelism)
+    {
+        checkClusterable(table);
+        WriteSupport.checkWritable(table);
+        this.table = table;
+        this.order = requireNonNull(order, "order is null");
+        this.picker = new ClusterPicker(table, order, scope);
+        this.committer = new Committer(table, hooks);
+        this.settings = requireNonNull(settings, "settings is null");
+        this.round = plan(bucket -> partitions.test(bucket.partition()), parallelism);
+    }
+
+    public static boolean isClusterable(Table table)
+    {
+        return table.kind() == TableKind.UNAWARE_APPEND || (table.kind() == TableKind.BUCKETED_APPEND && !table.options().get(FileOptions.BUCKET_APPEND_ORDERED));
+    }
+
+    public static void checkClusterable(Table table)
+    {
+        if (!isClusterable(table)) {
+            throw TableErrors.unsupported(table.name(), "cluster", table.schema().hasPrimaryKey()
+                    ? "its files are sorted by the primary key"
+                    : "its buckets keep rows in the order of their arrival, unless option '%s' is false".formatted(FileOptions.BUCKET_APPEND_ORDERED.key()));
+        }
+    }
+
+    @Override
+    public List<String> jobs()
+    {
+        return round.jobs();
+    }
+
+    @Override
+    public Map<String, Long> finish(List<String> results)
+    {
+        CompactionMetrics metrics = new CompactionMetrics();
+        Set<BucketId> lost = commit(round, results, metrics);
+        for (int retry = 0; retry < MAX_RETRIES && !lost.isEmpty(); retry++) {
+            Round again = plan(lost::contains, 1);
+            if (again.units().stream().mapToLong(unit -> unit.pick().bytes()).sum() > MAX_RETRY_BYTES) {
+                break;
+            }
+            lost = commit(again, again.jobs().stream().map(this::runHere).collect(toImmutableList()), metrics);
+        }
+        return metrics.toMap(results.size(), lost.size());
+    }
+
+    private Round plan(Predicate<BucketId> buckets, int parallelism)
+    {
+        Optional<Snapshot> base = table.snapshots().latest();
+        // Largest first, so that no long job starts last
+        List<Pick> picks = base.stream()
+                .flatMap(snapshot -> SnapshotFiles.buckets(table, snapshot, buckets).stream())
+                .flatMap(bucket -> picker.pick(bucket).stream())
+                .sorted(comparingLong(Pick::bytes).reversed())
+                .collect(toImmutableList());
+        long totalBytes = picks.stream().mapToLong(Pick::bytes).sum();
+        ImmutableList.Builder<Unit> units = ImmutableList.builder();
+        for (Pick pick : picks) {
+            List<LiveFile> files = Lists.transform(pick.inputs().files(), file -> new LiveFile(file.meta().withoutStats(), file.deletions()));
+            units.add(new Unit(pick, Share.cut(table, pick.bytes(), totalBytes, parallelism, Integer.MAX_VALUE).stream()
+                    .map(share -> new ClusterTask(pick.inputs().bucket(), files, order, share).toJson())
+                    .collect(toImmutableList())));
+        }
+        return new Round(base, units.build());
+    }
+
+    private Set<BucketId> commit(Round done, List<String> results, CompactionMetrics metrics)
+    {
+        Iterator<String> remaining = results.iterator();
+        List<BucketChange> changes = new ArrayList<>();
+        for (Unit unit : done.units()) {
+            BucketFiles inputs = unit.pick().inputs();
+            List<SortResult> shares = unit.jobs().stream().map(_ -> SortResult.fromJson(remaining.next())).collect(toImmutableList());
+            List<DataFileMeta> outputs = Lists.transform(SortResult.combine(table, shares).get(inputs.bucket().bucket()), file -> file.withLevel(unit.pick().outputLevel()));
+            changes.add(BucketChange.ofCompaction(inputs.bucket(), inputs.totalBuckets(), FileChanges.replacing(Lists.transform(inputs.files(), LiveFile::meta), outputs)));
+        }
+        Set<BucketId> lost = changes.isEmpty() ? ImmutableSet.of() : committer.compact(done.base(), changes).lostCompactions();
+        changes.stream().filter(change -> !lost.contains(change.bucket())).forEach(metrics::add);
+        return lost;
+    }
+
+    private String runHere(String description)
+    {
+        try (Job job = new ClusterJob(table, description, settings, ReadContext.unaccounted())) {
+            while (!Thread.currentThread().isInterrupted()) {
+                Optional<String> result = job.step();
+                if (result.isPresent()) {
+                    return result.orElseThrow();
+                }
+            }
+            throw new TrinoException(PAIMON_WRITE_ERROR, "The clustering of table %s was interrupted".formatted(table.name()));
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.trinopaimon.maintenance.compaction;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.CompactionOptions;
+import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.StorageTypes;
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.block.ByteArrayBlock;
+import io.trino.spi.connector.SourcePage;
+import io.trino.spi.type.BigintType;
+import io.trino.spi.type.TinyintType;
+import io.trino.spi.type.Type;
+import it.unimi.dsi.fastutil.bytes.ByteArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.spi.function.InvocationConvention.InvocationArgumentConvention.BLOCK_POSITION;
+import static io.trino.spi.function.InvocationConvention.InvocationReturnConvention.FAIL_ON_NULL;
+import static io.trino.spi.function.InvocationConvention.simpleConvention;
+
+/**
+ * Turns pairs of a key's previous and present record into changelog records: +I for a new row, -D with the previous
+ * values for a deleted one, and -U followed by +U for an updated one.
+ */
+final class ChangelogBatch
+{
+    static final int NO_ROW = -1;
+
+    private final List<Type> types;
+    private final boolean skipsUnchanged;
+    private final List<ComparedColumn> comparedColumns;
+    private final IntArrayList beforeRows = new IntArrayList();
+    private final IntArrayList afterRows = new IntArrayList();
+
+    private record ComparedColumn(int channel, MethodHandle identical) {}
+
+    ChangelogBatch(Table table)
+    {
+        List<DataField> fields = table.schema().fields();
+        List<String> ignored = table.options().get(CompactionOptions.ROW_DEDUPLICATE_IGNORE_FIELDS);
+        this.types = ImmutableList.<Type>builder().addAll(StorageTypes.of(fields)).add(BigintType.BIGINT).build();
+        this.skipsUnchanged = table.options().get(CompactionOptions.ROW_DEDUPLICATE);
+        this.comparedColumns = IntStream.range(0, fields.size())
+                .filter(channel -> skipsUnchanged && !ignored.contains(fields.get(channel).name()))
+                .mapToObj(channel -> new ComparedColumn(channel, StorageTypes.TYPE_OPERATORS.getIdenticalOperator(types.get(channel), simpleConvention(FAIL_ON_NULL, BLOCK_POSITION, BLOCK_POSITION))))
+                .collect(toImmutableList());
+    }
+
+    /**
+     * Adds a key by its positions in the pages that {@link #drain} will get. The present record may be a retraction.
+     */
+    void add(int beforeRow, int afterRow)
+    {
+        beforeRows.add(beforeRow);
+        afterRows.add(afterRow);
+    }
+
+    /**
+     * Returns a record page of the changes added since the last call, unless there are none.
+     */
+    Optional<Page> drain(Optional<SourcePage> before, Optional<SourcePage> after)
+    {
+        // Rows are numbered as if the present records followed the previous ones
+        int afterOffset = before.map(SourcePage::getPositionCount).orElse(0);
+        IntArrayList rows = new IntArrayList();
+        ByteArrayList kinds = new ByteArrayList();
+        for (int key = 0; key < beforeRows.size(); key++) {
+            int beforeRow = beforeRows.getInt(key);
+            int afterRow = afterRows.getInt(key);
+            boolean existed = beforeRow != NO_ROW;
+            boolean exists = afterRow != NO_ROW && !RowKind.isRetraction(TinyintType.TINYINT.getByte(after.orElseThrow().getBlock(types.size()), afterRow));
+            if (existed && exists && skipsUnchanged && isUnchanged(before.orElseThrow(), beforeRow, after.orElseThrow(), afterRow)) {
+                continue;
+            }
+            if (existed) {
+                rows.add(beforeRow);
+                kinds.add(exists ? RowKind.UPDATE_BEFORE : RowKind.DELETE);
+            }
+            if (exists) {
+                rows.add(afterOffset + afterRow);
+                kinds.add(existed ? RowKind.UPDATE_AFTER : RowKind.INSERT);
+            }
+        }
+        beforeRows.clear();
+        afterRows.clear();
+        if (rows.isEmpty()) {
+            return Optional.empty();
+        }
+
+        Block[] blocks = new Block[types.size() + 1];
+        for (int channel = 0; channel < types.size(); channel++) {
+            blocks[channel] = concatenate(channel, before, after).copyPositions(rows.elements(), 0, rows.size());
+        }
+        blocks[types.size()] = new ByteArrayBlock(rows.size(), Optional.empty(), kinds.toByteArray());
+        return Optional.of(new Page(blocks));
+    }
+
+    private Block concatenate(int channel, Optional<SourcePage> before, Optional<SourcePage> after)
+    {
+        if (before.isEmpty() || after.isEmpty()) {
+            return before.or(() -> after).orElseThrow().getBlock(channel);
+        }
+        Block first = before.orElseThrow().getBlock(channel);
+        Block second = after.orElseThrow().getBlock(channel);
+        BlockBuilder builder = types.get(channel).createBlockBuilder(null, first.getPositionCount() + second.getPositionCount());
+        builder.appendBlockRange(first, 0, first.getPositionCount());
+        builder.appendBlockRange(second, 0, second.getPositionCount());
+        return builder.build();
+    }
+
+    private boolean isUnchanged(SourcePage before, int beforeRow, SourcePage after, int afterRow)
+    {
+        try {
+            for (ComparedColumn column : comparedColumns) {
+                if (!(boolean) column.identical().invokeExact(before.getBlock(column.channel()), beforeRow, after.getBlock(column.channel()), afterRow)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+        catch (Throwable e) {
+            Throwables.throwIfUnchecked(e);
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.trinopaimon.maintenance.compaction;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.options.ChangelogProducer;
+import dev.trinopaimon.format.options.CompactionOptions;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.reader.ReadContext;
+import dev.trinopaimon.writer.bucket.BucketCompactor;
+import dev.trinopaimon.writer.bucket.WrittenBucket;
+import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.FileChanges;
+import io.airlift.log.Logger;
+import io.trino.spi.TrinoException;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The compaction that a statement does to the buckets that it writes.
+ * <p>
+ * It runs on the worker that wrote the bucket, and is committed right after the write. If another commit gets in between,
+ * it is discarded. Then the coordinator compacts again, but only where the table cannot wait for the next write: where
+ * readers are owed rows or a changelog, or the bucket has reached the stop trigger.
+ */
+public final class CompactionOnWrite
+        implements BucketCompactor, CommitHooks.Recompactor
+{
+    private static final Logger log = Logger.get(CompactionOnWrite.class);
+
+    // Room for the compactions and other partitions' commits that lie between a bucket's own
+    private static final int SNAPSHOTS_PER_COUNTED_COMMIT = 8;
+
+    // All buckets of a statement ask about the same snapshot, which its commit user and time identify
+    private final Cache<Snapshot, RecentWrites> recentWrites = CacheBuilder.newBuilder().maximumSize(8).softValues().build();
+
+    @Override
+    public FileChanges compact(WrittenBucket written, ReadContext context)
+    {
+        Table table = written.table();
+        BucketFiles bucket = written.files();
+        CompactionPlanner planner = CompactionPlanner.forOneThread(table, !written.overwrite());
+        if (isOff(table)) {
+            return table.hidesLevelZero() ? run(table, planner.planLevel0(bucket), context) : FileChanges.NONE;
+        }
+        // After an overwrite, the next full compaction must not report the new rows as changes
+        boolean full = written.overwrite() ? fullCompactionInterval(table).isPresent() : isFullCompactionDue(table, written.base(), bucket, written.added());
+        List<BucketCompaction> compactions = planner.plan(bucket, full ? Strategy.FULL : Strategy.MINOR);
+        try {
+            return run(table, compactions, context);
+        }
+        catch (TrinoException e) {
+            if (full || table.needsLookup() || reachesStopTrigger(table, bucket) || Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
+            log.warn(e, "Skipping the compaction of %s after a write", table.dataPaths().bucketDirectory(bucket.bucket()));
+            return FileChanges.NONE;
+        }
+    }
+
+    @Override
+    public List<BucketChange> compact(Table table, Snapshot snapshot, List<BucketFiles> buckets)
+    {
+        CompactionPlanner planner = CompactionPlanner.forOneThread(table, true);
+        List<BucketCompaction> compactions = new ArrayList<>();
+        for (BucketFiles bucket : buckets) {
+            if (isOff(table)) {
+                compactions.addAll(table.hidesLevelZero() ? planner.planLevel0(bucket) : ImmutableList.of());
+            }
+            else if (isFullCompactionDue(table, Optional.of(snapshot), bucket, ImmutableList.of())) {
+                compactions.addAll(planner.plan(bucket, Strategy.FULL));
+            }
+            else if (table.needsLookup()) {
+                compactions.addAll(planner.planLevel0(bucket));
+            }
+            else if (reachesStopTrigger(table, bucket)) {
+                compactions.addAll(planner.plan(bucket, Strategy.MINOR));
+            }
+        }
+        return BucketCompaction.runAll(table, compactions, ReadContext.unaccounted());
+    }
+
+    private static FileChanges run(Table table, List<BucketCompaction> compactions, ReadContext context)
+    {
+        return BucketCompaction.runAll(table, compactions, context).stream().map(BucketChange::compaction).reduce(FileChanges.NONE, FileChanges::plus);
+    }
+
+    private static boolean isOff(Table table)
+    {
+        return table.options().get(WriteOptions.WRITE_ONLY)
+                || (!table.schema().hasPrimaryKey() && table.options().isEnabled("clustering.incremental"));
+    }
+
+    private static boolean reachesStopTrigger(Table table, BucketFiles bucket)
+    {
+        return table.schema().hasPrimaryKey() && Levels.of(table.options(), bucket.files()).runs().size() >= CompactionOptions.stopTrigger(table.options());
+    }
+
+    private static Optional<Integer> fullCompactionInterval(Table table)
+    {
+        boolean producesChangelog = table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.FULL_COMPACTION;
+        return table.options().find(CompactionOptions.FULL_COMPACTION_DELTA_COMMITS).or(() -> producesChangelog ? Optional.of(1) : Optional.empty());
+    }
+
+    /**
+     * @param uncommitted those of the bucket's files that are not yet in the snapshot
+     */
+    private boolean isFullCompactionDue(Table table, Optional<Snapshot> snapshot, BucketFiles bucket, List<DataFileMeta> uncommitted)
+    {
+        Optional<Integer> interval = fullCompactionInterval(table);
+        if (interval.isEmpty() || interval.orElseThrow() <= 1) {
+            return interval.isPresent();
+        }
+        if (snapshot.isEmpty()) {
+            return false;
+        }
+        int commits = interval.orElseThrow();
+        List<DataFileMeta> committed = bucket.files().stream().map(LiveFile::meta).filter(file -> !uncommitted.contains(file)).toList();
+        RecentWrites recent = recentWrites.asMap().computeIfAbsent(snapshot.orElseThrow(), latest -> new RecentWrites(table, latest, (long) commits * SNAPSHOTS_PER_COUNTED_COMMIT));
+        return recent.sinceFullCompaction(bucket.bucket(), committed).orElse(commits) >= commits - (uncommitted.isEmpty() ? 0 : 1);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.trinopaimon.maintenance.compaction;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.options.CompactionOptions;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.maintenance.compaction.UniversalPicker.Pick;
+
+import java.util.List;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Decides, from metadata alone, what a compaction does to a bucket.
+ */
+final class CompactionPlanner
+{
+    private final Table table;
+    private final boolean writesChangelog;
+    private final long taskSize;
+
+    /**
+     * @param writesChangelog whether to write the changelog that the table's producer asks for
+     * @param taskSize the bytes of input at which the work on a bucket is cut into another task
+     */
+    CompactionPlanner(Table table, boolean writesChangelog, long taskSize)
+    {
+        this.table = requireNonNull(table, "table is null");
+        this.writesChangelog = writesChangelog;
+        this.taskSize = taskSize;
+    }
+
+    static CompactionPlanner forOneThread(Table table, boolean writesChangelog)
+    {
+        return new CompactionPlanner(table, writesChangelog, Long.MAX_VALUE);
+    }
+
+    /**
+     * Returns nothing if there is nothing to do. Only an append table has several compactions of one bucket.
+     */
+    List<BucketCompaction> plan(BucketFiles bucket, Strategy strategy)
+    {
+        if (!table.schema().hasPrimaryKey()) {
+            return SmallFilePicker.of(table).pick(bucket.files(), strategy).stream().map(group -> concatenate(bucket, group)).collect(toImmutableList());
+        }
+        Levels levels = Levels.of(table.options(), bucket.files());
+        if (strategy == Strategy.FULL) {
+            return merge(bucket, levels, levels.everything());
+        }
+        boolean liftsLevel0 = table.needsLookup() || table.options().get(CompactionOptions.FORCE_UP_LEVEL_0);
+        return UniversalPicker.of(table.options()).pick(levels.sizes(), levels.topLevel())
+                .map(pick -> merge(bucket, levels, pick))
+                .orElseGet(() -> liftsLevel0 ? planLevel0(bucket) : ImmutableList.of());
+    }
+
+    /**
+     * Plans the least that empties level 0 of a primary-key table.
+     */
+    List<BucketCompaction> planLevel0(BucketFiles bucket)
+    {
+        Levels levels = Levels.of(table.options(), bucket.files());
+        return UniversalPicker.of(table.options()).pickLevel0(levels.sizes(), levels.topLevel()).map(pick -> merge(bucket, levels, pick)).orElse(ImmutableList.of());
+    }
+
+    /**
+     * Whether some of a key's records can be merged first, and the result with the rest later, without changing its row.
+     * A combined record has one kind and one sequence value. So it forgets what a retraction took from older records,
+     * and that an absent record belongs between two of its own.
+     */
+    static boolean mergesInParts(Table table, List<LiveFile> files)
+    {
+        return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
+            case DEDUPLICATE, FIRST_ROW -> true;
+            case PARTIAL_UPDATE, AGGREGATION -> table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty() && files.stream().noneMatch(file -> file.meta().mayHaveRetractions());
+        };
+    }
+
+    private List<BucketCompaction> merge(BucketFiles bucket, Levels levels, Pick pick)
+    {
+        // A lookup table brings in the deeper records anyway
+        Pick exactPick = table.needsLookup() || mergesInParts(table, levels.taken(pick)) ? pick : levels.everything();
+        return new RunMergePlanner(table, bucket, levels, exactPick, writesChangelog).plan(taskSize).stream().collect(toImmutableList());
+    }
+
+    private static BucketCompaction concatenate(BucketFiles bucket, List<LiveFile> files)
+    {
+        CompactionTask task = new CompactionTask(bucket.bucket(), 0, false, ImmutableList.of(Rewrite.concatenating(files)));
+        return new BucketCompaction(bucket.bucket(), bucket.totalBuckets(), Lists.transform(files, LiveFile::meta), ImmutableList.of(), ImmutableList.of(task));
+    }
+}

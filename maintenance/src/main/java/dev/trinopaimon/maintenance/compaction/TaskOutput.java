@@ -1,0 +1,133 @@
+package dev.trinopaimon.maintenance.compaction;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.index.DeletionVector;
+import dev.trinopaimon.format.index.DeletionVectorFiles;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.file.RollingFileWriter;
+import io.airlift.log.Logger;
+import io.trino.filesystem.Location;
+import io.trino.spi.Page;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The files that one task writes.
+ */
+final class TaskOutput
+{
+    private static final Logger log = Logger.get(TaskOutput.class);
+
+    private final Table table;
+    private final BucketId bucket;
+    private final int level;
+    private final RollingFileWriter data;
+    private final Map<String, DeletionVector> vectors = new LinkedHashMap<>();
+    private final List<RollingFileWriter> scratch = new ArrayList<>();
+    private Optional<RollingFileWriter> changelog = Optional.empty();
+    private Optional<IndexFileMeta> vectorFile = Optional.empty();
+
+    TaskOutput(Table table, CompactionTask task)
+    {
+        this.table = table;
+        this.bucket = task.bucket();
+        this.level = task.outputLevel();
+        // Readers order append files by their first sequence number, so the output takes the place of its first input
+        this.data = table.schema().hasPrimaryKey()
+                ? RollingFileWriter.keyFiles(table, bucket, level, FileSource.COMPACT)
+                : RollingFileWriter.appendFiles(table, bucket, task.rewrites().getFirst().inputs().getFirst().meta().minSequenceNumber(), FileSource.COMPACT);
+    }
+
+    void writeData(Page page)
+    {
+        data.write(page);
+    }
+
+    void writeChangelog(Page page)
+    {
+        if (changelog.isEmpty()) {
+            changelog = Optional.of(RollingFileWriter.changelogFiles(table, bucket, level));
+        }
+        changelog.orElseThrow().write(page);
+    }
+
+    /**
+     * The vector in which to delete further rows of a file.
+     */
+    DeletionVector vectorOf(LiveFile file)
+    {
+        return vectors.computeIfAbsent(file.meta().fileName(), _ -> file.deletions().map(stored -> DeletionVectorFiles.read(table, stored)).orElseGet(DeletionVector::new));
+    }
+
+    /**
+     * Writes level-0 files that last until {@link #endRewrite}.
+     */
+    RollingFileWriter newScratchWriter()
+    {
+        scratch.add(RollingFileWriter.keyFiles(table, bucket, 0, FileSource.COMPACT));
+        return scratch.getLast();
+    }
+
+    void endRewrite()
+    {
+        // No file may span two rewrites, since a lifted file can lie between them
+        data.roll();
+        deleteScratch();
+    }
+
+    FileChanges finish()
+    {
+        if (!vectors.isEmpty()) {
+            vectorFile = Optional.of(DeletionVectorFiles.write(table, bucket, vectors));
+            vectors.clear();
+        }
+        return new FileChanges(data.finish(), ImmutableList.of(), changelog.map(RollingFileWriter::finish).orElse(ImmutableList.of()), vectorFile.stream().toList());
+    }
+
+    /**
+     * Deletes all that was written, also after {@link #finish}.
+     */
+    void abort()
+    {
+        data.abort();
+        changelog.ifPresent(RollingFileWriter::abort);
+        deleteScratch();
+        vectorFile.ifPresent(this::deleteQuietly);
+        vectorFile = Optional.empty();
+    }
+
+    long retainedBytes()
+    {
+        return data.retainedBytes()
+                + changelog.map(RollingFileWriter::retainedBytes).orElse(0L)
+                + (scratch.isEmpty() ? 0 : scratch.getLast().retainedBytes())
+                + vectors.values().stream().mapToLong(DeletionVector::retainedSizeInBytes).sum();
+    }
+
+    private void deleteQuietly(IndexFileMeta file)
+    {
+        Location location = table.dataPaths().indexFile(bucket, file);
+        try {
+            table.fileSystem().deleteFile(location);
+        }
+        catch (IOException e) {
+            log.warn(e, "Cannot delete the unused file %s of table %s", location, table.name());
+        }
+    }
+
+    private void deleteScratch()
+    {
+        scratch.forEach(RollingFileWriter::abort);
+        scratch.clear();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.trinopaimon.maintenance.expire;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.ExpiryOptions;
+import dev.trinopaimon.format.options.WriteOptions;
+
+/**
+ * The expiry that follows each commit, by the table's options.
+ */
+public final class AutomaticExpiry
+{
+    private AutomaticExpiry() {}
+
+    public static void run(Table committed)
+    {
+        // The statement may be older than a change of the retention
+        Table table = committed.withSchema(committed.schemas().latest().orElse(committed.schema()));
+        if (table.options().get(WriteOptions.WRITE_ONLY)) {
+            return;
+        }
+        TagRemoval.removeExpired(table);
+        SnapshotExpiry.run(table, Retention.ofSnapshots(table), table.options().get(ExpiryOptions.SNAPSHOT_EXPIRE_LIMIT));
+    }
+}

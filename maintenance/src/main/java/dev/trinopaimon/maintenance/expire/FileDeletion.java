@@ -1,0 +1,68 @@
+package dev.trinopaimon.maintenance.expire;
+
+import com.google.common.collect.Lists;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.options.ExpiryOptions;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import io.trino.filesystem.Location;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import java.util.Set;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+final class FileDeletion
+{
+    private static final int BATCH_SIZE = 1000;
+
+    private FileDeletion() {}
+
+    /**
+     * Refuses a table whose snapshots may refer to files in ways that this version does not know.
+     */
+    static void checkKnownLayout(Table table)
+    {
+        int version = Math.max(table.schema().version() - TableSchema.CURRENT_VERSION, table.snapshots().latest().map(latest -> latest.version() - Snapshot.CURRENT_VERSION).orElse(0));
+        if (version > 0) {
+            throw TableErrors.unsupported(table.name(), "delete files of", "its schema or latest snapshot has a newer format version");
+        }
+    }
+
+    static void delete(Table table, List<Location> files)
+    {
+        try {
+            for (List<Location> batch : Lists.partition(files, BATCH_SIZE)) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new InterruptedIOException("the statement was cancelled");
+                }
+                table.fileSystem().deleteFiles(batch);
+            }
+            if (table.options().get(ExpiryOptions.CLEAN_EMPTY_DIRECTORIES)) {
+                deleteEmptyDirectories(table, files);
+            }
+        }
+        catch (IOException e) {
+            throw TableErrors.fileSystemFailure(table.name(), "delete files in", table.paths().root(), e);
+        }
+    }
+
+    private static void deleteEmptyDirectories(Table table, List<Location> files)
+            throws IOException
+    {
+        String root = table.dataPaths().dataRoot().toString();
+        Set<Location> directories = files.stream()
+                .map(Location::parentDirectory)
+                .filter(directory -> directory.toString().startsWith(root) && directory.fileName().startsWith("bucket-"))
+                .collect(toImmutableSet());
+        for (int level = table.schema().partitionKeys().size(); level >= 0; level--) {
+            for (Location directory : directories) {
+                table.storage().deleteIfEmpty(directory);
+            }
+            directories = directories.stream().map(Location::parentDirectory).collect(toImmutableSet());
+        }
+    }
+}

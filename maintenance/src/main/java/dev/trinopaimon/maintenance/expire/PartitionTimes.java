@@ -1,0 +1,102 @@
+package dev.trinopaimon.maintenance.expire;
+
+import com.google.common.collect.Lists;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.ExpiryOptions;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.EpochTime;
+import dev.trinopaimon.format.type.ScalarKind;
+import dev.trinopaimon.format.type.ScalarType;
+
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.format.SignStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * Reads the time that a partition's values stand for.
+ */
+final class PartitionTimes
+{
+    private static final DateTimeFormatter DEFAULT_FORMAT = new DateTimeFormatterBuilder()
+            .appendValue(ChronoField.YEAR, 1, 10, SignStyle.NORMAL)
+            .appendPattern("-M-d[ H:m:s")
+            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
+            .toFormatter(Locale.ROOT);
+
+    private final Table table;
+    private final List<DataField> fields;
+    private final Optional<String> pattern;
+    private final DateTimeFormatter format;
+    private final Pattern placeholder;
+
+    PartitionTimes(Table table)
+    {
+        this.table = table;
+        this.fields = table.schema().partitionFields();
+        this.pattern = table.options().find(ExpiryOptions.PARTITION_TIMESTAMP_PATTERN);
+        this.format = table.options().find(ExpiryOptions.PARTITION_TIMESTAMP_FORMATTER).orElse(DEFAULT_FORMAT);
+        // Longest first, so that $dt does not match within $dt2
+        this.placeholder = Pattern.compile(fields.stream().map(DataField::name).sorted(comparingInt(String::length).reversed()).map(Pattern::quote).collect(joining("|", "\\$(", ")")));
+    }
+
+    /**
+     * Returns empty for values that are null or are not a time.
+     */
+    Optional<LocalDateTime> of(BinaryRow partition)
+    {
+        if (pattern.isEmpty()) {
+            return temporalValue(partition, 0).or(() -> parse(text(partition, 0)));
+        }
+        List<String> names = Lists.transform(fields, DataField::name);
+        return parse(placeholder.matcher(pattern.orElseThrow()).replaceAll(match -> Matcher.quoteReplacement(text(partition, names.indexOf(match.group(1))))));
+    }
+
+    private String text(BinaryRow partition, int field)
+    {
+        if (fields.get(field).type() instanceof ScalarType type && type.kind() == ScalarKind.DATE && !partition.isNull(field)) {
+            return temporalValue(partition, field).orElseThrow().toLocalDate().toString();
+        }
+        return table.partitionNames().texts(partition).get(fields.get(field).name());
+    }
+
+    private Optional<LocalDateTime> temporalValue(BinaryRow partition, int field)
+    {
+        ScalarKind kind = ((ScalarType) fields.get(field).type()).kind();
+        Optional<Object> value = table.partitionCodec().value(partition, field);
+        if (kind == ScalarKind.DATE) {
+            return value.map(days -> LocalDate.ofEpochDay((Long) days).atStartOfDay());
+        }
+        if (kind == ScalarKind.TIMESTAMP || kind == ScalarKind.TIMESTAMP_LTZ) {
+            ZoneId zone = kind == ScalarKind.TIMESTAMP ? ZoneOffset.UTC : table.environment().zone();
+            return value.map(time -> LocalDateTime.ofInstant(EpochTime.fromNative(fields.get(field).storageType(), time).toInstant(), zone));
+        }
+        return Optional.empty();
+    }
+
+    private Optional<LocalDateTime> parse(String text)
+    {
+        try {
+            TemporalAccessor time = format.parseBest(text, LocalDateTime::from, LocalDate::from);
+            return Optional.of(time instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) time);
+        }
+        catch (DateTimeParseException _) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.trinopaimon.maintenance.expire;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.tag.Tag;
+import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.writer.commit.CommitQueue;
+import io.trino.filesystem.Location;
+
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+/**
+ * Removes tags, and then the files that only they kept.
+ */
+public final class TagRemoval
+{
+    private TagRemoval() {}
+
+    public record Result(int tags, int files) {}
+
+    public static Result removeExpired(Table table)
+    {
+        LocalDateTime now = LocalDateTime.now(table.environment().zone());
+        return remove(table, new TagStore(table).list().stream().filter(tag -> tag.isExpiredAt(now)).collect(toImmutableList()));
+    }
+
+    public static Result remove(Table table, List<Tag> tags)
+    {
+        if (tags.isEmpty()) {
+            return new Result(0, 0);
+        }
+        FileDeletion.checkKnownLayout(table);
+        UnusedFiles unused = new UnusedFiles();
+        ReleasedFiles released = new ReleasedFiles(table, unused);
+        for (Tag tag : tags) {
+            Snapshot snapshot = tag.snapshot();
+            if (!table.snapshots().find(snapshot.id()).equals(Optional.of(snapshot))) {
+                released.addLiveData(snapshot);
+                released.addManifests(snapshot);
+                released.addIndexesAndStatistics(snapshot);
+            }
+        }
+        CommitQueue.inTurn(table, () -> {
+            tags.forEach(tag -> new TagStore(table).delete(tag.name()));
+            return tags;
+        });
+        if (!unused.remaining().isEmpty()) {
+            new RetainedFiles(table, unused).spareAll();
+        }
+        List<Location> files = unused.remaining();
+        FileDeletion.delete(table, files);
+        return new Result(tags.size(), files.size());
+    }
+}

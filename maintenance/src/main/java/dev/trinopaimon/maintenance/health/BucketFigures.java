@@ -1,0 +1,110 @@
+package dev.trinopaimon.maintenance.health;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.index.DeletionVectorFiles;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.options.CompactionOptions;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.reader.merge.Sections;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+import static java.util.Comparator.comparingLong;
+
+/**
+ * What the manifests tell about one bucket.
+ *
+ * @param sortedRuns what a read merges; 0 in an append table
+ * @param mergeableSmallFiles the most small files that one compaction of an append table could combine
+ * @param records all records in the files, live or not
+ * @param deletedRows rows that deletion vectors mark
+ * @param supersededRows an upper bound on the rows that newer records or deletion vectors hide
+ */
+public record BucketFigures(
+        BucketId bucket,
+        int totalBuckets,
+        int sortedRuns,
+        int files,
+        int level0Files,
+        int smallFiles,
+        int mergeableSmallFiles,
+        long bytes,
+        long records,
+        long deleteRecords,
+        long deletedRows,
+        long supersededRows)
+{
+    static BucketFigures of(Table table, BucketFiles bucket)
+    {
+        List<LiveFile> files = bucket.files();
+        List<DataFileMeta> metas = Lists.transform(files, LiveFile::meta);
+        boolean sorted = table.schema().hasPrimaryKey() && bucket.bucket().bucket() != CoreOptions.POSTPONE_BUCKET;
+        long smallSize = CompactionOptions.smallFileSize(table);
+        int level0Files = (int) metas.stream().filter(file -> file.level() == 0).count();
+        int higherLevels = (int) metas.stream().mapToInt(DataFileMeta::level).filter(level -> level > 0).distinct().count();
+        long deletedRows = files.stream().mapToLong(file -> deletedRows(table, file)).sum();
+        return new BucketFigures(
+                bucket.bucket(),
+                bucket.totalBuckets(),
+                sorted ? level0Files + higherLevels : 0,
+                files.size(),
+                level0Files,
+                (int) metas.stream().filter(file -> file.fileSize() < smallSize).count(),
+                table.schema().hasPrimaryKey() ? 0 : mergeableSmallFiles(metas, smallSize, table.kind() == TableKind.BUCKETED_APPEND),
+                metas.stream().mapToLong(DataFileMeta::fileSize).sum(),
+                metas.stream().mapToLong(DataFileMeta::rowCount).sum(),
+                metas.stream().mapToLong(file -> file.deleteRowCount().orElse(0)).sum(),
+                deletedRows,
+                deletedRows + (sorted ? Sections.of(table, files).stream().mapToLong(section -> rowsBesideLargestRun(table, section)).sum() : 0));
+    }
+
+    private static long deletedRows(Table table, LiveFile file)
+    {
+        // Only vectors from before Paimon 1.0 have to be read
+        return file.deletions().map(deletions -> deletions.vector().cardinality().orElseGet(() -> DeletionVectorFiles.read(table, deletions).cardinality())).orElse(0L);
+    }
+
+    private static int mergeableSmallFiles(List<DataFileMeta> files, long smallSize, boolean onlyNeighbors)
+    {
+        int most = 0;
+        int streak = 0;
+        for (DataFileMeta file : ImmutableList.sortedCopyOf(comparingLong(DataFileMeta::minSequenceNumber), files)) {
+            // Files above level 0 are clustered, and stay as they are
+            if (file.level() == 0 && file.fileSize() < smallSize) {
+                streak++;
+                most = Math.max(most, streak);
+            }
+            else if (onlyNeighbors) {
+                streak = 0;
+            }
+        }
+        return most;
+    }
+
+    /**
+     * Files that overlap hold at least as many keys as their largest run. The other rows may be repeats.
+     */
+    private static long rowsBesideLargestRun(Table table, List<LiveFile> section)
+    {
+        // Deletion vectors leave one row per key in all levels above 0 together
+        int deepestDistinctLevel = table.options().get(CoreOptions.DELETION_VECTORS) ? 1 : Integer.MAX_VALUE;
+        Map<Integer, Long> rowsByLevel = new HashMap<>();
+        long total = 0;
+        long largest = 0;
+        for (LiveFile file : section) {
+            long rows = file.meta().rowCount() - deletedRows(table, file);
+            int level = Math.min(file.meta().level(), deepestDistinctLevel);
+            total += rows;
+            largest = Math.max(largest, level == 0 ? rows : rowsByLevel.merge(level, rows, Long::sum));
+        }
+        return total - largest;
+    }
+}

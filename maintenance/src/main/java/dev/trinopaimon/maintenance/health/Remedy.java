@@ -1,0 +1,16 @@
+package dev.trinopaimon.maintenance.health;
+
+public sealed interface Remedy
+{
+    /**
+     * A full compaction of the bucket's partition.
+     */
+    record Compact()
+            implements Remedy {}
+
+    /**
+     * A new bucket count for the whole table.
+     */
+    record Rescale(int buckets)
+            implements Remedy {}
+}

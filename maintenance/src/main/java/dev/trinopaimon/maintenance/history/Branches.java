@@ -1,0 +1,118 @@
+package dev.trinopaimon.maintenance.history;
+
+import com.google.common.base.CharMatcher;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.branch.BranchStore;
+import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.tag.Tag;
+import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.reader.scan.TableScan;
+import dev.trinopaimon.writer.WriteSupport;
+import io.trino.filesystem.Location;
+import io.trino.spi.TrinoException;
+
+import java.io.IOException;
+import java.util.Optional;
+
+import static io.trino.spi.StandardErrorCode.ALREADY_EXISTS;
+import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Creates and drops the branches of a table.
+ */
+public final class Branches
+{
+    private final Table main;
+
+    public Branches(Table main)
+    {
+        this.main = requireNonNull(main, "main is null");
+    }
+
+    /**
+     * Starts a branch at the latest snapshot of another. Paimon's expiry ignores branches, so a tag on the source keeps the shared files.
+     */
+    public void create(String name, Table source)
+    {
+        WriteSupport.checkChangeable(source);
+        checkName(name);
+        if (main.snapshotServer().isPresent() && !source.paths().equals(main.paths())) {
+            throw TableErrors.unsupported(main.name(), "create branch '%s' of".formatted(name), "a REST catalog starts branches only from main");
+        }
+        Optional<Tag> start = source.snapshots().latest().map(_ -> new Tags(source).create(startTag(name), Optional.empty(), Optional.empty()));
+        main.snapshotServer().ifPresentOrElse(server -> server.createBranch(main, name, start.map(Tag::name)), () -> writeBranch(name, source, start));
+    }
+
+    private void writeBranch(String name, Table source, Optional<Tag> start)
+    {
+        Table branch = new Table(main.environment(), main.name(), new TablePaths(main.paths().root(), name), source.schema());
+        try {
+            if (start.isPresent()) {
+                checkNew(name, new TagStore(branch).publish(start.orElseThrow()) && branch.snapshots().publish(Optional.empty(), start.orElseThrow().snapshot()));
+            }
+        }
+        catch (IOException e) {
+            throw TableErrors.writeFailure(main.name(), branch.paths().snapshotDirectory(), e);
+        }
+        // The first schema makes the branch visible, and must be the one in force
+        for (long id : source.schemas().ids().reversed()) {
+            checkNew(name, branch.schemas().publish(source.schemas().read(id)));
+        }
+    }
+
+    /**
+     * Files that only this branch used become orphans.
+     */
+    public void drop(String name)
+    {
+        if (name.equals(TablePaths.MAIN_BRANCH)) {
+            throw TableErrors.unsupported(main.name(), "drop branch 'main' of", "it is the table itself");
+        }
+        TableScan.otherBranchOption(main).filter(option -> name.equals(main.options().values().get(option))).ifPresent(option -> {
+            throw TableErrors.unsupported(main.name(), "drop branch '%s' of".formatted(name), "option '%s' names it".formatted(option));
+        });
+        Table branch = new Table(main.environment(), main.name(), new TablePaths(main.paths().root(), name), main.schema());
+        Optional<Snapshot> start = new TagStore(branch).find(startTag(name)).map(Tag::snapshot);
+        Location directory = TablePaths.child(main.paths().branchesDirectory(), TablePaths.BRANCH_PREFIX + name);
+        main.snapshotServer().ifPresent(server -> server.dropBranch(main, name));
+        try {
+            // Without schemas the branch is gone, so a failure cannot leave it with part of its history
+            main.fileSystem().deleteDirectory(branch.paths().schemaDirectory());
+            main.fileSystem().deleteDirectory(directory);
+        }
+        catch (IOException e) {
+            throw TableErrors.fileSystemFailure(main.name(), "delete", directory, e);
+        }
+        for (Table other : new BranchStore(branch).others()) {
+            new TagStore(other).find(startTag(name))
+                    .filter(tag -> start.equals(Optional.of(tag.snapshot())))
+                    .ifPresent(tag -> new Tags(other).drop(tag.name()));
+        }
+    }
+
+    private static String startTag(String branch)
+    {
+        return TablePaths.BRANCH_PREFIX + branch;
+    }
+
+    private void checkName(String name)
+    {
+        if (!TagStore.isValidName(startTag(name)) || name.isBlank() || CharMatcher.anyOf("$:").matchesAnyOf(name) || name.chars().allMatch(Character::isDigit)) {
+            throw new TrinoException(INVALID_ARGUMENTS, "Cannot create branch '%s' of table %s: a name must not be blank, a number or very long, nor hold slashes, '$', ':' or control characters".formatted(name, main.name()));
+        }
+        checkNew(name, !name.equalsIgnoreCase(TablePaths.MAIN_BRANCH) && new BranchStore(main).names().stream().noneMatch(name::equalsIgnoreCase));
+        if (new TagStore(main).find(name).isPresent()) {
+            throw new TrinoException(ALREADY_EXISTS, "Cannot create branch '%s': table %s has a tag of that name".formatted(name, main.name()));
+        }
+    }
+
+    private void checkNew(String name, boolean isNew)
+    {
+        if (!isNew) {
+            throw new TrinoException(ALREADY_EXISTS, "Table %s already has a branch '%s'".formatted(main.name(), name));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.trinopaimon.maintenance.history;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.options.ExpiryOptions;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.tag.Tag;
+import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.maintenance.expire.TagRemoval;
+import dev.trinopaimon.writer.commit.CommitQueue;
+import io.trino.spi.TrinoException;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
+import static io.trino.spi.StandardErrorCode.ALREADY_EXISTS;
+import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
+import static io.trino.spi.StandardErrorCode.NOT_FOUND;
+import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Creates and drops tags.
+ */
+public final class Tags
+{
+    private static final List<String> OPTIONS_THAT_WATCH_TAGS = ImmutableList.of("tag.callbacks", "metastore.tag-to-partition");
+
+    private final Table table;
+    private final TagStore store;
+
+    public Tags(Table table)
+    {
+        this.table = requireNonNull(table, "table is null");
+        this.store = new TagStore(table);
+    }
+
+    /**
+     * @param snapshotId by default the latest; an expired snapshot will do if another tag holds it
+     */
+    public Tag create(String name, Optional<Long> snapshotId, Optional<Duration> retention)
+    {
+        checkNotWatched();
+        if (!TagStore.isValidName(name)) {
+            throw new TrinoException(INVALID_ARGUMENTS, "Cannot create tag '%s' of table %s: a name must not be blank or very long, nor hold slashes or control characters".formatted(name, table.name()));
+        }
+        Optional<Duration> kept = retention.or(() -> table.options().find(ExpiryOptions.TAG_TIME_RETAINED));
+        return CommitQueue.inTurn(table, () -> {
+            if (store.find(name).isPresent()) {
+                throw exists(name);
+            }
+            Snapshot snapshot = snapshotId.map(this::snapshot).or(table.snapshots()::latest)
+                    .orElseThrow(() -> new TrinoException(NOT_FOUND, "Cannot create tag '%s': table %s has no snapshot".formatted(name, table.name())));
+            Tag tag = new Tag(name, snapshot, kept.map(_ -> LocalDateTime.now(table.environment().zone())), kept);
+            publish(tag);
+            checkNotExpiredMeanwhile(tag);
+            return tag;
+        });
+    }
+
+    /**
+     * Returns the number of files that only this tag kept.
+     */
+    public int drop(String name)
+    {
+        checkNotWatched();
+        return TagRemoval.remove(table, ImmutableList.of(get(name))).files();
+    }
+
+    Tag get(String name)
+    {
+        return store.find(name).orElseThrow(() -> new TrinoException(NOT_FOUND, "Table %s has no tag '%s'".formatted(table.name(), name)));
+    }
+
+    /**
+     * Finds a snapshot that exists or that a tag holds.
+     */
+    Snapshot snapshot(long id)
+    {
+        return table.snapshots().find(id)
+                .or(() -> store.list().stream().map(Tag::snapshot).filter(snapshot -> snapshot.id() == id).findFirst())
+                .orElseThrow(() -> new TrinoException(NOT_FOUND, "Table %s has no snapshot %s; it may have expired".formatted(table.name(), id)));
+    }
+
+    private void publish(Tag tag)
+    {
+        try {
+            if (!store.publish(tag)) {
+                throw exists(tag.name());
+            }
+        }
+        catch (IOException e) {
+            throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "It is unknown whether tag '%s' of table %s was created: %s".formatted(tag.name(), table.name(), e.getMessage()), e);
+        }
+    }
+
+    /**
+     * Expiry in another process reads the tags after it has removed a snapshot, so it sees this one if the snapshot is still there.
+     */
+    private void checkNotExpiredMeanwhile(Tag tag)
+    {
+        Snapshot snapshot = tag.snapshot();
+        boolean held;
+        try {
+            held = table.snapshots().find(snapshot.id()).equals(Optional.of(snapshot))
+                    || store.list().stream().anyMatch(other -> !other.name().equals(tag.name()) && other.snapshot().equals(snapshot));
+        }
+        catch (TrinoException e) {
+            throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "Tag '%s' of table %s was created, but it is unknown whether its snapshot had expired: %s".formatted(tag.name(), table.name(), e.getMessage()), e);
+        }
+        if (!held) {
+            store.delete(tag.name());
+            throw new TrinoException(TRANSACTION_CONFLICT, "Cannot create tag '%s' of table %s: snapshot %s expired meanwhile".formatted(tag.name(), table.name(), snapshot.id()));
+        }
+    }
+
+    private void checkNotWatched()
+    {
+        for (String key : OPTIONS_THAT_WATCH_TAGS) {
+            if (!table.options().values().getOrDefault(key, "").isBlank()) {
+                throw TableErrors.unsupported(table.name(), "change tags of", "option '%s' is not supported".formatted(key));
+            }
+        }
+    }
+
+    private TrinoException exists(String name)
+    {
+        return new TrinoException(ALREADY_EXISTS, "Table %s already has a tag '%s'".formatted(table.name(), name));
+    }
+}

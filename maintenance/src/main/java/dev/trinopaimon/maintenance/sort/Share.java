@@ -1,0 +1,32 @@
+package dev.trinopaimon.maintenance.sort;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.FileOptions;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+/**
+ * One of several jobs that read the same files and each keep a part of the rows. That repeats the reading, but spreads
+ * the sorting and writing, which cost far more, without an exchange between the workers.
+ */
+public record Share(int index, int count)
+{
+    public Share
+    {
+        checkArgument(index >= 0 && index < count, "share %s is outside [0, %s)", index, count);
+    }
+
+    /**
+     * Cuts some of a statement's input so that all threads have work, but no job has less than a file to write.
+     */
+    public static List<Share> cut(Table table, long bytes, long statementBytes, int parallelism, int limit)
+    {
+        long bytesPerJob = Math.max(1, Math.max(FileOptions.targetFileSize(table), statementBytes / parallelism));
+        int count = Math.clamp(bytes / bytesPerJob, 1, Math.min(limit, parallelism));
+        return IntStream.range(0, count).mapToObj(index -> new Share(index, count)).collect(toImmutableList());
+    }
+}

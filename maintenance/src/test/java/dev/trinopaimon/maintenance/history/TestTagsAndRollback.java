@@ -1,0 +1,132 @@
+package dev.trinopaimon.maintenance.history;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.tag.Tag;
+import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.testing.OracleTable;
+import dev.trinopaimon.format.testing.PaimonOracle;
+import dev.trinopaimon.maintenance.expire.OrphanFiles;
+import dev.trinopaimon.maintenance.expire.Retention;
+import dev.trinopaimon.maintenance.expire.SnapshotExpiry;
+import dev.trinopaimon.maintenance.expire.TagRemoval;
+import dev.trinopaimon.writer.testing.Faults;
+import dev.trinopaimon.writer.testing.PaimonAudit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+import static com.google.common.collect.Iterables.getOnlyElement;
+import static dev.trinopaimon.format.testing.TextRows.row;
+import static dev.trinopaimon.writer.testing.PaimonAudit.assertNoFileMissingOrUnused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+final class TestTagsAndRollback
+{
+    private static final Retention LATEST_ONLY = new Retention(1, 1, Duration.ZERO);
+
+    @TempDir
+    private Path warehouse;
+
+    @Test
+    void testTagsInBothDirections()
+    {
+        OracleTable table = threeCommits();
+        Tag ours = new Tags(table.open()).create("ours ü", Optional.of(1L), Optional.of(Duration.ofMillis(86_400_500)));
+        org.apache.paimon.tag.Tag seen = table.paimon().tagManager().getOrThrow("ours ü");
+        assertThat(seen.getTagTimeRetained()).isEqualTo(Duration.ofMillis(86_400_500));
+        assertThat(seen.getTagCreateTime()).isEqualTo(ours.createTime().orElseThrow());
+        assertThat(PaimonAudit.readTag(table, "ours ü")).containsExactly("1|1");
+
+        table.paimon().createTag("brief", 2, Duration.ofMillis(1));
+        table.paimon().createTag("plain", 3);
+        assertThat(new TagStore(table.open()).find("brief").orElseThrow().retention()).contains(Duration.ofMillis(1));
+        SnapshotExpiry.run(table.open(), LATEST_ONLY, 50);
+        assertThat(TagRemoval.removeExpired(table.open()).tags()).isEqualTo(1);
+        assertThat(table.paimon().tagManager().allTagNames()).containsExactlyInAnyOrder("ours ü", "plain");
+        assertNoFileMissingOrUnused(table);
+    }
+
+    @Test
+    void testRefusals()
+    {
+        Table table = threeCommits().open();
+        Tags tags = new Tags(table);
+        tags.create("taken", Optional.empty(), Optional.empty());
+        assertThatThrownBy(() -> tags.create("taken", Optional.of(1L), Optional.empty())).hasMessage("Table test.t already has a tag 'taken'");
+        assertThatThrownBy(() -> tags.create("new", Optional.of(9L), Optional.empty())).hasMessageContaining("has no snapshot 9");
+        assertThatThrownBy(() -> new Rollback(table).toSnapshot(0)).hasMessageContaining("has no snapshot 0");
+        for (String name : ImmutableList.of(" ", "x/../../snapshot/snapshot-1", "a\\b", "a\nb", "x".repeat(300))) {
+            assertThatThrownBy(() -> tags.create(name, Optional.empty(), Optional.empty())).hasMessageContaining("a name must not");
+            assertThatThrownBy(() -> tags.drop(name)).hasMessageContaining("has no tag");
+            assertThatThrownBy(() -> new Rollback(table).toTag(name)).hasMessageContaining("has no tag");
+        }
+        assertThat(table.snapshots().ids()).hasSize(3);
+    }
+
+    @Test
+    void testRollbackRemovesLaterSnapshotsAndTags()
+    {
+        OracleTable table = threeCommits();
+        table.paimon().createTag("earlier", 1);
+        table.paimon().createTag("later", 3);
+        table.paimon().createBranch("side", "later");
+        assertThat(new Rollback(table.open()).toSnapshot(2)).isEqualTo(new Rollback.Result(2, 1, 1));
+        OrphanFiles.remove(table.open(), Instant.MAX, false);
+
+        assertThat(table.read()).containsExactly("1|2");
+        assertThat(table.paimon().tagManager().allTagNames()).containsExactly("earlier");
+        assertThat(new PaimonOracle(warehouse).table("t$branch_side").read()).containsExactly("1|3");
+        assertThat(table.insert(row(2, 9)).compact().read()).containsExactly("1|2", "2|9");
+        assertNoFileMissingOrUnused(table);
+    }
+
+    @Test
+    void testFaultAtEveryStepOfARollbackToAnExpiredSnapshot()
+    {
+        OracleTable table = threeCommits().insert(row(1, 4));
+        table.paimon().createTag("start", 1);
+        table.paimon().createTag("end", 4);
+        SnapshotExpiry.run(table.open(), new Retention(2, 2, Duration.ZERO), 50);
+        Faults.atEveryStep(table, faulty -> new Rollback(faulty).toTag("start"), outcome -> {
+            assertThat(getOnlyElement(table.read())).isIn(switch (outcome) {
+                case SUCCEEDED -> ImmutableList.of("1|1");
+                case FAILED -> ImmutableList.of("1|4");
+                case UNKNOWN -> ImmutableList.of("1|1", "1|4");
+            });
+            assertThat(table.open().snapshots().latest().orElseThrow().id()).isEqualTo(table.paimon().snapshotManager().latestSnapshotId());
+            new Rollback(table.open()).toTag("start");
+            assertThat(table.open().snapshots().ids()).containsExactly(1L);
+            OrphanFiles.remove(table.open(), Instant.MAX, false);
+            assertNoFileMissingOrUnused(table);
+        });
+        assertThat(table.insert(row(2, 2)).compact().read()).containsExactly("1|1", "2|2");
+    }
+
+    @Test
+    void testFaultAtEveryStepOfMovingATag()
+    {
+        OracleTable table = threeCommits();
+        table.paimon().createTag("old", 1);
+        SnapshotExpiry.run(table.compact().open(), LATEST_ONLY, 50);
+        Faults.atEveryStep(table, faulty -> new Tags(faulty).create("new", Optional.empty(), Optional.empty()), outcome -> {
+            if (outcome != Faults.Outcome.UNKNOWN) {
+                assertThat(table.paimon().tagManager().tagExists("new")).isEqualTo(outcome == Faults.Outcome.SUCCEEDED);
+            }
+        });
+        Faults.atEveryStep(table, faulty -> new Tags(faulty).drop("old"), _ -> {
+            OrphanFiles.remove(table.open(), Instant.MAX, false);
+            assertNoFileMissingOrUnused(table);
+        });
+    }
+
+    private OracleTable threeCommits()
+    {
+        return new PaimonOracle(warehouse).createTable("t", "k INT, v INT", "primary-key=k", "bucket=1").insert(row(1, 1)).insert(row(1, 2)).insert(row(1, 3));
+    }
+}
