@@ -1,0 +1,177 @@
+package dev.trinopaimon.catalogs.hive;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import dev.trinopaimon.catalogs.MetastoreValues;
+import dev.trinopaimon.format.Json;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.DataType;
+import dev.trinopaimon.format.type.MapDataType;
+import dev.trinopaimon.format.type.MultisetDataType;
+import dev.trinopaimon.format.type.OpaqueType;
+import dev.trinopaimon.format.type.RowDataType;
+import dev.trinopaimon.format.type.ScalarType;
+import io.trino.filesystem.Location;
+import io.trino.hive.thrift.metastore.FieldSchema;
+import io.trino.hive.thrift.metastore.SerDeInfo;
+import io.trino.hive.thrift.metastore.StorageDescriptor;
+import io.trino.hive.thrift.metastore.Table;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.lang.Math.toIntExact;
+import static java.util.Locale.ENGLISH;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * The form in which Paimon enters a table in a Hive metastore.
+ */
+final class HiveTables
+{
+    static final String LOCATION_PARAMETER = "paimon_location";
+    static final String VIEW_TYPE = "VIRTUAL_VIEW";
+
+    private static final String INPUT_FORMAT = "org.apache.paimon.hive.mapred.PaimonInputFormat";
+    private static final String OUTPUT_FORMAT = "org.apache.paimon.hive.mapred.PaimonOutputFormat";
+    private static final String COMMENT = "comment";
+    // An option of this name must not change what the metastore takes the table for
+    private static final Set<String> RESERVED_PARAMETERS = ImmutableSet.of(LOCATION_PARAMETER, "external", "table_type", "storage_handler", "transactional");
+    private static final int MAX_COMMENT_LENGTH = 255;
+
+    private HiveTables() {}
+
+    static boolean isPaimon(Table entry)
+    {
+        return entry.isSetSd() && INPUT_FORMAT.equals(entry.getSd().getInputFormat()) && OUTPUT_FORMAT.equals(entry.getSd().getOutputFormat());
+    }
+
+    static String location(Table entry)
+    {
+        return parameter(entry, LOCATION_PARAMETER).orElse(Strings.nullToEmpty(entry.getSd().getLocation()));
+    }
+
+    /**
+     * Hive 4 turns managed tables into external ones that it purges.
+     */
+    static boolean ownsFiles(Table entry)
+    {
+        return !"EXTERNAL_TABLE".equals(entry.getTableType()) || parameter(entry, "external.table.purge").filter("true"::equalsIgnoreCase).isPresent();
+    }
+
+    static Optional<String> parameter(Table entry, String key)
+    {
+        return Optional.ofNullable(entry.getParameters()).map(parameters -> parameters.get(key));
+    }
+
+    static Table newEntry(TableName name, String type)
+    {
+        StorageDescriptor storage = new StorageDescriptor().setSerdeInfo(new SerDeInfo().setParameters(new HashMap<>()));
+        return new Table()
+                .setDbName(name.database())
+                .setTableName(name.table())
+                .setTableType(type)
+                .setOwner(System.getProperty("user.name"))
+                .setCreateTime(toIntExact(Instant.now().getEpochSecond()))
+                .setSd(storage)
+                .setPartitionKeys(new ArrayList<>())
+                .setParameters(new HashMap<>());
+    }
+
+    /**
+     * @param locationInParameters for a metastore that cannot reach the store itself
+     */
+    static Table newTable(TableName name, Location location, boolean locationInParameters)
+    {
+        Table entry = newEntry(name, "MANAGED_TABLE");
+        entry.getSd().setInputFormat(INPUT_FORMAT).setOutputFormat(OUTPUT_FORMAT).getSerdeInfo().setSerializationLib("org.apache.paimon.hive.PaimonSerDe");
+        entry.putToParameters("table_type", "PAIMON");
+        entry.putToParameters("storage_handler", "org.apache.paimon.hive.PaimonStorageHandler");
+        if (locationInParameters) {
+            entry.putToParameters(LOCATION_PARAMETER, location.toString());
+        }
+        else {
+            entry.getSd().setLocation(location.toString());
+        }
+        return entry;
+    }
+
+    /**
+     * @param partitioned whether the metastore lists the partitions; otherwise their columns are plain ones
+     */
+    static Table describe(Table entry, TableSchema schema, boolean partitioned, Optional<TableSchema> previous)
+    {
+        previous.ifPresent(old -> entry.getParameters().keySet().removeAll(parameters(old).keySet()));
+        entry.getParameters().putAll(parameters(schema));
+        List<DataField> partitionFields = partitioned ? schema.partitionFields() : ImmutableList.of();
+        // An unpartitioned table keeps the column that metastore.tag-to-partition gave it
+        if (partitioned || !schema.options().containsKey("metastore.tag-to-partition")) {
+            entry.setPartitionKeys(columns(partitionFields));
+        }
+        entry.getSd().setCols(columns(schema.fields().stream().filter(field -> !partitionFields.contains(field)).collect(toImmutableList())));
+        return entry;
+    }
+
+    private static Map<String, String> parameters(TableSchema schema)
+    {
+        Map<String, String> parameters = MetastoreValues.properties(schema);
+        parameters.keySet().removeIf(key -> RESERVED_PARAMETERS.contains(key.toLowerCase(ENGLISH)));
+        schema.comment().ifPresent(comment -> parameters.put(COMMENT, comment));
+        return parameters;
+    }
+
+    static List<FieldSchema> columns(List<DataField> fields)
+    {
+        return fields.stream().map(field -> {
+            FieldSchema column = new FieldSchema().setName(field.name()).setType(typeName(field.type()));
+            field.description().ifPresent(comment -> column.setComment(Ascii.truncate(CharMatcher.anyOf("\r\n").replaceFrom(comment, ' '), MAX_COMMENT_LENGTH, "...")));
+            return column;
+        }).collect(toImmutableList());
+    }
+
+    private static String typeName(DataType type)
+    {
+        return switch (type) {
+            case ScalarType scalar -> scalarName(scalar);
+            case ArrayDataType array -> "array<%s>".formatted(typeName(array.element()));
+            case MultisetDataType multiset -> "map<%s,int>".formatted(typeName(multiset.element()));
+            case MapDataType map -> "map<%s,%s>".formatted(typeName(map.key()), typeName(map.value()));
+            case RowDataType row -> row.fields().stream().map(field -> field.name() + ":" + typeName(field.type())).collect(joining(",", "struct<", ">"));
+            case OpaqueType opaque -> opaqueName(opaque);
+        };
+    }
+
+    private static String opaqueName(OpaqueType type)
+    {
+        if (type.name().startsWith("VECTOR")) {
+            return Json.optional(Json.parse(type.json()), "element").map(element -> "array<%s>".formatted(typeName(DataType.fromJson(element.toString())))).orElse("binary");
+        }
+        return type.name().equals("VARIANT") ? "struct<value:binary,metadata:binary>" : "binary";
+    }
+
+    private static String scalarName(ScalarType type)
+    {
+        return switch (type.kind()) {
+            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DATE -> type.kind().name().toLowerCase(ENGLISH);
+            case DECIMAL -> "decimal(%s,%s)".formatted(type.precision(), type.scale());
+            case CHAR -> type.precision() <= 255 ? "char(%s)".formatted(type.precision()) : "string";
+            case VARCHAR -> type.precision() <= 65535 ? "varchar(%s)".formatted(type.precision()) : "string";
+            case BINARY, VARBINARY -> "binary";
+            case TIME -> "string";
+            // Hive 2 has no zoned timestamp
+            case TIMESTAMP, TIMESTAMP_LTZ -> "timestamp";
+        };
+    }
+}

@@ -1,0 +1,321 @@
+package dev.trinopaimon.catalogs.rest;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import dev.trinopaimon.catalogs.MetastoreValues;
+import dev.trinopaimon.format.Json;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.catalog.Catalog;
+import dev.trinopaimon.format.catalog.CatalogErrors;
+import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.catalog.CatalogServices;
+import dev.trinopaimon.format.catalog.LockedStorage;
+import dev.trinopaimon.format.catalog.NewRows;
+import dev.trinopaimon.format.catalog.PartitionRegistry;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.schema.SchemaJson;
+import dev.trinopaimon.format.schema.SchemaStore;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.snapshot.SnapshotServer;
+import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.view.ViewStore;
+import io.trino.filesystem.Location;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.TableNotFoundException;
+
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.spi.StandardErrorCode.SCHEMA_ALREADY_EXISTS;
+import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Paimon's REST catalog. The server places tables and writes their schemas and snapshots; the other files are ours to write.
+ */
+public final class RestCatalog
+        implements Catalog
+{
+    private static final String DATABASES = "databases";
+    private static final String TABLES = "tables";
+    private static final String DEFAULT_OPTION_PREFIX = "table-default.";
+    private static final Set<String> TYPES_WITH_SNAPSHOTS = ImmutableSet.of("table", "materialized-table");
+
+    private final RestClient client;
+    private final TableEnvironment environment;
+
+    /**
+     * @param id absent for an external table, which keeps its history in files as if it had no catalog
+     */
+    private record Entry(Optional<String> id, Location location, long schemaId, Map<String, String> options) {}
+
+    public RestCatalog(TableEnvironment environment, RestClient client)
+    {
+        this.client = requireNonNull(client, "client is null");
+        this.environment = environment.withServices(new Services(client));
+    }
+
+    @Override
+    public TableEnvironment environment()
+    {
+        return environment;
+    }
+
+    @Override
+    public List<String> listDatabases()
+    {
+        return client.list("list the schemas", ImmutableList.of(DATABASES), DATABASES);
+    }
+
+    @Override
+    public void createDatabase(String database)
+    {
+        ObjectNode request = Json.newObject().put("name", database).set("options", Json.newObject());
+        if (!client.postUnlessTaken("create schema " + database, ImmutableList.of(DATABASES), request)) {
+            throw new TrinoException(SCHEMA_ALREADY_EXISTS, "Schema %s already exists".formatted(database));
+        }
+    }
+
+    @Override
+    public void dropDatabase(String database)
+    {
+        String action = "drop schema " + database;
+        client.check(action, client.delete(action, ImmutableList.of(DATABASES, database)));
+    }
+
+    @Override
+    public ViewStore views()
+    {
+        return new RestViews(client);
+    }
+
+    @Override
+    public List<String> listTables(String database, Predicate<String> nameFilter)
+    {
+        return client.list("list the tables of " + database, ImmutableList.of(DATABASES, database, TABLES), TABLES).stream().filter(nameFilter).collect(toImmutableList());
+    }
+
+    @Override
+    public boolean isKnownName(TableName name)
+    {
+        // The server would take the rest of such a name for a branch or a system table
+        return CatalogNames.isPlain(name.database()) && CatalogNames.isPlain(name.table()) && client.get("look up table " + name, RestNames.path(TABLES, name)).isSuccess();
+    }
+
+    @Override
+    public Optional<Table> loadTable(TableName name)
+    {
+        return find(name).map(entry -> open(name, entry));
+    }
+
+    @Override
+    public Table planTable(TableName name, TableSchema schema)
+    {
+        Map<String, String> options = new TreeMap<>(schema.options());
+        client.serverConfig().forEach((key, value) -> {
+            if (key.startsWith(DEFAULT_OPTION_PREFIX)) {
+                options.putIfAbsent(key.substring(DEFAULT_OPTION_PREFIX.length()), value);
+            }
+        });
+        // The server has yet to choose a location
+        return new Table(environment.withServices(new Unplaced()), name, TablePaths.main(Location.of("file:///")), schema.withOptions(options));
+    }
+
+    @Override
+    public boolean createTable(TableName name, TableSchema schema)
+    {
+        ObjectNode definition = ((ObjectNode) Json.parse(SchemaJson.write(schema))).retain("fields", "partitionKeys", "primaryKeys", "options", "comment");
+        return client.postUnlessTaken("create table " + name, ImmutableList.of(DATABASES, name.database(), TABLES), RestNames.creation(name, definition));
+    }
+
+    /**
+     * The protocol has no hidden tables, so this one is visible, and empty, while it is filled.
+     */
+    @Override
+    public Table stageTable(TableName name, TableSchema schema, boolean replace)
+    {
+        if (!createTable(name, schema)) {
+            throw replace ? CatalogErrors.cannotReplace(name, "in a REST catalog") : new TrinoException(TABLE_ALREADY_EXISTS, "Table %s already exists".formatted(name));
+        }
+        try {
+            Table table = loadTable(name).orElseThrow(() -> new TableNotFoundException(new SchemaTableName(name.database(), name.table())));
+            checkRoutedAsPlanned(table, table.withSchema(schema));
+            return table;
+        }
+        catch (RuntimeException e) {
+            CatalogErrors.cleanUpAfter(e, () -> dropTable(name));
+            throw e;
+        }
+    }
+
+    @Override
+    public boolean publishTable(Table staged, NewRows rows, boolean replace)
+    {
+        rows.commitOr(staged, () -> discardTable(staged));
+        return true;
+    }
+
+    @Override
+    public void discardTable(Table staged)
+    {
+        if (find(staged.name()).filter(entry -> entry.id().equals(staged.environment().serverId())).isPresent()) {
+            dropTable(staged.name());
+        }
+    }
+
+    @Override
+    public boolean alterTable(Table table, TableSchema next)
+    {
+        return isLatest(table) && alter(table, next);
+    }
+
+    @Override
+    public boolean alterBranch(Table table, TableSchema next)
+    {
+        return table.paths().branch().equals(TablePaths.MAIN_BRANCH) ? alterTable(table, next) : alter(table, next);
+    }
+
+    @Override
+    public void renameTable(TableName source, TableName target)
+    {
+        if (!client.postUnlessTaken("rename table " + source, ImmutableList.of(TABLES, "rename"), RestNames.renaming(source, target))) {
+            throw CatalogErrors.renameTargetExists(source, target);
+        }
+    }
+
+    @Override
+    public void dropTable(TableName name)
+    {
+        String action = "drop table " + name;
+        client.check(action, client.delete(action, RestNames.path(TABLES, name)));
+    }
+
+    @Override
+    public int removeAbandonedTables(String database, Instant olderThan, boolean dryRun)
+    {
+        return 0;
+    }
+
+    @Override
+    public void close()
+    {
+        client.close();
+    }
+
+    private boolean alter(Table table, TableSchema next)
+    {
+        String action = "alter table " + table.name();
+        ArrayNode changes = SchemaChanges.between(table.name(), table.schema(), next);
+        if (!changes.isEmpty()) {
+            client.check(action, client.post(action, RestNames.branchPath(table), Json.newObject().set("changes", changes)));
+        }
+        return true;
+    }
+
+    private Optional<Entry> find(TableName name)
+    {
+        String action = "look up table " + name;
+        RestClient.Reply reply = client.get(action, RestNames.path(TABLES, name));
+        if (reply.isMissing()) {
+            return Optional.empty();
+        }
+        return Optional.of(client.parse(action, reply, body -> new Entry(
+                body.path("isExternal").asBoolean() ? Optional.empty() : Optional.of(Json.required(body, "id").asText()),
+                MetastoreValues.location("table " + name, Json.required(body, "path").asText()),
+                Json.requiredLong(body, "schemaId"),
+                Json.textMap(Json.required(body, "schema"), "options"))));
+    }
+
+    /**
+     * Only the schema file has the highest field id, and only the server has the options that it adds, such as {@code query-auth.enabled}.
+     */
+    private Table open(TableName name, Entry entry)
+    {
+        String type = entry.options().getOrDefault("type", "table");
+        if (!TYPES_WITH_SNAPSHOTS.contains(type.toLowerCase(ENGLISH).replace('_', '-'))) {
+            throw TableErrors.unsupported(name, "read", "option 'type' = '%s' is not supported".formatted(type));
+        }
+        TablePaths paths = TablePaths.main(entry.location());
+        SchemaStore schemas = new SchemaStore(name, environment.storage().including(entry.location()), paths);
+        TableSchema stored = entry.id().isPresent() ? schemas.read(entry.schemaId()) : schemas.latest().orElseGet(() -> schemas.read(entry.schemaId()));
+        Map<String, String> options = new LinkedHashMap<>(stored.options());
+        if (stored.id() == entry.schemaId()) {
+            options.putAll(Maps.filterKeys(entry.options(), key -> !key.equals("path")));
+        }
+        return new Table(environment.withServerId(entry.id()), name, paths, stored.withOptions(options));
+    }
+
+    /**
+     * The statement has already planned which writer gets which row.
+     */
+    private static void checkRoutedAsPlanned(Table created, Table planned)
+    {
+        if (!routing(created).equals(routing(planned))) {
+            throw TableErrors.unsupported(created.name(), "create", "the REST catalog changed its keys or buckets. Create the table first, and then insert the rows");
+        }
+    }
+
+    private static List<Object> routing(Table table)
+    {
+        return ImmutableList.of(
+                table.schema().fields(),
+                table.schema().partitionKeys(),
+                table.schema().primaryKeys(),
+                table.bucketKeyFields(),
+                table.options().get(CoreOptions.BUCKET),
+                table.options().get(CoreOptions.BUCKET_FUNCTION));
+    }
+
+    private record Services(RestClient client)
+            implements CatalogServices
+    {
+        @Override
+        public Storage storage(Storage shared, TableName name, TablePaths paths, boolean served)
+        {
+            Storage storage = shared.including(paths.root());
+            // The server settles the races that matter, so tags need not be refused on a store without conditional puts
+            return served ? new LockedStorage(storage, _ -> () -> {}, name, paths.branch()) : storage;
+        }
+
+        @Override
+        public SnapshotServer snapshotServer(String tableId)
+        {
+            return new RestSnapshots(client, tableId);
+        }
+
+        @Override
+        public Optional<PartitionRegistry> partitions()
+        {
+            return Optional.of(PartitionRegistry.NONE);
+        }
+    }
+
+    /**
+     * Gives a planned table no access beyond the catalog's own.
+     */
+    private record Unplaced()
+            implements CatalogServices
+    {
+        @Override
+        public Optional<PartitionRegistry> partitions()
+        {
+            return Optional.of(PartitionRegistry.NONE);
+        }
+    }
+}
