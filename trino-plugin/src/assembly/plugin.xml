@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+    <id>plugin</id>
+    <formats>
+        <format>zip</format>
+    </formats>
+    <baseDirectory>paimon</baseDirectory>
+
+    <dependencySets>
+        <dependencySet>
+            <scope>runtime</scope>
+            <!-- Artifact names such as "json" and "log" are not unique without their group -->
+            <outputFileNameMapping>${artifact.groupId}_${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.${artifact.extension}</outputFileNameMapping>
+            <!-- The server shares these with its plugins -->
+            <excludes>
+                <exclude>com.fasterxml.jackson.core:jackson-annotations</exclude>
+                <exclude>io.airlift:slice</exclude>
+                <exclude>io.opentelemetry:opentelemetry-api</exclude>
+                <exclude>io.opentelemetry:opentelemetry-api-incubator</exclude>
+                <exclude>io.opentelemetry:opentelemetry-common</exclude>
+                <exclude>io.opentelemetry:opentelemetry-context</exclude>
+                <exclude>io.trino:trino-spi</exclude>
+                <exclude>org.locationtech.jts:jts-core</exclude>
+            </excludes>
+        </dependencySet>
+    </dependencySets>
+
+    <fileSets>
+        <fileSet>
+            <directory>${project.basedir}/../hdfs-client/target/hdfs</directory>
+            <outputDirectory>hdfs</outputDirectory>
+        </fileSet>
+    </fileSets>
+</assembly>

@@ -1,0 +1,178 @@
+package dev.trinopaimon.plugin;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import com.google.inject.Inject;
+import com.google.inject.Provider;
+import dev.trinopaimon.plugin.ddl.TableProperties;
+import dev.trinopaimon.plugin.history.TableChangesFunction;
+import dev.trinopaimon.plugin.procedure.Procedures;
+import dev.trinopaimon.plugin.security.TableRules;
+import dev.trinopaimon.plugin.system.SystemTables;
+import io.airlift.bootstrap.LifeCycleManager;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorAccessControl;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSinkProvider;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitManager;
+import io.trino.plugin.base.classloader.ClassLoaderSafeNodePartitioningProvider;
+import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorCapabilities;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorNodePartitioningProvider;
+import io.trino.spi.connector.ConnectorPageSinkProvider;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitManager;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.TableProcedureMetadata;
+import io.trino.spi.function.table.ConnectorTableFunction;
+import io.trino.spi.session.PropertyMetadata;
+import io.trino.spi.transaction.IsolationLevel;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+import static io.trino.spi.transaction.IsolationLevel.READ_COMMITTED;
+import static io.trino.spi.transaction.IsolationLevel.checkConnectorSupports;
+import static java.util.Objects.requireNonNull;
+import static java.util.UUID.randomUUID;
+
+public final class PaimonConnector
+        implements Connector
+{
+    private final ClassLoader classLoader = getClass().getClassLoader();
+    private final Map<ConnectorTransactionHandle, PaimonMetadata> transactions = new ConcurrentHashMap<>();
+    private final LifeCycleManager lifeCycleManager;
+    private final Provider<PaimonMetadata> metadata;
+    private final ConnectorSplitManager splitManager;
+    private final ConnectorPageSourceProvider pageSourceProvider;
+    private final ConnectorPageSinkProvider pageSinkProvider;
+    private final ConnectorNodePartitioningProvider partitioningProvider;
+    private final Procedures procedures;
+    private final TableChangesFunction tableChanges;
+    private final Optional<ConnectorAccessControl> accessControl;
+
+    @Inject
+    PaimonConnector(
+            LifeCycleManager lifeCycleManager,
+            Provider<PaimonMetadata> metadata,
+            ConnectorSplitManager splitManager,
+            ConnectorPageSourceProvider pageSourceProvider,
+            ConnectorPageSinkProvider pageSinkProvider,
+            ConnectorNodePartitioningProvider partitioningProvider,
+            Procedures procedures,
+            TableChangesFunction tableChanges,
+            Optional<ConnectorAccessControl> accessControl,
+            SystemTables systemTables)
+    {
+        this.lifeCycleManager = requireNonNull(lifeCycleManager, "lifeCycleManager is null");
+        this.metadata = requireNonNull(metadata, "metadata is null");
+        this.splitManager = new ClassLoaderSafeConnectorSplitManager(splitManager, classLoader);
+        this.pageSourceProvider = new ClassLoaderSafeConnectorPageSourceProvider(pageSourceProvider, classLoader);
+        this.pageSinkProvider = new ClassLoaderSafeConnectorPageSinkProvider(pageSinkProvider, classLoader);
+        this.partitioningProvider = new ClassLoaderSafeNodePartitioningProvider(partitioningProvider, classLoader);
+        this.procedures = requireNonNull(procedures, "procedures is null");
+        this.tableChanges = requireNonNull(tableChanges, "tableChanges is null");
+        this.accessControl = accessControl.map(rules -> new ClassLoaderSafeConnectorAccessControl(new TableRules(rules, systemTables), classLoader));
+    }
+
+    @Override
+    public ConnectorTransactionHandle beginTransaction(IsolationLevel isolationLevel, boolean readOnly, boolean autoCommit)
+    {
+        checkConnectorSupports(READ_COMMITTED, isolationLevel);
+        ConnectorTransactionHandle transaction = new PaimonTransactionHandle(randomUUID());
+        transactions.put(transaction, metadata.get());
+        return transaction;
+    }
+
+    @Override
+    public ConnectorMetadata getMetadata(ConnectorSession session, ConnectorTransactionHandle transaction)
+    {
+        return new ClassLoaderSafeConnectorMetadata(transactions.get(transaction), classLoader);
+    }
+
+    @Override
+    public void commit(ConnectorTransactionHandle transaction)
+    {
+        // Each statement has committed by itself
+        transactions.remove(transaction);
+    }
+
+    @Override
+    public void rollback(ConnectorTransactionHandle transaction)
+    {
+        transactions.remove(transaction);
+    }
+
+    @Override
+    public ConnectorSplitManager getSplitManager()
+    {
+        return splitManager;
+    }
+
+    @Override
+    public ConnectorPageSourceProvider getPageSourceProvider()
+    {
+        return pageSourceProvider;
+    }
+
+    @Override
+    public ConnectorPageSinkProvider getPageSinkProvider()
+    {
+        return pageSinkProvider;
+    }
+
+    @Override
+    public ConnectorNodePartitioningProvider getNodePartitioningProvider()
+    {
+        return partitioningProvider;
+    }
+
+    @Override
+    public Set<TableProcedureMetadata> getTableProcedures()
+    {
+        return procedures.metadata();
+    }
+
+    @Override
+    public Set<ConnectorTableFunction> getTableFunctions()
+    {
+        return ImmutableSet.of(tableChanges);
+    }
+
+    @Override
+    public ConnectorAccessControl getAccessControl()
+    {
+        // The engine takes this exception to mean that the system manages the catalog's security
+        return accessControl.orElseThrow(UnsupportedOperationException::new);
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getSessionProperties()
+    {
+        return PaimonSessionProperties.ALL;
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getTableProperties()
+    {
+        return TableProperties.ALL;
+    }
+
+    @Override
+    public Set<ConnectorCapabilities> getCapabilities()
+    {
+        return Sets.immutableEnumSet(ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT, ConnectorCapabilities.DEFAULT_COLUMN_VALUE);
+    }
+
+    @Override
+    public void shutdown()
+    {
+        lifeCycleManager.stop();
+    }
+}

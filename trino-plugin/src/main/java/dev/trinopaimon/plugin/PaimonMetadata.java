@@ -1,0 +1,634 @@
+package dev.trinopaimon.plugin;
+
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import dev.trinopaimon.plugin.ddl.CatalogListing;
+import dev.trinopaimon.plugin.ddl.SchemaStatements;
+import dev.trinopaimon.plugin.ddl.SupportedTypes;
+import dev.trinopaimon.plugin.ddl.TableCreation;
+import dev.trinopaimon.plugin.ddl.TableDescriptions;
+import dev.trinopaimon.plugin.ddl.TableHandles;
+import dev.trinopaimon.plugin.ddl.TableStatements;
+import dev.trinopaimon.plugin.history.BranchStatements;
+import dev.trinopaimon.plugin.history.TableChangesFunction;
+import dev.trinopaimon.plugin.history.TableViews;
+import dev.trinopaimon.plugin.metastore.TableRedirects;
+import dev.trinopaimon.plugin.procedure.ProcedureMetadata;
+import dev.trinopaimon.plugin.scan.ScanMetadata;
+import dev.trinopaimon.plugin.statistics.AnalyzeStatement;
+import dev.trinopaimon.plugin.statistics.TableEstimates;
+import dev.trinopaimon.plugin.system.SystemTables;
+import dev.trinopaimon.plugin.view.ViewStatements;
+import dev.trinopaimon.plugin.write.WriteMetadata;
+import io.airlift.slice.Slice;
+import io.trino.spi.connector.BeginTableExecuteResult;
+import io.trino.spi.connector.CatalogSchemaTableName;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ColumnPosition;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorAnalyzeMetadata;
+import io.trino.spi.connector.ConnectorInsertTableHandle;
+import io.trino.spi.connector.ConnectorMergeTableHandle;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorOutputMetadata;
+import io.trino.spi.connector.ConnectorOutputTableHandle;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableExecuteHandle;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTableLayout;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTableProperties;
+import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.ConnectorViewDefinition;
+import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.ProjectionApplicationResult;
+import io.trino.spi.connector.RelationColumnsMetadata;
+import io.trino.spi.connector.RelationCommentMetadata;
+import io.trino.spi.connector.RelationType;
+import io.trino.spi.connector.RetryMode;
+import io.trino.spi.connector.RowChangeParadigm;
+import io.trino.spi.connector.SaveMode;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SystemTable;
+import io.trino.spi.connector.TableFunctionApplicationResult;
+import io.trino.spi.connector.WriterScalingOptions;
+import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
+import io.trino.spi.security.TrinoPrincipal;
+import io.trino.spi.statistics.ComputedStatistics;
+import io.trino.spi.statistics.TableStatistics;
+import io.trino.spi.type.Type;
+
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+import static dev.trinopaimon.plugin.ddl.TableHandles.changeable;
+import static dev.trinopaimon.plugin.ddl.TableHandles.readable;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Hands each call to the class that does the work. There is one instance per transaction.
+ */
+public final class PaimonMetadata
+        implements ConnectorMetadata
+{
+    private final CatalogListing listing;
+    private final TableHandles handles;
+    private final TableDescriptions descriptions;
+    private final SchemaStatements schemas;
+    private final TableCreation creation;
+    private final TableStatements tables;
+    private final SystemTables systemTables;
+    private final ScanMetadata scans;
+    private final WriteMetadata writes;
+    private final ProcedureMetadata procedures;
+    private final TableEstimates estimates;
+    private final AnalyzeStatement analyze;
+    private final TableViews tableViews;
+    private final ViewStatements views;
+    private final BranchStatements branches;
+    private final TableRedirects redirects;
+
+    @Inject
+    PaimonMetadata(
+            CatalogListing listing,
+            TableHandles handles,
+            TableDescriptions descriptions,
+            SchemaStatements schemas,
+            TableCreation creation,
+            TableStatements tables,
+            SystemTables systemTables,
+            ScanMetadata scans,
+            WriteMetadata writes,
+            ProcedureMetadata procedures,
+            TableEstimates estimates,
+            AnalyzeStatement analyze,
+            TableViews tableViews,
+            ViewStatements views,
+            BranchStatements branches,
+            TableRedirects redirects)
+    {
+        this.listing = requireNonNull(listing, "listing is null");
+        this.handles = requireNonNull(handles, "handles is null");
+        this.descriptions = requireNonNull(descriptions, "descriptions is null");
+        this.schemas = requireNonNull(schemas, "schemas is null");
+        this.creation = requireNonNull(creation, "creation is null");
+        this.tables = requireNonNull(tables, "tables is null");
+        this.systemTables = requireNonNull(systemTables, "systemTables is null");
+        this.scans = requireNonNull(scans, "scans is null");
+        this.writes = requireNonNull(writes, "writes is null");
+        this.procedures = requireNonNull(procedures, "procedures is null");
+        this.estimates = requireNonNull(estimates, "estimates is null");
+        this.analyze = requireNonNull(analyze, "analyze is null");
+        this.tableViews = requireNonNull(tableViews, "tableViews is null");
+        this.views = requireNonNull(views, "views is null");
+        this.branches = requireNonNull(branches, "branches is null");
+        this.redirects = requireNonNull(redirects, "redirects is null");
+    }
+
+    @Override
+    public void cleanupQuery(ConnectorSession session)
+    {
+        handles.cleanUp(session);
+        creation.cleanUp(session);
+    }
+
+    @Override
+    public List<String> listSchemaNames(ConnectorSession session)
+    {
+        return listing.listSchemaNames();
+    }
+
+    @Override
+    public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schemaName)
+    {
+        return ImmutableList.copyOf(listing.relationTypes(schemaName).keySet());
+    }
+
+    @Override
+    public Map<SchemaTableName, RelationType> getRelationTypes(ConnectorSession session, Optional<String> schemaName)
+    {
+        return listing.relationTypes(schemaName);
+    }
+
+    @Override
+    public Iterator<RelationColumnsMetadata> streamRelationColumns(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> filter)
+    {
+        return listing.columns(schemaName, filter);
+    }
+
+    @Override
+    public Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> filter)
+    {
+        return listing.comments(schemaName, filter);
+    }
+
+    @Override
+    public ConnectorTableHandle getTableHandle(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
+    {
+        return handles.find(session, name, startVersion, endVersion).orElse(null);
+    }
+
+    @Override
+    public Optional<CatalogSchemaTableName> redirectTable(ConnectorSession session, SchemaTableName name)
+    {
+        return redirects.find(name);
+    }
+
+    @Override
+    public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name)
+    {
+        return systemTables.find(name);
+    }
+
+    @Override
+    public Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name)
+    {
+        return tableViews.find(name).or(() -> views.find(name));
+    }
+
+    @Override
+    public boolean isView(ConnectorSession session, SchemaTableName name)
+    {
+        return tableViews.find(name).isPresent() || views.exists(name);
+    }
+
+    @Override
+    public List<SchemaTableName> listViews(ConnectorSession session, Optional<String> schemaName)
+    {
+        return listing.listViews(schemaName);
+    }
+
+    @Override
+    public Map<SchemaTableName, ConnectorViewDefinition> getViews(ConnectorSession session, Optional<String> schemaName)
+    {
+        return listing.views(schemaName);
+    }
+
+    @Override
+    public void createView(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition, Map<String, Object> properties, boolean replace)
+    {
+        views.create(name, definition, replace);
+    }
+
+    @Override
+    public void renameView(ConnectorSession session, SchemaTableName source, SchemaTableName target)
+    {
+        views.rename(source, target);
+    }
+
+    @Override
+    public void refreshView(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition definition)
+    {
+        views.refresh(name, definition);
+    }
+
+    @Override
+    public void setViewAuthorization(ConnectorSession session, SchemaTableName name, TrinoPrincipal owner)
+    {
+        views.setOwner(name, owner);
+    }
+
+    @Override
+    public void setViewComment(ConnectorSession session, SchemaTableName name, Optional<String> comment)
+    {
+        views.setComment(name, comment);
+    }
+
+    @Override
+    public void setViewColumnComment(ConnectorSession session, SchemaTableName name, String column, Optional<String> comment)
+    {
+        views.setColumnComment(name, column, comment);
+    }
+
+    @Override
+    public void dropView(ConnectorSession session, SchemaTableName name)
+    {
+        views.drop(name);
+    }
+
+    @Override
+    public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(ConnectorSession session, ConnectorTableFunctionHandle function)
+    {
+        return Optional.of(((TableChangesFunction.Call) function).toScan());
+    }
+
+    @Override
+    public Collection<String> listBranches(ConnectorSession session, SchemaTableName name)
+    {
+        return branches.list(name);
+    }
+
+    @Override
+    public void createBranch(ConnectorSession session, ConnectorTableHandle table, String branch, Optional<String> fromBranch, SaveMode saveMode, Map<String, Object> properties)
+    {
+        branches.create(table, branch, fromBranch, saveMode);
+    }
+
+    @Override
+    public void dropBranch(ConnectorSession session, ConnectorTableHandle table, String branch)
+    {
+        branches.drop(table, branch);
+    }
+
+    @Override
+    public void fastForwardBranch(ConnectorSession session, ConnectorTableHandle table, String sourceBranch, String targetBranch)
+    {
+        branches.fastForward(table, sourceBranch, targetBranch);
+    }
+
+    @Override
+    public SchemaTableName getTableName(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return descriptions.tableName(table);
+    }
+
+    @Override
+    public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return descriptions.tableMetadata(table);
+    }
+
+    @Override
+    public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return scans.getColumnHandles(session, descriptions.withUnambiguousColumns(table));
+    }
+
+    @Override
+    public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        return descriptions.columnMetadata(table, column);
+    }
+
+    @Override
+    public void createSchema(ConnectorSession session, String schemaName, Map<String, Object> properties, TrinoPrincipal owner)
+    {
+        schemas.createSchema(schemaName);
+    }
+
+    @Override
+    public void renameSchema(ConnectorSession session, String source, String target)
+    {
+        schemas.renameSchema(source, target);
+    }
+
+    @Override
+    public void dropSchema(ConnectorSession session, String schemaName, boolean cascade)
+    {
+        schemas.dropSchema(schemaName, cascade);
+    }
+
+    @Override
+    public Optional<Type> getSupportedType(ConnectorSession session, Map<String, Object> tableProperties, Type type)
+    {
+        return SupportedTypes.replacement(type);
+    }
+
+    @Override
+    public void createTable(ConnectorSession session, ConnectorTableMetadata metadata, SaveMode saveMode)
+    {
+        TableHandles.checkWholeTable(session, "create", metadata.getTable());
+        views.checkNoView(metadata.getTable());
+        creation.createTable(session, metadata, saveMode);
+    }
+
+    @Override
+    public void dropTable(ConnectorSession session, ConnectorTableHandle table)
+    {
+        TableHandles.checkWholeTable(session, "drop", descriptions.tableName(table));
+        tables.dropTable(table);
+    }
+
+    @Override
+    public void renameTable(ConnectorSession session, ConnectorTableHandle table, SchemaTableName newName)
+    {
+        TableHandles.checkWholeTable(session, "rename", descriptions.tableName(table));
+        views.checkNoView(newName);
+        tables.renameTable(table, newName);
+    }
+
+    @Override
+    public void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties)
+    {
+        tables.setProperties(table, properties);
+    }
+
+    @Override
+    public void setTableComment(ConnectorSession session, ConnectorTableHandle table, Optional<String> comment)
+    {
+        tables.setTableComment(table, comment);
+    }
+
+    @Override
+    public void setColumnComment(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Optional<String> comment)
+    {
+        tables.setColumnComment(table, column, comment);
+    }
+
+    @Override
+    public void addColumn(ConnectorSession session, ConnectorTableHandle table, ColumnMetadata column, ColumnPosition position)
+    {
+        tables.addColumn(session, table, column, position);
+    }
+
+    @Override
+    public void addField(ConnectorSession session, ConnectorTableHandle table, List<String> parentPath, String name, Type type, boolean ignoreExisting)
+    {
+        tables.addField(table, parentPath, name, type, ignoreExisting);
+    }
+
+    @Override
+    public void dropColumn(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        tables.dropField(table, column, ImmutableList.of());
+    }
+
+    @Override
+    public void dropField(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, List<String> path)
+    {
+        tables.dropField(table, column, path);
+    }
+
+    @Override
+    public void renameColumn(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String newName)
+    {
+        tables.renameColumn(table, column, newName);
+    }
+
+    @Override
+    public void renameField(ConnectorSession session, ConnectorTableHandle table, List<String> path, String newName)
+    {
+        tables.renameField(table, path, newName);
+    }
+
+    @Override
+    public void setColumnType(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, Type type)
+    {
+        tables.setColumnType(table, column, type);
+    }
+
+    @Override
+    public void setFieldType(ConnectorSession session, ConnectorTableHandle table, List<String> path, Type type)
+    {
+        tables.setFieldType(table, path, type);
+    }
+
+    @Override
+    public void setDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String literal)
+    {
+        tables.setDefaultValue(session, table, column, literal);
+    }
+
+    @Override
+    public void dropDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        tables.dropDefaultValue(table, column);
+    }
+
+    @Override
+    public void dropNotNullConstraint(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        tables.dropNotNull(table, column);
+    }
+
+    @Override
+    public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return scans.getTableProperties(session, readable(table));
+    }
+
+    @Override
+    public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
+    {
+        return scans.applyFilter(session, table, constraint);
+    }
+
+    @Override
+    public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
+    {
+        return scans.applyLimit(session, table, limit);
+    }
+
+    @Override
+    public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(ConnectorSession session, ConnectorTableHandle table, List<ConnectorExpression> projections, Map<String, ColumnHandle> assignments)
+    {
+        return scans.applyProjection(session, table, projections, assignments);
+    }
+
+    @Override
+    public Optional<ConnectorTableHandle> applyPartitioning(ConnectorSession session, ConnectorTableHandle table, Optional<ConnectorPartitioningHandle> partitioning, List<ColumnHandle> columns)
+    {
+        return scans.applyPartitioning(session, table, partitioning, columns);
+    }
+
+    @Override
+    public void validateScan(ConnectorSession session, ConnectorTableHandle table)
+    {
+        scans.validateScan(session, readable(table));
+    }
+
+    @Override
+    public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return estimates.of(readable(table));
+    }
+
+    @Override
+    public ConnectorAnalyzeMetadata getStatisticsCollectionMetadata(ConnectorSession session, ConnectorTableHandle table, Map<String, Object> properties)
+    {
+        return analyze.plan(changeable(table));
+    }
+
+    @Override
+    public ConnectorTableHandle beginStatisticsCollection(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return table;
+    }
+
+    @Override
+    public void finishStatisticsCollection(ConnectorSession session, ConnectorTableHandle table, Collection<ComputedStatistics> statistics)
+    {
+        analyze.finish(changeable(table), statistics);
+    }
+
+    @Override
+    public Optional<ConnectorTableLayout> getNewTableLayout(ConnectorSession session, ConnectorTableMetadata metadata)
+    {
+        return writes.getNewTableLayout(session, metadata);
+    }
+
+    @Override
+    public WriterScalingOptions getNewTableWriterScalingOptions(ConnectorSession session, SchemaTableName name, Map<String, Object> properties)
+    {
+        return WriterScalingOptions.ENABLED;
+    }
+
+    @Override
+    public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata metadata, Optional<ConnectorTableLayout> layout, RetryMode retryMode, boolean replace)
+    {
+        TableHandles.checkWholeTable(session, "create", metadata.getTable());
+        views.checkNoView(metadata.getTable());
+        return writes.beginCreateTable(session, metadata, replace);
+    }
+
+    @Override
+    public Optional<ConnectorOutputMetadata> finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle table, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
+    {
+        writes.finishCreateTable(table, fragments);
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<ConnectorTableLayout> getInsertLayout(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return writes.getInsertLayout(session, changeable(table));
+    }
+
+    @Override
+    public WriterScalingOptions getInsertWriterScalingOptions(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return WriterScalingOptions.ENABLED;
+    }
+
+    @Override
+    public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode)
+    {
+        return writes.beginInsert(session, changeable(table));
+    }
+
+    @Override
+    public Optional<ConnectorOutputMetadata> finishInsert(ConnectorSession session, ConnectorInsertTableHandle insert, List<ConnectorTableHandle> sources, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
+    {
+        writes.finishInsert(insert, fragments);
+        return Optional.empty();
+    }
+
+    @Override
+    public RowChangeParadigm getRowChangeParadigm(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return RowChangeParadigm.DELETE_ROW_AND_INSERT_ROW;
+    }
+
+    @Override
+    public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return writes.getMergeRowIdColumnHandle(session, changeable(table));
+    }
+
+    @Override
+    public Optional<ConnectorPartitioningHandle> getUpdateLayout(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return writes.getUpdateLayout(changeable(table));
+    }
+
+    @Override
+    public ConnectorMergeTableHandle beginMerge(ConnectorSession session, ConnectorTableHandle table, Map<Integer, Collection<ColumnHandle>> updateCaseColumns, RetryMode retryMode)
+    {
+        return writes.beginMerge(changeable(table), updateCaseColumns);
+    }
+
+    @Override
+    public void finishMerge(ConnectorSession session, ConnectorMergeTableHandle merge, List<ConnectorTableHandle> sources, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
+    {
+        writes.finishMerge(merge, fragments);
+    }
+
+    @Override
+    public Optional<ConnectorTableHandle> applyDelete(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return writes.applyDelete(changeable(table));
+    }
+
+    @Override
+    public OptionalLong executeDelete(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return writes.executeDelete(changeable(table));
+    }
+
+    @Override
+    public void truncateTable(ConnectorSession session, ConnectorTableHandle table)
+    {
+        writes.executeDelete(changeable(table));
+    }
+
+    @Override
+    public Optional<ConnectorTableExecuteHandle> getTableHandleForExecute(ConnectorSession session, ConnectorAccessControl accessControl, ConnectorTableHandle table, String procedureName, Map<String, Object> properties, RetryMode retryMode)
+    {
+        return procedures.getTableHandleForExecute(accessControl, changeable(table), procedureName, properties);
+    }
+
+    @Override
+    public Map<String, Long> executeTableExecute(ConnectorSession session, ConnectorTableExecuteHandle execution)
+    {
+        return procedures.executeTableExecute(execution);
+    }
+
+    @Override
+    public Set<ColumnHandle> getColumnHandlesForTableExecute(ConnectorSession session, ConnectorTableHandle table, ConnectorTableExecuteHandle execution)
+    {
+        return procedures.getColumnHandlesForTableExecute();
+    }
+
+    @Override
+    public BeginTableExecuteResult<ConnectorTableExecuteHandle, ConnectorTableHandle> beginTableExecute(ConnectorSession session, ConnectorTableExecuteHandle execution, ConnectorTableHandle source)
+    {
+        return procedures.beginTableExecute(execution, source);
+    }
+
+    @Override
+    public Map<String, Long> finishTableExecute(ConnectorSession session, ConnectorTableExecuteHandle execution, Collection<Slice> fragments, List<Object> splitsInfo)
+    {
+        return procedures.finishTableExecute(fragments, splitsInfo);
+    }
+}

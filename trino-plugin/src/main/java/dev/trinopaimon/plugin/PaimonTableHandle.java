@@ -1,0 +1,113 @@
+package dev.trinopaimon.plugin;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableReference;
+import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.plugin.scan.Selection;
+import dev.trinopaimon.plugin.type.DomainText;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.util.Optional;
+import java.util.OptionalLong;
+
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * A table at the one snapshot that a statement reads.
+ *
+ * @param snapshot absent if nothing has been committed
+ * @param partitionFilter enforced by the connector
+ * @param rowFilter used to skip data, and applied again by the engine
+ * @param bucketed whether the plan relies on each bucket being read by one node
+ * @param execution set when the scan runs the jobs of a procedure instead of reading rows
+ */
+public record PaimonTableHandle(
+        TableReference table,
+        Optional<Snapshot> snapshot,
+        Selection selection,
+        TupleDomain<PaimonColumnHandle> partitionFilter,
+        TupleDomain<PaimonColumnHandle> rowFilter,
+        OptionalLong limit,
+        boolean bucketed,
+        Optional<String> execution)
+        implements ConnectorTableHandle
+{
+    public PaimonTableHandle
+    {
+        requireNonNull(table, "table is null");
+        requireNonNull(snapshot, "snapshot is null");
+        requireNonNull(selection, "selection is null");
+        requireNonNull(partitionFilter, "partitionFilter is null");
+        requireNonNull(rowFilter, "rowFilter is null");
+        requireNonNull(limit, "limit is null");
+        requireNonNull(execution, "execution is null");
+    }
+
+    public static PaimonTableHandle of(Table table, Optional<Snapshot> snapshot)
+    {
+        return new PaimonTableHandle(table.reference(), snapshot, Selection.of(Selection.Kind.LATEST), TupleDomain.all(), TupleDomain.all(), OptionalLong.empty(), false, Optional.empty());
+    }
+
+    public SchemaTableName schemaTableName()
+    {
+        return new SchemaTableName(table.name().database(), table.name().table());
+    }
+
+    public PaimonTableHandle withFilters(TupleDomain<PaimonColumnHandle> partitionFilter, TupleDomain<PaimonColumnHandle> rowFilter)
+    {
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, rowFilter, limit, bucketed, execution);
+    }
+
+    public PaimonTableHandle withSelection(Selection selection)
+    {
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, rowFilter, limit, bucketed, execution);
+    }
+
+    public PaimonTableHandle withLimit(long limit)
+    {
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, rowFilter, OptionalLong.of(limit), bucketed, execution);
+    }
+
+    public PaimonTableHandle asBucketed()
+    {
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, rowFilter, limit, true, execution);
+    }
+
+    public PaimonTableHandle withExecution(String execution)
+    {
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, rowFilter, limit, bucketed, Optional.of(execution));
+    }
+
+    @Override
+    public String toString()
+    {
+        StringBuilder text = new StringBuilder(table.name().toString());
+        if (!table.branch().equals(TablePaths.MAIN_BRANCH)) {
+            text.append('@').append(table.branch());
+        }
+        if (selection.kind() != Selection.Kind.LATEST) {
+            text.append(' ').append(selection.kind().name().toLowerCase(ENGLISH));
+        }
+        text.append(" snapshot=").append(snapshot.map(value -> String.valueOf(value.id())).orElse("none"));
+        if (!partitionFilter.isAll()) {
+            text.append(" partitions=").append(describe(partitionFilter));
+        }
+        if (!rowFilter.isAll()) {
+            text.append(" filter=").append(describe(rowFilter));
+        }
+        limit.ifPresent(value -> text.append(" limit=").append(value));
+        return text.toString();
+    }
+
+    private static String describe(TupleDomain<PaimonColumnHandle> filter)
+    {
+        return filter.getDomains()
+                .map(domains -> domains.entrySet().stream().map(entry -> entry.getKey() + " " + DomainText.describe(entry.getValue())).sorted().collect(joining(" AND ", "{", "}")))
+                .orElse("{FALSE}");
+    }
+}

@@ -1,0 +1,20 @@
+package dev.trinopaimon.plugin.ddl;
+
+import dev.trinopaimon.format.TableReference;
+
+import java.util.Optional;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The table that a CREATE TABLE AS writes to.
+ *
+ * @param stagingQuery absent if the statement keeps an existing table and replaces only its rows
+ */
+public record PendingTable(TableReference table, Optional<String> stagingQuery, boolean replace)
+{
+    public PendingTable
+    {
+        requireNonNull(table, "table is null");
+    }
+}

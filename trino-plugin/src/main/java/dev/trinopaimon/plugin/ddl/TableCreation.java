@@ -1,0 +1,198 @@
+package dev.trinopaimon.plugin.ddl;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import com.google.inject.Inject;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.catalog.Catalog;
+import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.catalog.NewRows;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.schema.FieldIds;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.Committer;
+import io.trino.spi.StandardErrorCode;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.SaveMode;
+import io.trino.spi.connector.SchemaNotFoundException;
+import io.trino.spi.connector.SchemaTableName;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
+import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
+import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * CREATE TABLE in all its forms. A table that comes with data, or replaces another, is filled out of sight and then
+ * published. Replacing a table by one of the same definition is a single overwrite, which keeps its history.
+ */
+public final class TableCreation
+{
+    private final Catalog catalog;
+    private final TableEnvironment environment;
+    private final CommitHooks emptyingHooks;
+    // Whoever removes an entry owns the staged table, so that a cancellation cannot delete what is being published
+    private final Map<String, Table> stagedByQuery = new ConcurrentHashMap<>();
+
+    @Inject
+    public TableCreation(Catalog catalog, TableEnvironment environment, CommitHooks hooks)
+    {
+        this.emptyingHooks = new CommitHooks(CommitHooks.NONE.recompactor(), CommitHooks.NONE.afterCommit(), hooks.listener());
+        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.environment = requireNonNull(environment, "environment is null");
+    }
+
+    public void createTable(ConnectorSession session, ConnectorTableMetadata metadata, SaveMode saveMode)
+    {
+        if (saveMode == SaveMode.REPLACE) {
+            finish(begin(session, metadata, true), emptyingHooks, _ -> ImmutableList.of());
+            return;
+        }
+        Table table = define(session, metadata);
+        if (!catalog.createTable(table.name(), table.schema()) && saveMode == SaveMode.FAIL) {
+            throw alreadyExists(table.name());
+        }
+    }
+
+    /**
+     * Returns the validated table that a statement describes, and changes nothing.
+     */
+    public Table define(ConnectorSession session, ConnectorTableMetadata metadata)
+    {
+        Table table = catalog.planTable(storedName(metadata.getTable()), toSchema(session, metadata));
+        Definitions.checkNew(table);
+        return table;
+    }
+
+    public PendingTable begin(ConnectorSession session, ConnectorTableMetadata metadata, boolean replace)
+    {
+        Table table = define(session, metadata);
+        Optional<Table> same = replace ? findSameDefinition(table) : Optional.empty();
+        if (same.isPresent()) {
+            return new PendingTable(same.orElseThrow().reference(), Optional.empty(), true);
+        }
+        Table staged = catalog.stageTable(table.name(), table.schema(), replace);
+        stagedByQuery.put(session.getQueryId(), staged);
+        return new PendingTable(staged.reference(), Optional.of(session.getQueryId()), replace);
+    }
+
+    /**
+     * @param changes the files that were written for the table
+     */
+    public void finish(PendingTable pending, CommitHooks hooks, Function<Table, List<BucketChange>> changes)
+    {
+        Table table = pending.table().open(environment);
+        NewRows rows = new WrittenRows(hooks, changes, pending.replace());
+        if (pending.stagingQuery().isEmpty()) {
+            rows.commit(table);
+            return;
+        }
+        if (pending.stagingQuery().map(stagedByQuery::remove).isEmpty()) {
+            throw new TrinoException(StandardErrorCode.USER_CANCELED, "The creation of table %s was cancelled".formatted(table.name()));
+        }
+        if (!catalog.publishTable(table, rows, pending.replace())) {
+            throw pending.replace() ? new TrinoException(TRANSACTION_CONFLICT, "Cannot replace table %s: another statement has just replaced it".formatted(table.name())) : alreadyExists(table.name());
+        }
+    }
+
+    /**
+     * Deletes what a query has staged and not published.
+     */
+    public void cleanUp(ConnectorSession session)
+    {
+        Optional.ofNullable(stagedByQuery.remove(session.getQueryId())).ifPresent(catalog::discardTable);
+    }
+
+    private TableName storedName(SchemaTableName name)
+    {
+        CatalogNames.checkNewTable(name.getTableName());
+        String database = CatalogNames.findDatabase(catalog, name.getSchemaName()).orElseThrow(() -> new SchemaNotFoundException(name.getSchemaName()));
+        return CatalogNames.findTable(catalog, database, name.getTableName()).orElse(new TableName(database, name.getTableName()));
+    }
+
+    private TableSchema toSchema(ConnectorSession session, ConnectorTableMetadata metadata)
+    {
+        Map<String, Optional<Object>> properties = Maps.transformValues(metadata.getProperties(), Optional::of);
+        FieldIds ids = new FieldIds(-1);
+        List<DataField> columns = ids.assign(metadata.getColumns().stream().map(column -> Columns.toField(session, column, environment.zone())).collect(toImmutableList()));
+        List<String> primaryKeys = TableProperties.columns(TableProperties.PRIMARY_KEY, properties.getOrDefault(TableProperties.PRIMARY_KEY, Optional.empty()), columns);
+        List<String> partitionKeys = TableProperties.columns(TableProperties.PARTITIONED_BY, properties.getOrDefault(TableProperties.PARTITIONED_BY, Optional.empty()), columns);
+        List<DataField> fields = columns.stream()
+                .map(field -> primaryKeys.contains(field.name()) ? field.withType(field.type().withNullable(false)) : field)
+                .collect(toImmutableList());
+
+        Map<String, String> options = new TreeMap<>(TableProperties.apply(properties, ImmutableMap.of(), fields));
+        if (fields.stream().anyMatch(field -> partitionKeys.contains(field.name()) && field.type().withNullable(true).equals(ScalarType.BYTES))) {
+            // The legacy folder name of a binary value is the identity of a Java array
+            options.putIfAbsent(CoreOptions.PARTITION_LEGACY_NAME.key(), "false");
+        }
+        return new TableSchema(TableSchema.CURRENT_VERSION, 0, fields, ids.highest(), partitionKeys, primaryKeys, options, metadata.getComment(), System.currentTimeMillis());
+    }
+
+    private Optional<Table> findSameDefinition(Table table)
+    {
+        TableSchema wanted = table.schema();
+        try {
+            Optional<Table> same = catalog.loadTable(table.name()).filter(existing -> {
+                TableSchema schema = existing.schema();
+                return new FieldIds(-1).assign(schema.fields()).equals(wanted.fields())
+                        && schema.primaryKeys().equals(wanted.primaryKeys())
+                        && schema.partitionKeys().equals(wanted.partitionKeys())
+                        && schema.options().equals(wanted.options())
+                        && schema.comment().equals(wanted.comment());
+            });
+            same.ifPresent(existing -> existing.snapshots().latest());
+            return same;
+        }
+        catch (TrinoException e) {
+            if (e.getErrorCode().equals(PAIMON_BAD_METADATA.toErrorCode())) {
+                // A broken table is replaced whole
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private record WrittenRows(CommitHooks hooks, Function<Table, List<BucketChange>> changes, boolean replace)
+            implements NewRows
+    {
+        @Override
+        public void commit(Table table)
+        {
+            if (replace) {
+                new Committer(table, hooks).overwrite(_ -> true, changes.apply(table));
+                return;
+            }
+            // Streaming readers and table_changes would pass over an overwrite
+            new Committer(table, hooks).insert(Optional.empty(), changes.apply(table));
+        }
+
+        @Override
+        public void discard(Table table)
+        {
+            new Committer(table, hooks).discard(changes.apply(table));
+        }
+    }
+
+    private static TrinoException alreadyExists(TableName name)
+    {
+        return new TrinoException(TABLE_ALREADY_EXISTS, "Table %s already exists".formatted(name));
+    }
+}

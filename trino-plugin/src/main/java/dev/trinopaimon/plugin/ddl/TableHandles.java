@@ -1,0 +1,128 @@
+package dev.trinopaimon.plugin.ddl;
+
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.catalog.Catalog;
+import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.plugin.PaimonSessionProperties;
+import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.history.DerivedName;
+import dev.trinopaimon.plugin.history.TableVersions;
+import dev.trinopaimon.plugin.scan.Selection;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.SchemaTableName;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Resolves the table names of one transaction. A query gets the same snapshot each time it names a table.
+ */
+public final class TableHandles
+{
+    private record Use(String queryId, SchemaTableName name, Optional<List<Object>> version) {}
+
+    private final Catalog catalog;
+    private final Map<Use, ConnectorTableHandle> handles = new ConcurrentHashMap<>();
+
+    @Inject
+    public TableHandles(Catalog catalog)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+    }
+
+    /**
+     * Casts a handle, or reports why its table is unreadable.
+     */
+    static PaimonTableHandle described(ConnectorTableHandle handle)
+    {
+        if (handle instanceof BrokenTableHandle broken) {
+            throw new TrinoException(broken.failure()::getErrorCode, broken.failure().getRawMessage(), broken.failure());
+        }
+        return (PaimonTableHandle) handle;
+    }
+
+    /**
+     * Casts the handle of a statement that uses the table's rows.
+     */
+    public static PaimonTableHandle readable(ConnectorTableHandle handle)
+    {
+        PaimonTableHandle table = described(handle);
+        if (table.selection().kind() == Selection.Kind.DEFINITION) {
+            throw TableErrors.unsupported(table.table().name(), "use the rows of", "the session has alter_branch set; reset it");
+        }
+        return table;
+    }
+
+    /**
+     * For statements that would take all branches with them, while the session means one.
+     */
+    public static void checkWholeTable(ConnectorSession session, String action, SchemaTableName name)
+    {
+        if (PaimonSessionProperties.alterBranch(session).isPresent()) {
+            throw new TrinoException(NOT_SUPPORTED, "Cannot %s table %s: the session has alter_branch set; reset it".formatted(action, name));
+        }
+    }
+
+    /**
+     * Casts the handle of a statement that commits, which must start from the latest snapshot.
+     */
+    public static PaimonTableHandle changeable(ConnectorTableHandle handle)
+    {
+        PaimonTableHandle table = readable(handle);
+        if (table.selection().kind() != Selection.Kind.LATEST) {
+            throw TableErrors.unsupported(table.table().name(), "change", "the session reads a past snapshot; reset scan_snapshot_id and scan_timestamp_millis");
+        }
+        return table;
+    }
+
+    public static TableName storedName(ConnectorTableHandle handle)
+    {
+        return handle instanceof BrokenTableHandle broken ? broken.name() : ((PaimonTableHandle) handle).table().name();
+    }
+
+    public Optional<ConnectorTableHandle> find(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
+    {
+        if (startVersion.isPresent()) {
+            throw new TrinoException(NOT_SUPPORTED, "A range of versions is not supported; use system.table_changes");
+        }
+        // Some forms of ALTER TABLE do not notice that a name is a view, and would report a missing table
+        DerivedName.parse(name).filter(derived -> derived.suffix().isEmpty() && derived.load(catalog).isPresent()).ifPresent(derived -> {
+            throw new TrinoException(NOT_SUPPORTED, "Cannot change %s by this name: set the session property alter_branch, and name the table %s".formatted(name, derived.table()));
+        });
+        Use use = new Use(session.getQueryId(), name, endVersion.map(version -> ImmutableList.of(version.getPointerType(), version.getVersionType(), version.getVersion())));
+        return Optional.ofNullable(handles.computeIfAbsent(use, _ -> CatalogNames.findTable(catalog, name.getSchemaName(), name.getTableName())
+                .flatMap(storedName -> load(session, storedName, endVersion))
+                .orElse(null)));
+    }
+
+    public void cleanUp(ConnectorSession session)
+    {
+        handles.keySet().removeIf(use -> use.queryId().equals(session.getQueryId()));
+    }
+
+    private Optional<ConnectorTableHandle> load(ConnectorSession session, TableName name, Optional<ConnectorTableVersion> version)
+    {
+        Optional<String> branch = PaimonSessionProperties.alterBranch(session).filter(_ -> version.isEmpty());
+        if (branch.isPresent()) {
+            // Never a broken handle, which stands for main
+            return catalog.loadTable(name).map(table -> TableVersions.latest(TableVersions.branch(table, branch.orElseThrow())).withSelection(Selection.of(Selection.Kind.DEFINITION)));
+        }
+        try {
+            return catalog.loadTable(name).map(table -> version.map(wanted -> TableVersions.of(session, table, wanted)).orElseGet(() -> TableVersions.ofSession(session, table)));
+        }
+        catch (TrinoException e) {
+            return Optional.of(new BrokenTableHandle(name, e));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.trinopaimon.plugin.history;
+
+import com.google.inject.Inject;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.branch.BranchStore;
+import dev.trinopaimon.format.catalog.Catalog;
+import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.maintenance.history.Branches;
+import dev.trinopaimon.maintenance.history.FastForward;
+import dev.trinopaimon.plugin.ddl.TableHandles;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.SaveMode;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.TableNotFoundException;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * CREATE, DROP, ALTER and SHOW BRANCHES. They see the table as it is now, whichever snapshot the session reads.
+ */
+public final class BranchStatements
+{
+    private final Catalog catalog;
+
+    @Inject
+    BranchStatements(Catalog catalog)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+    }
+
+    public List<String> list(SchemaTableName name)
+    {
+        return CatalogNames.findTable(catalog, name.getSchemaName(), name.getTableName()).flatMap(catalog::loadTable).stream()
+                .flatMap(table -> Stream.concat(Stream.of(TablePaths.MAIN_BRANCH), new BranchStore(table).names().stream()))
+                .collect(toImmutableList());
+    }
+
+    public void create(ConnectorTableHandle handle, String name, Optional<String> from, SaveMode saveMode)
+    {
+        Table main = open(handle, TablePaths.MAIN_BRANCH);
+        if (saveMode == SaveMode.REPLACE && new BranchStore(main).names().contains(name)) {
+            throw TableErrors.unsupported(main.name(), "replace branch '%s' of".formatted(name), "drop it first");
+        }
+        new Branches(main).create(name, from.map(source -> open(handle, source)).orElse(main));
+    }
+
+    public void drop(ConnectorTableHandle handle, String name)
+    {
+        new Branches(open(handle, TablePaths.MAIN_BRANCH)).drop(name);
+    }
+
+    public void fastForward(ConnectorTableHandle handle, String behind, String ahead)
+    {
+        new FastForward(open(handle, behind), open(handle, ahead)).run();
+    }
+
+    private Table open(ConnectorTableHandle handle, String branch)
+    {
+        TableName name = TableHandles.storedName(handle);
+        return TableVersions.branch(catalog.loadTable(name).orElseThrow(() -> new TableNotFoundException(new SchemaTableName(name.database(), name.table()))), branch);
+    }
+}

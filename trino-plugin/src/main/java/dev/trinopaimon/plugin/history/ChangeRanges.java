@@ -1,0 +1,117 @@
+package dev.trinopaimon.plugin.history;
+
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Longs;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.ChangelogProducer;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.snapshot.SnapshotHistory;
+import dev.trinopaimon.format.tag.Tag;
+import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.scan.Selection;
+import io.trino.spi.TrinoException;
+
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.spi.StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
+import static java.util.Locale.ENGLISH;
+
+/**
+ * Turns the ranges that {@code table_changes} takes into scans. A range leaves out its start and includes its end.
+ */
+final class ChangeRanges
+{
+    private final Table table;
+    private final SnapshotHistory history;
+    private final Optional<Selection.Kind> mode;
+
+    ChangeRanges(Table table, String mode)
+    {
+        this.table = table;
+        this.history = new SnapshotHistory(table);
+        this.mode = switch (mode.toLowerCase(ENGLISH)) {
+            case "auto" -> Optional.empty();
+            case "delta" -> Optional.of(Selection.Kind.DELTA);
+            case "changelog" -> Optional.of(Selection.Kind.CHANGELOG);
+            case "diff" -> Optional.of(Selection.Kind.DIFF);
+            default -> throw invalid("mode '%s' is not one of auto, delta, changelog and diff".formatted(mode));
+        };
+    }
+
+    PaimonTableHandle betweenVersions(String range)
+    {
+        List<String> ends = ends(range);
+        List<Snapshot> tagged = ends.stream().flatMap(name -> new TagStore(table).find(name).stream()).map(Tag::snapshot).collect(toImmutableList());
+        if (tagged.size() == 2) {
+            checkOrder(tagged.getFirst().id(), tagged.getLast().id());
+            return scan(mode.orElse(Selection.Kind.DIFF), tagged.getFirst().id(), Optional.of(tagged.getFirst()), Optional.of(tagged.getLast()));
+        }
+        List<Long> ids = numbers(ends, "two tags or two snapshot ids");
+        long start = ids.getFirst();
+        Selection.Kind kind = mode.orElseGet(this::defaultKind);
+        Optional<Snapshot> diffStart = kind == Selection.Kind.DIFF && start > 0 ? Optional.of(history.byId(start)) : Optional.empty();
+        return scan(kind, start, diffStart, Optional.of(history.byId(ids.getLast())));
+    }
+
+    PaimonTableHandle betweenTimes(String range)
+    {
+        List<Long> millis = numbers(ends(range), "two times in milliseconds");
+        Optional<Snapshot> start = at(millis.getFirst());
+        return scan(mode.orElseGet(this::defaultKind), start.map(Snapshot::id).orElse(0L), start, at(millis.getLast()));
+    }
+
+    /**
+     * Empty before the first commit. What the table held before its earliest snapshot is unknown once any has expired.
+     */
+    private Optional<Snapshot> at(long millis)
+    {
+        boolean complete = table.snapshots().earliestId().orElse(Snapshot.FIRST_ID) == Snapshot.FIRST_ID;
+        return complete ? history.findByTime(millis) : Optional.of(history.byTime(millis));
+    }
+
+    private PaimonTableHandle scan(Selection.Kind kind, long afterId, Optional<Snapshot> start, Optional<Snapshot> end)
+    {
+        PaimonTableHandle handle = PaimonTableHandle.of(TableVersions.withSchemaFor(table, end), end);
+        return TableVersions.select(table, handle, new Selection(kind, afterId, start.filter(_ -> kind == Selection.Kind.DIFF)));
+    }
+
+    private Selection.Kind defaultKind()
+    {
+        return table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.NONE ? Selection.Kind.DELTA : Selection.Kind.CHANGELOG;
+    }
+
+    private List<String> ends(String range)
+    {
+        List<String> ends = Splitter.on(',').trimResults().splitToList(range);
+        if (ends.size() != 2) {
+            throw invalid("range '%s' is not 'start,end'".formatted(range));
+        }
+        return ends;
+    }
+
+    private List<Long> numbers(List<String> ends, String expected)
+    {
+        List<Long> numbers = ends.stream().map(Longs::tryParse).filter(number -> number != null && number >= 0).collect(toImmutableList());
+        if (numbers.size() != 2) {
+            throw invalid("range '%s' is not %s".formatted(String.join(",", ends), expected));
+        }
+        checkOrder(numbers.getFirst(), numbers.getLast());
+        return numbers;
+    }
+
+    private void checkOrder(long start, long end)
+    {
+        if (start > end) {
+            throw invalid("the range starts at %s, after its end at %s".formatted(start, end));
+        }
+    }
+
+    TrinoException invalid(String reason)
+    {
+        return new TrinoException(INVALID_FUNCTION_ARGUMENT, "Cannot read the changes of table %s: %s".formatted(table.name(), reason));
+    }
+}

@@ -1,0 +1,9 @@
+package dev.trinopaimon.plugin.metastore;
+
+public enum MetastoreKind
+{
+    FILESYSTEM,
+    HIVE,
+    JDBC,
+    REST,
+}

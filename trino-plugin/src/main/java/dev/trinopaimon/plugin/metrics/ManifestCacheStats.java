@@ -1,0 +1,41 @@
+package dev.trinopaimon.plugin.metrics;
+
+import com.google.inject.Inject;
+import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.manifest.ManifestCache;
+import org.weakref.jmx.Managed;
+
+public final class ManifestCacheStats
+{
+    private final ManifestCache cache;
+
+    @Inject
+    ManifestCacheStats(TableEnvironment environment)
+    {
+        this.cache = environment.manifestCache();
+    }
+
+    @Managed
+    public long getHits()
+    {
+        return cache.stats().hitCount();
+    }
+
+    @Managed
+    public long getMisses()
+    {
+        return cache.stats().missCount();
+    }
+
+    @Managed
+    public double getHitRate()
+    {
+        return cache.stats().hitRate();
+    }
+
+    @Managed
+    public long getEvictions()
+    {
+        return cache.stats().evictionCount();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.trinopaimon.plugin.procedure;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.maintenance.compaction.CompactionJob;
+import dev.trinopaimon.maintenance.compaction.IdlePartitions;
+import dev.trinopaimon.maintenance.compaction.Strategy;
+import dev.trinopaimon.maintenance.compaction.TableCompaction;
+import dev.trinopaimon.maintenance.job.Job;
+import dev.trinopaimon.maintenance.job.JobPlan;
+import dev.trinopaimon.reader.ReadContext;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import io.trino.spi.session.PropertyMetadata;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+import static dev.trinopaimon.plugin.procedure.CompactAlternative.ORDER_BY;
+import static dev.trinopaimon.plugin.procedure.CompactAlternative.ORDER_STRATEGY;
+import static dev.trinopaimon.plugin.procedure.CompactAlternative.STRATEGY;
+import static io.trino.spi.session.PropertyMetadata.stringProperty;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * {@code compact}, and the same under the name that Trino's other connectors use.
+ */
+final class CompactProcedure
+        implements DistributedProcedure
+{
+    private static final String IDLE_TIME = "partition_idle_time";
+
+    private final String name;
+    private final CommitHooks hooks;
+    private final Set<CompactAlternative> alternatives;
+
+    CompactProcedure(String name, CommitHooks hooks, Set<CompactAlternative> alternatives)
+    {
+        this.name = requireNonNull(name, "name is null");
+        this.hooks = requireNonNull(hooks, "hooks is null");
+        this.alternatives = ImmutableSet.copyOf(alternatives);
+    }
+
+    @Override
+    public String name()
+    {
+        return name;
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> arguments()
+    {
+        return ImmutableList.of(
+                stringProperty(STRATEGY, "'full' merges everything, 'minor' only what the table's triggers call for", null, false),
+                stringProperty(IDLE_TIME, "Only partitions with no file younger than this, such as '1 h'", null, false),
+                ProcedureArguments.arrayArgument(ORDER_BY, "Columns by which to cluster an append table"),
+                stringProperty(ORDER_STRATEGY, "How to cluster: 'order', 'zorder' or 'hilbert'", null, false));
+    }
+
+    @Override
+    public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, int parallelism)
+    {
+        Strategy strategy = arguments.find(STRATEGY, OptionValues.enumParser(Strategy.class)).orElse(Strategy.FULL);
+        Predicate<BinaryRow> chosen = arguments.duration(IDLE_TIME).map(time -> IdlePartitions.among(table, partitions, time)).orElse(partitions);
+        return alternative(table, arguments)
+                .map(alternative -> alternative.plan(table, arguments, chosen, parallelism))
+                .orElseGet(() -> new TableCompaction(table, hooks, strategy, chosen, parallelism));
+    }
+
+    @Override
+    public Job startJob(Table table, ProcedureArguments arguments, String description, ReadContext context)
+    {
+        return alternative(table, arguments)
+                .map(alternative -> alternative.startJob(table, arguments, description, context))
+                .orElseGet(() -> CompactionJob.start(table, description, context));
+    }
+
+    private Optional<CompactAlternative> alternative(Table table, ProcedureArguments arguments)
+    {
+        return alternatives.stream().filter(alternative -> alternative.appliesTo(table, arguments)).findFirst();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.trinopaimon.plugin.procedure;
+
+import dev.trinopaimon.format.Table;
+
+import java.util.Map;
+
+/**
+ * A procedure that runs on the coordinator and takes no WHERE clause.
+ */
+public non-sealed interface CoordinatorProcedure
+        extends TableProcedure
+{
+    /**
+     * Returns metrics, in the order in which to show them.
+     */
+    Map<String, Long> execute(Table table, ProcedureArguments arguments);
+}

@@ -1,0 +1,31 @@
+package dev.trinopaimon.plugin.procedure;
+
+import io.trino.spi.session.PropertyMetadata;
+
+import java.util.List;
+
+/**
+ * A procedure of {@code ALTER TABLE ... EXECUTE}. To add one, implement a subtype and pass it to {@link ProcedureModule#bindProcedure}.
+ */
+public sealed interface TableProcedure
+        permits CoordinatorProcedure, DistributedProcedure
+{
+    /**
+     * The name in lower case.
+     */
+    String name();
+
+    /**
+     * In the order in which positional arguments are given. {@link ProcedureArguments} supports varchar, integer, bigint, boolean and
+     * arrays of varchar.
+     */
+    List<PropertyMetadata<?>> arguments();
+
+    /**
+     * Whether the procedure acts on one branch, and so takes {@code branch} as its last argument.
+     */
+    default boolean actsOnBranch()
+    {
+        return true;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.trinopaimon.plugin.retention;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.inject.Inject;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
+import dev.trinopaimon.plugin.procedure.ProcedureArguments;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.Committer;
+import io.trino.spi.session.PropertyMetadata;
+
+import java.util.List;
+import java.util.Map;
+
+import static java.util.Objects.requireNonNull;
+
+public final class CompactManifestsProcedure
+        implements CoordinatorProcedure
+{
+    private final CommitHooks hooks;
+
+    @Inject
+    public CompactManifestsProcedure(CommitHooks hooks)
+    {
+        this.hooks = requireNonNull(hooks, "hooks is null");
+    }
+
+    @Override
+    public String name()
+    {
+        return "compact_manifests";
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> arguments()
+    {
+        return ImmutableList.of();
+    }
+
+    @Override
+    public Map<String, Long> execute(Table table, ProcedureArguments arguments)
+    {
+        long before = manifestCount(table);
+        new Committer(table, hooks).compactManifests();
+        return ImmutableMap.of("manifests_before_count", before, "manifests_after_count", manifestCount(table));
+    }
+
+    private static long manifestCount(Table table)
+    {
+        return table.snapshots().latest().map(snapshot -> table.manifests().dataManifests(snapshot).size()).orElse(0);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.trinopaimon.plugin.retention;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.maintenance.history.Rollback;
+import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
+import dev.trinopaimon.plugin.procedure.ProcedureArguments;
+import io.trino.spi.session.PropertyMetadata;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+import static io.trino.spi.session.PropertyMetadata.stringProperty;
+
+public final class RollbackToTagProcedure
+        implements CoordinatorProcedure
+{
+    @Override
+    public String name()
+    {
+        return "rollback_to_tag";
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> arguments()
+    {
+        return ImmutableList.of(stringProperty("name", "Name of the tag", null, false));
+    }
+
+    @Override
+    public Map<String, Long> execute(Table table, ProcedureArguments arguments)
+    {
+        return RollbackToSnapshotProcedure.metrics(new Rollback(table).toTag(arguments.require("name", Function.identity())));
+    }
+}

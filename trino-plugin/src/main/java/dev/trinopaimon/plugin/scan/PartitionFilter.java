@@ -1,0 +1,90 @@
+package dev.trinopaimon.plugin.scan;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.plugin.PaimonColumnHandle;
+import dev.trinopaimon.plugin.type.SqlBlocks;
+import io.trino.spi.Page;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorExpressionEvaluator;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.Constraint;
+import io.trino.spi.expression.Constant;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.NullableValue;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeUtils;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+import static io.trino.spi.type.TypeUtils.readNativeValue;
+
+/**
+ * Tests partitions against a filter on their SQL values.
+ */
+public final class PartitionFilter
+{
+    private PartitionFilter() {}
+
+    /**
+     * Domains of other columns are ignored.
+     */
+    public static Predicate<BinaryRow> of(Table table, TupleDomain<PaimonColumnHandle> filter)
+    {
+        if (filter.isNone()) {
+            return _ -> false;
+        }
+        Map<PaimonColumnHandle, Domain> domains = Maps.filterKeys(filter.getDomains().orElseThrow(), column -> table.schema().partitionKeys().contains(column.name()));
+        if (domains.isEmpty()) {
+            return _ -> true;
+        }
+        return partition -> {
+            Map<ColumnHandle, NullableValue> values = sqlValues(table, partition);
+            return domains.entrySet().stream().allMatch(entry -> includes(entry.getValue(), values.get(entry.getKey())));
+        };
+    }
+
+    /**
+     * Rules out partitions by conditions that are no domains, such as {@code month(day) = 2}. The engine applies them again.
+     */
+    static Predicate<BinaryRow> of(Table table, Constraint constraint, ConnectorExpressionEvaluator evaluator, ConnectorSession session)
+    {
+        Map<String, ColumnHandle> variables = Maps.filterValues(constraint.getAssignments(), column -> table.schema().partitionKeys().contains(((PaimonColumnHandle) column).name()));
+        if (variables.isEmpty() || constraint.getExpression().equals(Constant.TRUE)) {
+            return _ -> true;
+        }
+        ConnectorExpressionEvaluator.Prepared condition = evaluator.prepare(session, constraint.getExpression());
+        return partition -> {
+            Map<ColumnHandle, NullableValue> values = sqlValues(table, partition);
+            return !(condition.tryEvaluate(Maps.transformValues(variables, values::get)) instanceof ConnectorExpressionEvaluator.EvaluationResult.Value result)
+                    || (result.value() instanceof Boolean matches && matches);
+        };
+    }
+
+    private static boolean includes(Domain domain, NullableValue value)
+    {
+        if (!value.isNull() && TypeUtils.isFloatingPointNaN(value.getType(), value.getValue())) {
+            return domain.getValues().isAll();
+        }
+        return domain.includesNullableValue(value.getValue());
+    }
+
+    private static Map<ColumnHandle, NullableValue> sqlValues(Table table, BinaryRow partition)
+    {
+        List<DataField> fields = table.partitionCodec().fields();
+        Page stored = table.partitionCodec().toPage(partition);
+        ImmutableMap.Builder<ColumnHandle, NullableValue> values = ImmutableMap.builder();
+        for (int channel = 0; channel < fields.size(); channel++) {
+            PaimonColumnHandle column = PaimonColumnHandle.of(fields.get(channel));
+            Type type = column.sqlType();
+            values.put(column, new NullableValue(type, readNativeValue(type, SqlBlocks.toSql(column.type(), stored.getBlock(channel)), 0)));
+        }
+        return values.buildOrThrow();
+    }
+}

@@ -1,0 +1,134 @@
+package dev.trinopaimon.plugin.scan;
+
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.plugin.PaimonColumnHandle;
+import dev.trinopaimon.plugin.PaimonSessionProperties;
+import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.procedure.ProcedureMetadata;
+import dev.trinopaimon.plugin.type.SqlTypes;
+import dev.trinopaimon.reader.scan.ReadSupport;
+import io.trino.plugin.base.filter.UtcConstraintExtractor;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTableProperties;
+import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.ProjectionApplicationResult;
+import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.predicate.TupleDomain;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Table and column handles, and what the optimizer pushes into them.
+ */
+public final class ScanMetadata
+{
+    private final TableEnvironment environment;
+    private final BucketedScans bucketedScans;
+
+    @Inject
+    ScanMetadata(TableEnvironment environment, BucketedScans bucketedScans)
+    {
+        this.bucketedScans = requireNonNull(bucketedScans, "bucketedScans is null");
+        this.environment = requireNonNull(environment, "environment is null");
+    }
+
+    public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle handle)
+    {
+        Table table = open(handle);
+        return Stream.concat(table.schema().fields().stream().filter(SqlTypes::isVisible).map(PaimonColumnHandle::of), hiddenColumns(table, ((PaimonTableHandle) handle).selection()))
+                .collect(toImmutableMap(column -> column.name().toLowerCase(ENGLISH), column -> column));
+    }
+
+    /**
+     * A column of the table hides one of these that has its name.
+     */
+    public static Stream<PaimonColumnHandle> hiddenColumns(Table table, Selection selection)
+    {
+        return Stream.of(selection.showsRowKinds() ? ChangeScans.ROW_KIND : PaimonColumnHandle.of(ColumnProjection.PATH), ProcedureMetadata.JOB_RESULT)
+                .filter(column -> table.schema().fields().stream().noneMatch(field -> field.name().equalsIgnoreCase(column.name())));
+    }
+
+    /**
+     * Describes the columns that are not the table's own: hidden ones, row ids and nested fields.
+     */
+    public static ColumnMetadata hidden(PaimonColumnHandle column)
+    {
+        return ColumnMetadata.builder().setName(column.toString()).setType(column.sqlType()).setHidden(column.path().isEmpty()).build();
+    }
+
+    public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
+    {
+        PaimonTableHandle handle = (PaimonTableHandle) table;
+        if (handle.limit().isPresent()) {
+            return Optional.empty();
+        }
+        // Turns casts and truncations of timestamps into ranges
+        UtcConstraintExtractor.ExtractionResult extracted = UtcConstraintExtractor.extractTupleDomain(constraint);
+        TupleDomain<PaimonColumnHandle> filter = extracted.tupleDomain().transformKeys(PaimonColumnHandle.class::cast);
+        List<String> partitionKeys = open(handle).schema().partitionKeys();
+        TupleDomain<PaimonColumnHandle> onRows = filter.filter((column, _) -> !partitionKeys.contains(column.name()));
+
+        PaimonTableHandle filtered = handle.withFilters(
+                handle.partitionFilter().intersect(filter.filter((column, _) -> partitionKeys.contains(column.name()))),
+                handle.rowFilter().intersect(onRows.filter((column, _) -> column.type() instanceof ScalarType && column.id() >= 0)));
+        if (filtered.equals(handle)) {
+            return Optional.empty();
+        }
+        return Optional.of(new ConstraintApplicationResult<>(filtered, onRows.transformKeys(ColumnHandle.class::cast), extracted.remainingExpression(), false));
+    }
+
+    public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
+    {
+        PaimonTableHandle handle = (PaimonTableHandle) table;
+        if (!handle.rowFilter().isAll() || handle.limit().orElse(Long.MAX_VALUE) <= limit) {
+            return Optional.empty();
+        }
+        return Optional.of(new LimitApplicationResult<>(handle.withLimit(limit), false, false));
+    }
+
+    public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(ConnectorSession session, ConnectorTableHandle table, List<ConnectorExpression> projections, Map<String, ColumnHandle> assignments)
+    {
+        if (((PaimonTableHandle) table).selection().showsRowKinds() || !PaimonSessionProperties.projectionPushdownEnabled(session)) {
+            return Optional.empty();
+        }
+        return FieldPushdown.apply(table, projections, assignments);
+    }
+
+    public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
+    {
+        PaimonTableHandle handle = (PaimonTableHandle) table;
+        return new ConnectorTableProperties(handle.partitionFilter().transformKeys(ColumnHandle.class::cast), bucketedScans.partitioning(handle), Optional.empty(), ImmutableList.of());
+    }
+
+    public Optional<ConnectorTableHandle> applyPartitioning(ConnectorSession session, ConnectorTableHandle table, Optional<ConnectorPartitioningHandle> partitioning, List<ColumnHandle> columns)
+    {
+        return bucketedScans.apply((PaimonTableHandle) table, partitioning, columns);
+    }
+
+    public void validateScan(ConnectorSession session, ConnectorTableHandle table)
+    {
+        ReadSupport.check(open(table));
+    }
+
+    private Table open(ConnectorTableHandle handle)
+    {
+        return ((PaimonTableHandle) handle).table().open(environment);
+    }
+}

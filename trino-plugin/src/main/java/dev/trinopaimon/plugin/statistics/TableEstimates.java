@@ -1,0 +1,123 @@
+package dev.trinopaimon.plugin.statistics;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.inject.Inject;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.TableReference;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.snapshot.CommitKind;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.statistics.Analysis;
+import dev.trinopaimon.format.statistics.AnalysisStore;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.plugin.PaimonColumnHandle;
+import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.scan.PartitionFilter;
+import dev.trinopaimon.plugin.type.SqlDomains;
+import dev.trinopaimon.reader.ReadMetrics;
+import dev.trinopaimon.reader.scan.ManifestScan;
+import dev.trinopaimon.reader.scan.ReadSupport;
+import dev.trinopaimon.reader.scan.ScanFilter;
+import dev.trinopaimon.reader.scan.TableScan;
+import io.airlift.log.Logger;
+import io.trino.spi.TrinoException;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.statistics.Estimate;
+import io.trino.spi.statistics.TableStatistics;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.ExecutorService;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Statistics for the optimizer. Only the partition filter counts: the engine applies the others, and estimates them itself.
+ */
+public final class TableEstimates
+{
+    private static final Logger log = Logger.get(TableEstimates.class);
+    private static final int CACHED_SCANS = 256;
+
+    private record Scan(TableReference table, Snapshot snapshot, TupleDomain<PaimonColumnHandle> partitions) {}
+
+    private final TableEnvironment environment;
+    private final ExecutorService executor;
+    private final Cache<Scan, TableStatistics> cache = CacheBuilder.newBuilder().maximumSize(CACHED_SCANS).build();
+
+    @Inject
+    TableEstimates(TableEnvironment environment, ExecutorService executor)
+    {
+        this.environment = requireNonNull(environment, "environment is null");
+        this.executor = requireNonNull(executor, "executor is null");
+    }
+
+    public TableStatistics of(PaimonTableHandle handle)
+    {
+        Table table = handle.table().open(environment);
+        if (handle.execution().isPresent() || handle.selection().showsRowKinds() || TableScan.otherBranchOption(table).isPresent()) {
+            return TableStatistics.empty();
+        }
+        if (handle.snapshot().isEmpty()) {
+            return TableStatistics.builder().setRowCount(Estimate.zero()).build();
+        }
+        Scan scan = new Scan(handle.table(), handle.snapshot().orElseThrow(), handle.partitionFilter());
+        return Optional.ofNullable(cache.getIfPresent(scan)).orElseGet(() -> {
+            TableStatistics statistics = compute(table, scan);
+            cache.put(scan, statistics);
+            return statistics;
+        });
+    }
+
+    private TableStatistics compute(Table table, Scan scan)
+    {
+        ReadSupport.check(table);
+        Snapshot snapshot = scan.snapshot();
+        ScanFilter filter = new ScanFilter(PartitionFilter.of(table, scan.partitions()), SqlDomains.toStorage(scan.partitions()));
+        List<BucketFiles> buckets = new ManifestScan(table, filter, executor, new ReadMetrics()).buckets(snapshot);
+        Optional<Analysis> analysis = snapshot.statistics().flatMap(fileName -> readAnalysis(table, fileName));
+
+        long rows = buckets.stream().mapToLong(TableEstimates::rows).sum();
+        if (scan.partitions().isAll() && snapshot.commitKind() == CommitKind.ANALYZE) {
+            rows = analysis.filter(found -> found.snapshotId() == snapshot.id() - 1).map(Analysis::rowCount).orElse(OptionalLong.empty()).orElse(rows);
+        }
+        TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of((double) rows));
+        ColumnEstimates columns = new ColumnEstimates(table, buckets, (double) rows, analysis);
+        for (DataField field : table.schema().fields()) {
+            if (field.type() instanceof ScalarType type) {
+                statistics.setColumnStatistics(PaimonColumnHandle.of(field), columns.of(field, type));
+            }
+        }
+        return statistics.build();
+    }
+
+    /**
+     * Records that a newer one supersedes are counted, because only a merge finds them.
+     */
+    private static long rows(BucketFiles bucket)
+    {
+        long records = 0;
+        for (LiveFile file : bucket.files()) {
+            long deleted = file.deletions().map(deletions -> deletions.vector().cardinality().orElse(0)).orElse(0L);
+            records += Math.max(0, file.meta().rowCount() - deleted - file.meta().deleteRowCount().orElse(0));
+        }
+        return records;
+    }
+
+    private static Optional<Analysis> readAnalysis(Table table, String fileName)
+    {
+        try {
+            return Optional.of(new AnalysisStore(table).read(fileName));
+        }
+        catch (TrinoException e) {
+            // No row depends on it, and ANALYZE must be able to replace it
+            log.warn(e, "Planning without the analyzed statistics of table %s", table.name());
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.trinopaimon.plugin.storage;
+
+import dev.trinopaimon.format.storage.HdfsStorage;
+import dev.trinopaimon.format.storage.LakeStorage;
+import dev.trinopaimon.format.storage.LocalStorage;
+import dev.trinopaimon.format.storage.ObjectStorage;
+import dev.trinopaimon.format.storage.RoutedFileSystem;
+import dev.trinopaimon.format.storage.Storage;
+import io.opentelemetry.api.trace.Tracer;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.filesystem.manager.FileSystemConfig;
+import io.trino.filesystem.tracing.TracingFileSystemFactory;
+import io.trino.spi.TrinoException;
+import io.trino.spi.security.ConnectorIdentity;
+
+import java.util.List;
+import java.util.Optional;
+
+import static io.trino.spi.StandardErrorCode.CONFIGURATION_INVALID;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Chooses how a location is reached, among the file systems that the catalog has switched on.
+ */
+final class ConfiguredStores
+        implements LakeStorage.Stores
+{
+    private static final ConnectorIdentity IDENTITY = ConnectorIdentity.ofUser("paimon");
+
+    private final FileSystemConfig config;
+    private final Tracer tracer;
+    private final Storage objects;
+    private final Storage hdfs;
+    private final Optional<Storage> ossThroughS3;
+
+    ConfiguredStores(FileSystemConfig config, TrinoFileSystemFactory factory, Tracer tracer, boolean hasS3Endpoint)
+    {
+        this.config = requireNonNull(config, "config is null");
+        this.tracer = requireNonNull(tracer, "tracer is null");
+        TrinoFileSystem remote = factory.create(IDENTITY);
+        this.objects = new ObjectStorage(remote);
+        this.hdfs = new HdfsStorage(remote);
+        TrinoFileSystem oss = new RoutedFileSystem(location -> new RoutedFileSystem.Route(remote, Location.of(location.toString().replaceFirst("^oss:", "s3:"))));
+        this.ossThroughS3 = config.isS3Enabled() && hasS3Endpoint ? Optional.of(new ObjectStorage(oss)) : Optional.empty();
+    }
+
+    @Override
+    public Storage local(List<Location> roots)
+    {
+        return new LocalStorage(roots, fileSystem -> new TracingFileSystemFactory(tracer, _ -> fileSystem).create(IDENTITY));
+    }
+
+    @Override
+    public Storage remote(Location location)
+    {
+        String scheme = location.scheme().orElseThrow();
+        if (scheme.equals("oss") && ossThroughS3.isPresent()) {
+            return ossThroughS3.orElseThrow();
+        }
+        Store store = Store.of(scheme);
+        if (!store.isEnabled(config)) {
+            throw new TrinoException(CONFIGURATION_INVALID, "Cannot reach %s: scheme '%s' needs the catalog property %s=true".formatted(location, scheme, store.enablingKey()));
+        }
+        return Store.HADOOP.schemes().contains(scheme) ? hdfs : objects;
+    }
+}

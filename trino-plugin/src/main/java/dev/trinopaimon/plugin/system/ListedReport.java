@@ -1,0 +1,91 @@
+package dev.trinopaimon.plugin.system;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.type.DataField;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.type.Type;
+
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * A report whose columns are the same for every table.
+ *
+ * @param <T> what a row describes
+ */
+final class ListedReport<T>
+        implements TableReport
+{
+    private final String name;
+    private final Function<Table, List<DataField>> revealed;
+    private final Function<Table, Iterator<T>> items;
+    private final List<ColumnMetadata> columns;
+    private final List<BiFunction<Table, T, Object>> values;
+
+    ListedReport(String name, Function<Table, List<DataField>> revealed, Function<Table, Iterator<T>> items)
+    {
+        this(name, revealed, items, ImmutableList.of(), ImmutableList.of());
+    }
+
+    private ListedReport(String name, Function<Table, List<DataField>> revealed, Function<Table, Iterator<T>> items, List<ColumnMetadata> columns, List<BiFunction<Table, T, Object>> values)
+    {
+        this.name = name;
+        this.revealed = revealed;
+        this.items = items;
+        this.columns = columns;
+        this.values = values;
+    }
+
+    /**
+     * Adds a column. A value may be any kind of optional.
+     */
+    ListedReport<T> with(String column, Type type, BiFunction<Table, T, Object> value)
+    {
+        return new ListedReport<>(
+                name,
+                revealed,
+                items,
+                ImmutableList.<ColumnMetadata>builder().addAll(columns).add(new ColumnMetadata(column, type)).build(),
+                ImmutableList.<BiFunction<Table, T, Object>>builder().addAll(values).add(value).build());
+    }
+
+    @Override
+    public String name()
+    {
+        return name;
+    }
+
+    @Override
+    public List<ColumnMetadata> columns(Table table)
+    {
+        return columns;
+    }
+
+    @Override
+    public List<DataField> revealedColumns(Table table)
+    {
+        return revealed.apply(table);
+    }
+
+    @Override
+    public Iterator<List<Object>> rows(Table table)
+    {
+        return Iterators.transform(items.apply(table), item -> Arrays.asList(values.stream().map(value -> unwrap(value.apply(table, item))).toArray()));
+    }
+
+    private static Object unwrap(Object value)
+    {
+        return switch (value) {
+            case Optional<?> optional -> optional.orElse(null);
+            case OptionalLong optional -> optional.isPresent() ? (Object) optional.orElseThrow() : null;
+            default -> value;
+        };
+    }
+}

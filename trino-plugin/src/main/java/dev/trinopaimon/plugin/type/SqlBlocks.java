@@ -1,0 +1,214 @@
+package dev.trinopaimon.plugin.type;
+
+import com.google.common.math.LongMath;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.DataType;
+import dev.trinopaimon.format.type.MapDataType;
+import dev.trinopaimon.format.type.MultisetDataType;
+import dev.trinopaimon.format.type.OpaqueType;
+import dev.trinopaimon.format.type.RowDataType;
+import dev.trinopaimon.format.type.ScalarKind;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.reader.Blocks;
+import io.airlift.slice.Slice;
+import io.trino.spi.TrinoException;
+import io.trino.spi.block.ArrayBlock;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.ColumnarArray;
+import io.trino.spi.block.ColumnarMap;
+import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.Fixed12Block;
+import io.trino.spi.block.Fixed12BlockBuilder;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.block.RowBlock;
+import io.trino.spi.block.RunLengthEncodedBlock;
+import io.trino.spi.block.ValueBlock;
+import io.trino.spi.block.VariableWidthBlock;
+import io.trino.spi.block.VariableWidthBlockBuilder;
+import io.trino.spi.type.CharType;
+import io.trino.spi.type.MapType;
+import io.trino.spi.type.Timestamps;
+import io.trino.spi.type.Type;
+
+import java.util.Arrays;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.function.LongUnaryOperator;
+
+import static io.trino.spi.StandardErrorCode.INVALID_CAST_ARGUMENT;
+import static io.trino.spi.type.DateTimeEncoding.packDateTimeWithZone;
+import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
+import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
+import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_MILLISECOND;
+import static java.lang.Math.floorMod;
+import static java.lang.Math.toIntExact;
+
+/**
+ * Converts blocks between storage types and SQL types. Most types need no work, and their blocks pass untouched.
+ */
+public final class SqlBlocks
+{
+    private SqlBlocks() {}
+
+    /**
+     * Files may hold trailing spaces in a CHAR and more digits than a time declares. SQL values cannot, so they are cut.
+     */
+    public static Block toSql(DataType type, Block block)
+    {
+        return convert(type, block, SqlTypes::toSql, SqlBlocks::toSqlScalar);
+    }
+
+    /**
+     * Moves zoned timestamps to UTC, and refuses times that Paimon's milliseconds cannot hold.
+     */
+    public static Block toStorage(TableName table, DataField column, Block block)
+    {
+        return convert(column.type(), block, StorageTypes::of, (type, values) -> toStorageScalar(table, column, type, values));
+    }
+
+    private static Block convert(DataType type, Block block, Function<DataType, Type> targetTypes, BiFunction<ScalarType, ValueBlock, Block> scalars)
+    {
+        if (!mayDiffer(type)) {
+            return block;
+        }
+        return switch (block) {
+            case RunLengthEncodedBlock repeated -> RunLengthEncodedBlock.create(convert(type, repeated.getValue(), targetTypes, scalars), block.getPositionCount());
+            // The dictionary may be much larger than the block, and hold values that are not part of it
+            case DictionaryBlock _ -> convert(type, Blocks.flatten(block), targetTypes, scalars);
+            case ValueBlock values -> switch (type) {
+                case ScalarType scalar -> scalars.apply(scalar, values);
+                case ArrayDataType array -> {
+                    ColumnarArray arrays = ColumnarArray.toColumnarArray(values);
+                    yield ArrayBlock.fromElementBlock(values.getPositionCount(), Blocks.validity(values), offsets(values, arrays::getOffset), convert(array.element(), arrays.getElementsBlock(), targetTypes, scalars));
+                }
+                case MapDataType map -> {
+                    ColumnarMap maps = ColumnarMap.toColumnarMap(values);
+                    yield ((MapType) targetTypes.apply(type)).createBlockFromKeyValue(
+                            Blocks.validity(values),
+                            offsets(values, maps::getOffset),
+                            convert(map.key(), maps.getKeysBlock(), targetTypes, scalars),
+                            convert(map.value(), maps.getValuesBlock(), targetTypes, scalars));
+                }
+                case MultisetDataType multiset -> convert(multiset.asMap(), values, targetTypes, scalars);
+                case RowDataType row -> {
+                    Block[] fields = new Block[row.fields().size()];
+                    Arrays.setAll(fields, field -> convert(row.fields().get(field).type(), ((RowBlock) values).getFieldBlock(field), targetTypes, scalars));
+                    yield RowBlock.fromNotNullSuppressedFieldBlocks(values.getPositionCount(), Blocks.validity(values), fields);
+                }
+                case OpaqueType _ -> values;
+            };
+        };
+    }
+
+    private static boolean mayDiffer(DataType type)
+    {
+        return switch (type) {
+            case ScalarType scalar -> scalar.kind() == ScalarKind.CHAR || scalar.kind() == ScalarKind.TIME || scalar.kind() == ScalarKind.TIMESTAMP_LTZ || hasUndeclaredDigits(scalar);
+            case ArrayDataType array -> mayDiffer(array.element());
+            case MapDataType map -> mayDiffer(map.key()) || mayDiffer(map.value());
+            case MultisetDataType multiset -> mayDiffer(multiset.element());
+            case RowDataType row -> row.fields().stream().anyMatch(field -> mayDiffer(field.type()));
+            case OpaqueType _ -> false;
+        };
+    }
+
+    static boolean hasUndeclaredDigits(ScalarType type)
+    {
+        boolean timestamp = type.kind() == ScalarKind.TIMESTAMP || type.kind() == ScalarKind.TIMESTAMP_LTZ;
+        return (type.precision() < 3 && (timestamp || type.kind() == ScalarKind.TIME)) || (timestamp && type.precision() % 3 != 0);
+    }
+
+    private static Block toSqlScalar(ScalarType type, ValueBlock block)
+    {
+        if (SqlTypes.toSql(type) instanceof CharType) {
+            return trimTrailingSpaces((VariableWidthBlock) block);
+        }
+        if (!hasUndeclaredDigits(type)) {
+            return block;
+        }
+        long picos = LongMath.pow(10, 12 - type.precision());
+        if (block instanceof Fixed12Block wide) {
+            return mapWide(wide, first -> first, fraction -> (int) floorTo(fraction, picos));
+        }
+        if (type.kind() == ScalarKind.TIMESTAMP_LTZ) {
+            return mapLongs(block, packed -> packDateTimeWithZone(floorTo(unpackMillisUtc(packed), picos / PICOSECONDS_PER_MILLISECOND), UTC_KEY));
+        }
+        long unit = type.kind() == ScalarKind.TIME ? picos : picos / Timestamps.PICOSECONDS_PER_MICROSECOND;
+        return mapLongs(block, value -> floorTo(value, unit));
+    }
+
+    private static Block toStorageScalar(TableName table, DataField column, ScalarType type, ValueBlock block)
+    {
+        if (type.kind() == ScalarKind.TIMESTAMP_LTZ) {
+            LongUnaryOperator toUtc = packed -> packDateTimeWithZone(unpackMillisUtc(packed), UTC_KEY);
+            return block instanceof Fixed12Block wide ? mapWide(wide, toUtc, fraction -> fraction) : mapLongs(block, toUtc);
+        }
+        if (type.kind() == ScalarKind.TIME) {
+            for (int position = 0; position < block.getPositionCount(); position++) {
+                if (!block.isNull(position) && ((LongArrayBlock) block).getLong(position) % PICOSECONDS_PER_MILLISECOND != 0) {
+                    throw new TrinoException(INVALID_CAST_ARGUMENT, "Cannot write %s to column %s of table %s: Paimon stores times in milliseconds"
+                            .formatted(SqlTypes.toSql(type).getObjectValue(block, position), column.name(), table));
+                }
+            }
+        }
+        return block;
+    }
+
+    private static Block trimTrailingSpaces(VariableWidthBlock block)
+    {
+        Slice bytes = block.getRawSlice();
+        VariableWidthBlockBuilder builder = new VariableWidthBlockBuilder(null, block.getPositionCount(), toIntExact(block.getSizeInBytes()));
+        for (int position = 0; position < block.getPositionCount(); position++) {
+            if (block.isNull(position)) {
+                builder.appendNull();
+                continue;
+            }
+            int start = block.getRawSliceOffset(position);
+            int length = block.getSliceLength(position);
+            while (length > 0 && bytes.getByte(start + length - 1) == ' ') {
+                length--;
+            }
+            builder.writeEntry(bytes, start, length);
+        }
+        return builder.build();
+    }
+
+    private static Block mapLongs(ValueBlock block, LongUnaryOperator mapper)
+    {
+        long[] values = new long[block.getPositionCount()];
+        for (int position = 0; position < values.length; position++) {
+            values[position] = block.isNull(position) ? 0 : mapper.applyAsLong(((LongArrayBlock) block).getLong(position));
+        }
+        return new LongArrayBlock(values.length, Blocks.validity(block), values);
+    }
+
+    private static Block mapWide(Fixed12Block block, LongUnaryOperator first, IntUnaryOperator second)
+    {
+        Fixed12BlockBuilder builder = new Fixed12BlockBuilder(null, block.getPositionCount());
+        for (int position = 0; position < block.getPositionCount(); position++) {
+            if (block.isNull(position)) {
+                builder.appendNull();
+            }
+            else {
+                builder.writeFixed12(first.applyAsLong(block.getFixed12First(position)), second.applyAsInt(block.getFixed12Second(position)));
+            }
+        }
+        return builder.build();
+    }
+
+    private static long floorTo(long value, long unit)
+    {
+        return value - floorMod(value, unit);
+    }
+
+    private static int[] offsets(Block block, IntUnaryOperator offsetOf)
+    {
+        int[] offsets = new int[block.getPositionCount() + 1];
+        Arrays.setAll(offsets, offsetOf);
+        return offsets;
+    }
+}

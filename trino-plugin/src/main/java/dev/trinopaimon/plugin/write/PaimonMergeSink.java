@@ -1,0 +1,161 @@
+package dev.trinopaimon.plugin.write;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.writer.NestedDefaults;
+import dev.trinopaimon.writer.Pages;
+import dev.trinopaimon.writer.TableWriter;
+import dev.trinopaimon.writer.WriteContext;
+import dev.trinopaimon.writer.change.RowChangeWriter;
+import io.airlift.slice.Slice;
+import io.trino.spi.Page;
+import io.trino.spi.TrinoException;
+import io.trino.spi.block.Block;
+import io.trino.spi.connector.ConnectorMergeSink;
+import io.trino.spi.type.TinyintType;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+import static io.trino.spi.StandardErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT;
+
+/**
+ * The engine neither aborts a merge sink nor accounts for its memory, so it does both by itself. A sink whose statement
+ * was cancelled or failed elsewhere learns of that only when it is collected.
+ */
+final class PaimonMergeSink
+        implements ConnectorMergeSink
+{
+    private static final long MAX_MEMORY = Runtime.getRuntime().maxMemory() / 3;
+
+    private static final Cleaner CLEANER = Cleaner.create();
+
+    private final AtomicBoolean finished = new AtomicBoolean();
+    private final Cleaner.Cleanable cleanable;
+    private final Table table;
+    private final boolean updatesKeepKey;
+    private final NestedDefaults defaults;
+    private final RowChangeWriter changes;
+    private Optional<Refusal> refusal = Optional.empty();
+
+    PaimonMergeSink(WriteContext context, boolean updatesKeepKey)
+    {
+        this.table = context.table();
+        this.updatesKeepKey = updatesKeepKey;
+        this.defaults = new NestedDefaults(table);
+        this.changes = RowChangeWriter.create(context);
+        this.cleanable = CLEANER.register(this, abortUnless(finished, changes.writer()));
+    }
+
+    private static Runnable abortUnless(AtomicBoolean finished, TableWriter<?> writer)
+    {
+        return () -> {
+            if (!finished.get()) {
+                writer.abort();
+            }
+        };
+    }
+
+    @Override
+    public void storeMergedRows(Page page)
+    {
+        attempt(() -> {
+            store(page);
+            if (changes.writer().retainedBytes() > MAX_MEMORY) {
+                throw new TrinoException(EXCEEDED_LOCAL_MEMORY_LIMIT, "Cannot write table %s: a writer needs more than a third of the heap, mostly to know the bucket of each key".formatted(table.name()));
+            }
+        });
+    }
+
+    @Override
+    public CompletableFuture<Collection<Slice>> finish()
+    {
+        List<Slice> fragments = new ArrayList<>();
+        attempt(() -> changes.writer().finish().forEach(change -> fragments.add(change.toFragment())));
+        finished.set(true);
+        cleanable.clean();
+        refusal.map(Refusal::toFragment).ifPresent(fragments::add);
+        return CompletableFuture.completedFuture(fragments);
+    }
+
+    @Override
+    public void abort()
+    {
+        changes.writer().abort();
+    }
+
+    @Override
+    public long getCompletedBytes()
+    {
+        return changes.writer().writtenBytes();
+    }
+
+    private void attempt(Runnable step)
+    {
+        if (refusal.isPresent()) {
+            return;
+        }
+        try {
+            step.run();
+        }
+        catch (RuntimeException | Error e) {
+            abort();
+            refusal = Refusal.of(e);
+            if (refusal.isEmpty()) {
+                throw e;
+            }
+        }
+        finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /**
+     * @param page the table's columns, the operation, the case number and the row id
+     */
+    private void store(Page page)
+    {
+        List<DataField> fields = table.schema().fields();
+        Block operations = page.getBlock(fields.size());
+        IntArrayList deleted = new IntArrayList();
+        IntArrayList inserted = new IntArrayList();
+        IntArrayList updated = new IntArrayList();
+        for (int position = 0; position < page.getPositionCount(); position++) {
+            int operation = TinyintType.TINYINT.getByte(operations, position);
+            switch (operation) {
+                case INSERT_OPERATION_NUMBER -> inserted.add(position);
+                case DELETE_OPERATION_NUMBER -> deleted.add(position);
+                case UPDATE_INSERT_OPERATION_NUMBER -> updated.add(position);
+                case UPDATE_DELETE_OPERATION_NUMBER -> {
+                    if (!updatesKeepKey) {
+                        deleted.add(position);
+                    }
+                }
+                default -> throw new IllegalArgumentException("Unexpected merge operation: " + operation);
+            }
+        }
+        if (!deleted.isEmpty()) {
+            changes.delete(RoutingColumns.fieldsOf(page.getBlock(page.getChannelCount() - 1).copyPositions(deleted.elements(), 0, deleted.size())));
+        }
+        Page columns = Pages.firstChannels(page, fields.size());
+        if (!inserted.isEmpty()) {
+            changes.insert(defaults.apply(RoutingColumns.toStorage(table, fields, Pages.select(columns, inserted))));
+        }
+        if (!updated.isEmpty()) {
+            Page rows = RoutingColumns.toStorage(table, fields, Pages.select(columns, updated));
+            if (updatesKeepKey) {
+                changes.replace(rows);
+            }
+            else {
+                changes.insert(rows);
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.trinopaimon.plugin.write;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.writer.InsertWriter;
+import dev.trinopaimon.writer.WriteContext;
+import dev.trinopaimon.writer.commit.BucketChange;
+import io.airlift.slice.Slice;
+import io.trino.spi.Page;
+import io.trino.spi.connector.ConnectorPageSink;
+
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+final class PaimonPageSink
+        implements ConnectorPageSink
+{
+    private final Table table;
+    private final InsertWriter inserts;
+
+    PaimonPageSink(WriteContext context)
+    {
+        this.table = context.table();
+        this.inserts = new InsertWriter(context);
+    }
+
+    @Override
+    public CompletableFuture<?> appendPage(Page page)
+    {
+        inserts.insert(RoutingColumns.toStorage(table, table.schema().fields(), page));
+        return NOT_BLOCKED;
+    }
+
+    @Override
+    public CompletableFuture<Collection<Slice>> finish()
+    {
+        return CompletableFuture.completedFuture(inserts.writer().finish().stream().map(BucketChange::toFragment).collect(toImmutableList()));
+    }
+
+    @Override
+    public void abort()
+    {
+        inserts.writer().abort();
+    }
+
+    @Override
+    public long getCompletedBytes()
+    {
+        return inserts.writer().writtenBytes();
+    }
+
+    @Override
+    public long getMemoryUsage()
+    {
+        return inserts.writer().retainedBytes();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.trinopaimon.plugin.write;
+
+import com.google.inject.Inject;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.plugin.scan.TableBucketing;
+import dev.trinopaimon.writer.Pages;
+import dev.trinopaimon.writer.WriteContext;
+import dev.trinopaimon.writer.route.RowRouter;
+import io.airlift.slice.Slice;
+import io.trino.spi.Page;
+import io.trino.spi.connector.BucketFunction;
+import io.trino.spi.connector.ConnectorBucketNodeMap;
+import io.trino.spi.connector.ConnectorNodePartitioningProvider;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplit;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.type.IntegerType;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.VarbinaryType;
+import io.trino.spi.type.VarcharType;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.function.ToIntFunction;
+
+import static java.util.Objects.requireNonNull;
+
+public final class PaimonPartitioningProvider
+        implements ConnectorNodePartitioningProvider
+{
+    private final WriteContexts contexts;
+
+    @Inject
+    PaimonPartitioningProvider(WriteContexts contexts)
+    {
+        this.contexts = requireNonNull(contexts, "contexts is null");
+    }
+
+    @Override
+    public Optional<ConnectorBucketNodeMap> getBucketNodeMapping(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle handle)
+    {
+        return handle instanceof TableBucketing bucketing ? Optional.of(bucketing.nodeMap()) : Optional.empty();
+    }
+
+    @Override
+    public ToIntFunction<ConnectorSplit> getSplitBucketFunction(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle handle, int bucketCount)
+    {
+        return TableBucketing::bucketOf;
+    }
+
+    @Override
+    public BucketFunction getBucketFunction(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle handle, List<Type> channelTypes, int bucketCount)
+    {
+        if (handle instanceof TableBucketing bucketing) {
+            return bucketing.bucketFunction();
+        }
+        WritePartitioning partitioning = (WritePartitioning) handle;
+        WriteContext context = contexts.open(partitioning.target());
+        Table table = context.table();
+        if (table.kind() == TableKind.CROSS_PARTITION) {
+            return (_, _) -> 0;
+        }
+        if (!partitioning.byRowId()) {
+            List<DataField> fields = RoutingColumns.of(table);
+            return new SlotFunction(bucketCount, () -> slotsOfColumns(context, fields).compose(page -> RoutingColumns.toStorage(table, fields, page)));
+        }
+        return new SlotFunction(bucketCount, () -> {
+            Function<Page, IntUnaryOperator> slots = table.schema().hasPrimaryKey() ? slotsOfColumns(context, RoutingColumns.rowId(table)) : slotsOfFiles(table);
+            return slots.compose(page -> RoutingColumns.fieldsOf(page.getBlock(0)));
+        });
+    }
+
+    private static Function<Page, IntUnaryOperator> slotsOfColumns(WriteContext context, List<DataField> fields)
+    {
+        RowRouter router = new RowRouter(context.base(), context.lanes());
+        int[] partitionChannels = Pages.channels(fields, context.table().schema().partitionFields());
+        int[] keyChannels = Pages.channels(fields, RowRouter.keyFields(context.table()));
+        return page -> {
+            Page partitionColumns = page.getColumns(partitionChannels);
+            Page keys = page.getColumns(keyChannels);
+            return position -> router.slot(partitionColumns, keys, position);
+        };
+    }
+
+    /**
+     * Files are rewritten independently of each other, but the vectors of a bucket have one writer.
+     */
+    private static Function<Page, IntUnaryOperator> slotsOfFiles(Table table)
+    {
+        boolean byFile = table.kind() == TableKind.UNAWARE_APPEND && !table.options().get(CoreOptions.DELETION_VECTORS);
+        Map<Slice, Integer> firstSlots = new HashMap<>();
+        return rowIds -> position -> {
+            if (byFile) {
+                return VarcharType.VARCHAR.getSlice(rowIds.getBlock(2), position).hashCode();
+            }
+            Slice partition = VarbinaryType.VARBINARY.getSlice(rowIds.getBlock(0), position);
+            if (!firstSlots.containsKey(partition)) {
+                firstSlots.put(partition.copy(), RowRouter.firstSlot(BinaryRow.deserialize(partition.getBytes())));
+            }
+            return firstSlots.get(partition) + IntegerType.INTEGER.getInt(rowIds.getBlock(1), position);
+        };
+    }
+}

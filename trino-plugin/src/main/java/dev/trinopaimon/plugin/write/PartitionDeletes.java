@@ -1,0 +1,101 @@
+package dev.trinopaimon.plugin.write;
+
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.IndexManifestEntry;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.options.ChangelogProducer;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.scan.PartitionFilter;
+import dev.trinopaimon.reader.merge.Sections;
+import dev.trinopaimon.writer.WriteSupport;
+import dev.trinopaimon.writer.change.KeyRowChanges;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.CommitResult;
+import dev.trinopaimon.writer.commit.Committer;
+
+import java.util.List;
+import java.util.OptionalLong;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * DELETE of whole partitions and TRUNCATE, which touch only metadata.
+ */
+public final class PartitionDeletes
+{
+    private final TableEnvironment environment;
+    private final CommitHooks hooks;
+
+    @Inject
+    PartitionDeletes(TableEnvironment environment, CommitHooks hooks)
+    {
+        this.environment = requireNonNull(environment, "environment is null");
+        this.hooks = requireNonNull(hooks, "hooks is null");
+    }
+
+    /**
+     * Dropped partitions leave no changelog, so a table that keeps one has its rows deleted one by one if it can.
+     */
+    boolean appliesTo(PaimonTableHandle handle)
+    {
+        Table table = handle.table().open(environment);
+        boolean owesChangelog = table.options().get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE && KeyRowChanges.hasDeleteRecords(table);
+        return handle.rowFilter().isAll() && handle.limit().isEmpty() && !owesChangelog;
+    }
+
+    /**
+     * Returns the number of deleted rows, if the metadata tells.
+     */
+    OptionalLong delete(PaimonTableHandle handle)
+    {
+        Table table = handle.table().open(environment);
+        WriteMetadata.checkShowsOwnRows(table);
+        WriteSupport.checkChangeable(table);
+        // Read first, since nothing may fail the statement once it has committed
+        List<IndexManifestEntry> indexes = handle.snapshot().map(table.manifests()::readIndexEntries).orElse(ImmutableList.of());
+        CommitResult result = new Committer(table, hooks).dropPartitions(PartitionFilter.of(table, handle.partitionFilter()));
+
+        long baseId = handle.snapshot().map(Snapshot::id).orElse(0L);
+        boolean raced = !result.snapshots().isEmpty() && result.snapshots().getFirst().id() != baseId + 1;
+        if (raced && table.options().get(CoreOptions.DELETION_VECTORS)) {
+            return OptionalLong.empty();
+        }
+        long rows = 0;
+        for (BucketFiles bucket : SnapshotFiles.byBucket(table, result.removedFiles(), indexes)) {
+            if (!holdsOnlyRows(table, bucket)) {
+                return OptionalLong.empty();
+            }
+            for (LiveFile file : bucket.files()) {
+                OptionalLong deleted = file.deletions().map(deletions -> deletions.vector().cardinality()).orElse(OptionalLong.of(0));
+                if (deleted.isEmpty()) {
+                    return OptionalLong.empty();
+                }
+                rows += file.meta().rowCount() - deleted.orElseThrow();
+            }
+        }
+        return OptionalLong.of(rows);
+    }
+
+    private static boolean holdsOnlyRows(Table table, BucketFiles bucket)
+    {
+        if (!table.schema().hasPrimaryKey()) {
+            return true;
+        }
+        List<LiveFile> files = bucket.files();
+        if (bucket.bucket().bucket() < 0 || files.stream().anyMatch(file -> file.meta().mayHaveRetractions())) {
+            return false;
+        }
+        if (table.options().get(CoreOptions.DELETION_VECTORS) || table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.FIRST_ROW) {
+            return files.stream().allMatch(file -> file.meta().level() > 0);
+        }
+        return Sections.of(table, files).size() == files.size();
+    }
+}

@@ -1,0 +1,248 @@
+package dev.trinopaimon.plugin.write;
+
+import com.google.common.base.Suppliers;
+import com.google.inject.Inject;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.ScalarKind;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.plugin.PaimonColumnHandle;
+import dev.trinopaimon.plugin.PaimonSessionProperties;
+import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.ddl.PendingTable;
+import dev.trinopaimon.plugin.ddl.TableCreation;
+import dev.trinopaimon.plugin.type.SqlTypes;
+import dev.trinopaimon.reader.scan.TableScan;
+import dev.trinopaimon.writer.AppendConsolidation;
+import dev.trinopaimon.writer.WriteMode;
+import dev.trinopaimon.writer.WriteSupport;
+import dev.trinopaimon.writer.change.KeyRowChanges;
+import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.Committer;
+import io.airlift.slice.Slice;
+import io.trino.spi.NodeManager;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorInsertTableHandle;
+import io.trino.spi.connector.ConnectorMergeTableHandle;
+import io.trino.spi.connector.ConnectorOutputTableHandle;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTableLayout;
+import io.trino.spi.connector.ConnectorTableMetadata;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Plans and commits the statements that write rows. There is one instance per transaction.
+ */
+public final class WriteMetadata
+{
+    private static final int MIN_UNPARTITIONED_LANES = 4;
+    private static final int MAX_PARTITIONED_LANES = 4;
+
+    private final TableEnvironment environment;
+    private final TableCreation creation;
+    private final PartitionDeletes partitionDeletes;
+    private final CommitHooks hooks;
+    // Fixed at first use, because a statement's layouts and writers must agree on what depends on it
+    private final Supplier<Integer> workerCount;
+    private final Set<String> rowLevelQueries = ConcurrentHashMap.newKeySet();
+
+    @Inject
+    WriteMetadata(TableEnvironment environment, TableCreation creation, PartitionDeletes partitionDeletes, CommitHooks hooks, NodeManager nodes)
+    {
+        this.environment = requireNonNull(environment, "environment is null");
+        this.creation = requireNonNull(creation, "creation is null");
+        this.partitionDeletes = requireNonNull(partitionDeletes, "partitionDeletes is null");
+        this.hooks = requireNonNull(hooks, "hooks is null");
+        this.workerCount = Suppliers.memoize(() -> Math.max(1, nodes.getWorkerNodes().size()));
+    }
+
+    public Optional<ConnectorTableLayout> getNewTableLayout(ConnectorSession session, ConnectorTableMetadata metadata)
+    {
+        Table table = creation.define(session, metadata);
+        return layout(table, target(table, Optional.empty(), WriteMode.OVERWRITE));
+    }
+
+    public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata metadata, boolean replace)
+    {
+        PendingTable pending = creation.begin(session, metadata, replace);
+        return new NewTableHandle(pending, target(pending.table().open(environment), Optional.empty(), replace ? WriteMode.OVERWRITE : WriteMode.APPEND));
+    }
+
+    public void finishCreateTable(ConnectorOutputTableHandle handle, Collection<Slice> fragments)
+    {
+        creation.finish(((NewTableHandle) handle).table(), hooks, table -> changes(table, fragments));
+    }
+
+    /**
+     * The engine also asks this for UPDATE, DELETE and MERGE, which it announces by asking for their row id.
+     */
+    public Optional<ConnectorTableLayout> getInsertLayout(ConnectorSession session, PaimonTableHandle handle)
+    {
+        Table table = handle.table().open(environment);
+        return layout(table, target(table, handle.snapshot(), rowLevelQueries.contains(session.getQueryId()) ? WriteMode.CHANGE_ROWS : insertMode(session)));
+    }
+
+    public ConnectorInsertTableHandle beginInsert(ConnectorSession session, PaimonTableHandle handle)
+    {
+        return target(openToCommit(handle), handle.snapshot(), insertMode(session));
+    }
+
+    public void finishInsert(ConnectorInsertTableHandle handle, Collection<Slice> fragments)
+    {
+        WriteTarget target = (WriteTarget) handle;
+        Table table = target.table().open(environment);
+        List<BucketChange> changes = changes(table, fragments);
+        Committer committer = new Committer(table, hooks);
+        if (target.mode() != WriteMode.OVERWRITE) {
+            committer.insert(target.base(), changes);
+            return;
+        }
+        Set<BinaryRow> written = changes.stream().map(change -> change.bucket().partition()).collect(toImmutableSet());
+        committer.overwrite(overwritesWholeTable(table) ? _ -> true : written::contains, changes);
+    }
+
+    public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, PaimonTableHandle handle)
+    {
+        Table table = handle.table().open(environment);
+        checkShowsOwnRows(table);
+        WriteSupport.checkWritable(table);
+        rowLevelQueries.add(session.getQueryId());
+        return PaimonColumnHandle.rowId(RoutingColumns.rowId(table));
+    }
+
+    public Optional<ConnectorPartitioningHandle> getUpdateLayout(PaimonTableHandle handle)
+    {
+        return Optional.of(new WritePartitioning(target(handle.table().open(environment), handle.snapshot(), WriteMode.CHANGE_ROWS), true));
+    }
+
+    public ConnectorMergeTableHandle beginMerge(PaimonTableHandle handle, Map<Integer, Collection<ColumnHandle>> updateCaseColumns)
+    {
+        Table table = openToCommit(handle);
+        Set<Integer> assigned = updateCaseColumns.values().stream().flatMap(Collection::stream).map(column -> ((PaimonColumnHandle) column).id()).collect(toImmutableSet());
+        if (!assigned.isEmpty() && table.schema().hasPrimaryKey()) {
+            KeyRowChanges.checkUpdatable(table);
+        }
+        boolean updatesKeepKey = KeyRowChanges.acceptsReplace(table) && RoutingColumns.identity(table).stream().noneMatch(field -> assigned.contains(field.id()) || mayLoseDetailInSql(field));
+        return new PaimonMergeHandle(handle, target(table, handle.snapshot(), WriteMode.CHANGE_ROWS), updatesKeepKey);
+    }
+
+    public void finishMerge(ConnectorMergeTableHandle handle, Collection<Slice> fragments)
+    {
+        WriteTarget target = ((PaimonMergeHandle) handle).target();
+        Table table = target.table().open(environment);
+        Refusal.throwIfAny(table, fragments);
+        new Committer(table, hooks).changeRows(target.base(), changes(table, fragments));
+    }
+
+    public Optional<ConnectorTableHandle> applyDelete(PaimonTableHandle handle)
+    {
+        return partitionDeletes.appliesTo(handle) ? Optional.of(handle) : Optional.empty();
+    }
+
+    /**
+     * Also truncates, as a handle without a filter has all partitions.
+     */
+    public OptionalLong executeDelete(PaimonTableHandle handle)
+    {
+        return partitionDeletes.delete(handle);
+    }
+
+    static void checkShowsOwnRows(Table table)
+    {
+        TableScan.otherBranchOption(table).ifPresent(option -> {
+            throw TableErrors.unsupported(table.name(), "change rows of", "option '%s' makes it show rows of another branch".formatted(option));
+        });
+    }
+
+    /**
+     * A store that cannot take the commit is reported before the rows are written.
+     */
+    private Table openToCommit(PaimonTableHandle handle)
+    {
+        Table table = handle.table().open(environment);
+        table.storage().checkCanPublish(table.paths().snapshotDirectory());
+        return table;
+    }
+
+    private WriteTarget target(Table table, Optional<Snapshot> snapshot, WriteMode mode)
+    {
+        WriteSupport.checkWritable(table);
+        snapshot.ifPresent(base -> WriteSupport.checkBase(table, base));
+        if (mode == WriteMode.OVERWRITE && snapshot.isPresent() && table.kind() == TableKind.CROSS_PARTITION && !overwritesWholeTable(table)) {
+            throw TableErrors.unsupported(table.name(), "overwrite partitions of", "its primary key lacks a partition column, so a key could end up in two partitions");
+        }
+        return new WriteTarget(table.reference(), mode == WriteMode.OVERWRITE ? Optional.empty() : snapshot, mode, lanes(table));
+    }
+
+    /**
+     * Every lane leaves a file in each partition, so a partitioned table gets few and runs in parallel by partition.
+     */
+    private int lanes(Table table)
+    {
+        if (table.kind() != TableKind.DYNAMIC_BUCKET) {
+            return 1;
+        }
+        return table.options().find(WriteOptions.DYNAMIC_INITIAL_BUCKETS).orElseGet(() -> table.schema().partitionKeys().isEmpty()
+                ? Math.max(workerCount.get(), MIN_UNPARTITIONED_LANES)
+                : Math.min(workerCount.get(), MAX_PARTITIONED_LANES));
+    }
+
+    private static Optional<ConnectorTableLayout> layout(Table table, WriteTarget target)
+    {
+        List<String> columns = RoutingColumns.of(table).stream().map(field -> field.name().toLowerCase(ENGLISH)).collect(toImmutableList());
+        if (columns.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new ConnectorTableLayout(new WritePartitioning(target, false), columns, table.kind() == TableKind.UNAWARE_APPEND));
+    }
+
+    private static WriteMode insertMode(ConnectorSession session)
+    {
+        return switch (PaimonSessionProperties.insertExistingPartitionsBehavior(session)) {
+            case APPEND -> WriteMode.APPEND;
+            case OVERWRITE -> WriteMode.OVERWRITE;
+            case ERROR -> WriteMode.NEW_PARTITIONS_ONLY;
+        };
+    }
+
+    private static boolean overwritesWholeTable(Table table)
+    {
+        return table.schema().partitionKeys().isEmpty() || !table.options().get(WriteOptions.DYNAMIC_PARTITION_OVERWRITE);
+    }
+
+    private static List<BucketChange> changes(Table table, Collection<Slice> fragments)
+    {
+        List<BucketChange> changes = BucketChange.fromFragments(fragments);
+        return table.kind() == TableKind.UNAWARE_APPEND ? AppendConsolidation.consolidate(table, changes) : changes;
+    }
+
+    /**
+     * Files may hold trailing spaces or digits that the SQL value lacks. Written back, such a key is another key.
+     */
+    private static boolean mayLoseDetailInSql(DataField field)
+    {
+        return !SqlTypes.toSql(field.type()).equals(field.storageType()) && ((ScalarType) field.type()).kind() != ScalarKind.VARCHAR;
+    }
+}
