@@ -1,0 +1,301 @@
+package dev.trinopaimon.product.differential;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.testing.OracleTable;
+import dev.trinopaimon.format.testing.RandomValues;
+import dev.trinopaimon.reader.engine.RandomColumn;
+import dev.trinopaimon.reader.engine.RandomEngine;
+import dev.trinopaimon.reader.engine.RandomTypes;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.schema.Schema;
+import org.apache.paimon.types.DataType;
+import org.apache.paimon.types.DataTypeFamily;
+import org.apache.paimon.types.DataTypeRoot;
+import org.apache.paimon.types.DataTypes;
+import org.apache.paimon.types.RowKind;
+import org.apache.paimon.types.RowType;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A random table definition, and random records for it. It follows the table's columns through schema changes.
+ */
+public final class RandomTable
+{
+    private static final List<String> ODD_PARTITIONS = ImmutableList.of("", " ", "a b", "A", "x=y/z", "50%", "北京", "[#?]", "null", "a\tb", "..");
+
+    private final Choices choose;
+    private final RandomValues values;
+    private final RandomFileOptions files;
+    private final RandomNames names;
+    private final RandomTypes types;
+    private final TableKind kind;
+    private final int keyCount;
+    private final Map<String, RandomColumn> columns = new LinkedHashMap<>();
+    private final Map<String, List<Object>> written = new HashMap<>();
+    private final Map<String, String> options = new LinkedHashMap<>();
+    private final List<RowKind> retractions = new ArrayList<>();
+    private final Schema schema;
+    private final boolean lookups;
+
+    public RandomTable(Choices choose, TableKind kind)
+    {
+        this.choose = choose;
+        this.kind = kind;
+        this.values = new RandomValues(choose.random());
+        this.files = new RandomFileOptions(choose);
+        // Postponed records are always kept in Avro files
+        this.names = new RandomNames(choose.random(), files.usesAvro() || kind == TableKind.POSTPONE_BUCKET);
+        this.types = new RandomTypes(choose.random(), files.scalarTypes());
+        this.keyCount = choose.oneIn(12) ? 1500 : choose.between(3, 120);
+
+        options.put("partition.legacy-name", choose.of("true", "false"));
+        List<String> partitionKeys = choose.repeat(kind == TableKind.CROSS_PARTITION ? 1 : 0, choose.between(1, 2), this::addPartitionColumn);
+        List<String> keys = choose.oneIn(3) ? choose.repeat(2, 3, () -> addKeyColumn((int) Math.sqrt(keyCount) + 1)) : ImmutableList.of(addKeyColumn(keyCount));
+        defineBuckets(keys);
+        if (hasPrimaryKey()) {
+            defineMerging();
+        }
+        else {
+            choose.repeat(1, 5, () -> plainColumn(names.next(), choose.oneIn(6) ? types.any().notNull() : types.any())).forEach(this::put);
+            defineDeletionVectors(choose.oneIn(2));
+        }
+        options.putAll(files.nextEncoding());
+        maybe(6, "data-file.path-directory", "data");
+        maybe(4, "index-file-in-data-file-dir", "true");
+        maybe(4, "manifest.merge-min-count", "2");
+        maybe(4, "manifest.target-file-size", "1 kb");
+        maybe(4, "manifest.delete-file-drop-stats", "true");
+        maybe(4, "partition.default-name", "none");
+
+        Schema.Builder builder = Schema.newBuilder().partitionKeys(partitionKeys).options(options);
+        choose.shuffled(columns.values()).forEach(column -> builder.column(column.name(), column.type()));
+        if (hasPrimaryKey()) {
+            builder.primaryKey(choose.shuffled(kind == TableKind.CROSS_PARTITION ? keys : Stream.concat(keys.stream(), partitionKeys.stream()).toList()));
+        }
+        this.schema = builder.build();
+        this.lookups = hasPrimaryKey() && CoreOptions.fromMap(options).needLookup();
+        // A lookup turns a lone retraction into a row after its key went to another partition, and Paimon's next writer fails on the duplicate
+        if (lookups && kind == TableKind.CROSS_PARTITION && options.get("merge-engine").equals("aggregation") && !options.containsKey("aggregation.remove-record-on-delete")) {
+            retractions.clear();
+        }
+    }
+
+    public Schema schema()
+    {
+        return schema;
+    }
+
+    public TableKind kind()
+    {
+        return kind;
+    }
+
+    public RandomFileOptions files()
+    {
+        return files;
+    }
+
+    public RandomNames names()
+    {
+        return names;
+    }
+
+    public RandomTypes types()
+    {
+        return types;
+    }
+
+    public RandomColumn column(String name)
+    {
+        return columns.get(name);
+    }
+
+    /**
+     * Values that were written to the column since its last change, overwritten ones included.
+     */
+    public List<Object> written(String name)
+    {
+        return written.getOrDefault(name, ImmutableList.of());
+    }
+
+    public RandomColumn plainColumn(String name, DataType type)
+    {
+        return new RandomColumn(name, type, () -> values.next(type), false);
+    }
+
+    public void put(RandomColumn column)
+    {
+        columns.put(column.name(), column);
+        written.remove(column.name());
+    }
+
+    public List<OracleTable.Change> nextChanges(RowType rowType)
+    {
+        List<RowKind> kinds = new ArrayList<>(Collections.nCopies(4, RowKind.INSERT));
+        kinds.add(RowKind.UPDATE_AFTER);
+        if (!choose.oneIn(3)) {
+            kinds.addAll(retractions);
+        }
+        return choose.repeat(1, choose.oneIn(4) ? 3 : 2 * keyCount, () -> new OracleTable.Change(choose.of(kinds), rowType.getFieldNames().stream().map(this::nextValue).toList()));
+    }
+
+    private Object nextValue(String column)
+    {
+        Object value = withoutNegativeZeroKeys(columns.get(column).values().get());
+        if (lookups && schema.partitionKeys().contains(column)) {
+            value = withoutSlashes(value);
+        }
+        written.computeIfAbsent(column, _ -> new ArrayList<>()).add(value);
+        return value;
+    }
+
+    /**
+     * Trino's test client holds the two zeros equal, and so loses an entry of a map that has both as keys.
+     */
+    private static Object withoutNegativeZeroKeys(Object value)
+    {
+        return switch (value) {
+            case List<?> list -> list.stream().map(RandomTable::withoutNegativeZeroKeys).toList();
+            case Map<?, ?> map -> {
+                Map<Object, Object> entries = new LinkedHashMap<>();
+                map.forEach((key, entry) -> entries.put(key, withoutNegativeZeroKeys(entry)));
+                entries.remove(-0.0);
+                entries.remove(-0.0f);
+                yield entries;
+            }
+            case null, default -> value;
+        };
+    }
+
+    /**
+     * Paimon puts partition values unescaped into the names of its local lookup files, and then cannot create them.
+     */
+    private static Object withoutSlashes(Object value)
+    {
+        return value instanceof String text ? text.replace('/', '|') : value;
+    }
+
+    private boolean hasPrimaryKey()
+    {
+        return kind != TableKind.BUCKETED_APPEND && kind != TableKind.UNAWARE_APPEND;
+    }
+
+    private String addPartitionColumn()
+    {
+        DataType chosen = choose.oneIn(3) ? DataTypes.STRING() : types.scalar();
+        // The legacy folder name of a byte array is its identity hash, so Paimon cannot find its own files again
+        DataType type = chosen.is(DataTypeFamily.BINARY_STRING) && options.get("partition.legacy-name").equals("true") ? DataTypes.INT() : chosen;
+        boolean nullable = !hasPrimaryKey() || kind == TableKind.CROSS_PARTITION;
+        List<Object> pool = choose.repeat(2, 3, () -> type.equals(DataTypes.STRING()) && !choose.oneIn(4) ? choose.of(ODD_PARTITIONS) : values.next(type.copy(nullable)));
+        return addPooledColumn(type, pool);
+    }
+
+    private String addKeyColumn(int distinctValues)
+    {
+        DataType type = choose.oneIn(2) ? choose.of(ImmutableList.of(DataTypes.INT(), DataTypes.BIGINT(), DataTypes.STRING())) : types.scalar();
+        return addPooledColumn(type, choose.repeat(distinctValues, distinctValues, () -> values.next(type.copy(!hasPrimaryKey()))));
+    }
+
+    private String addPooledColumn(DataType type, List<Object> pool)
+    {
+        RandomColumn column = new RandomColumn(names.next(), type, () -> choose.of(pool), false);
+        put(column);
+        return column.name();
+    }
+
+    private void defineBuckets(List<String> keys)
+    {
+        options.put("bucket", switch (kind) {
+            case FIXED_BUCKET, BUCKETED_APPEND -> String.valueOf(choose.between(1, 4));
+            case DYNAMIC_BUCKET, CROSS_PARTITION, UNAWARE_APPEND -> "-1";
+            case POSTPONE_BUCKET -> "-2";
+        });
+        if (kind == TableKind.BUCKETED_APPEND) {
+            // Leaves only full compactions. Paimon's commit conflicts with itself if a background compaction takes up the output of another.
+            options.put("compaction.min.file-num", "100000");
+        }
+        if (kind == TableKind.DYNAMIC_BUCKET || kind == TableKind.CROSS_PARTITION) {
+            options.put("dynamic-bucket.target-row-num", String.valueOf(keyCount / 2 + 1));
+        }
+        else if (kind != TableKind.UNAWARE_APPEND) {
+            List<String> bucketKeys = keys;
+            if (kind == TableKind.BUCKETED_APPEND || choose.oneIn(3)) {
+                bucketKeys = choose.some(keys, 2);
+                options.put("bucket-key", String.join(",", bucketKeys));
+            }
+            List<DataType> keyTypes = bucketKeys.stream().map(key -> columns.get(key).type()).toList();
+            // Paimon's Hive hash takes no timestamps, and its modulo no nulls
+            if (keyTypes.stream().noneMatch(type -> type.is(DataTypeFamily.TIMESTAMP))) {
+                maybe(5, "bucket-function.type", "hive");
+            }
+            if (hasPrimaryKey() && keyTypes.size() == 1 && keyTypes.getFirst().isAnyOf(DataTypeRoot.INTEGER, DataTypeRoot.BIGINT)) {
+                maybe(3, "bucket-function.type", "mod");
+            }
+        }
+    }
+
+    private void defineMerging()
+    {
+        MergeEngineType type = choose.of(ImmutableList.of(
+                MergeEngineType.DEDUPLICATE,
+                MergeEngineType.DEDUPLICATE,
+                MergeEngineType.DEDUPLICATE,
+                MergeEngineType.FIRST_ROW,
+                MergeEngineType.PARTIAL_UPDATE,
+                MergeEngineType.PARTIAL_UPDATE,
+                MergeEngineType.AGGREGATION,
+                MergeEngineType.AGGREGATION));
+        RandomEngine engine = new RandomEngine(choose.random(), type, names::next, types::scalar, types::any, false);
+        if (type != MergeEngineType.FIRST_ROW && kind != TableKind.CROSS_PARTITION && choose.oneIn(3)) {
+            engine.addSequenceFields();
+        }
+        engine.columns().forEach(this::put);
+        options.putAll(engine.options());
+        if (engine.takesRetractions()) {
+            retractions.add(RowKind.DELETE);
+        }
+        if (engine.takesUpdateBefore()) {
+            retractions.add(RowKind.UPDATE_BEFORE);
+        }
+
+        if (type == MergeEngineType.FIRST_ROW) {
+            maybe(2, "changelog-producer", "lookup");
+        }
+        else if (choose.oneIn(4)) {
+            defineDeletionVectors(true);
+            maybe(3, "deletion-vectors.merge-on-read", "true");
+        }
+        else {
+            maybe(3, "changelog-producer", choose.of("lookup", "lookup", "input", "full-compaction"));
+            maybe(8, "force-lookup", "true");
+        }
+        maybe(3, "data-file.thin-mode", "true");
+        options.put("num-sorted-run.compaction-trigger", String.valueOf(choose.between(2, 6)));
+        // Keeps the oldest run out of most compactions, so that several levels fill
+        maybe(2, "compaction.max-size-amplification-percent", "100000");
+    }
+
+    private void defineDeletionVectors(boolean enabled)
+    {
+        if (enabled) {
+            options.put("deletion-vectors.enabled", "true");
+            options.put("deletion-vectors.bitmap64", choose.of("true", "false"));
+        }
+    }
+
+    private void maybe(int oneIn, String option, String value)
+    {
+        if (choose.oneIn(oneIn)) {
+            options.put(option, value);
+        }
+    }
+}

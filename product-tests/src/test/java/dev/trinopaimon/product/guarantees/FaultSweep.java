@@ -1,0 +1,203 @@
+package dev.trinopaimon.product.guarantees;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.testing.OracleTable;
+import dev.trinopaimon.product.SharedCluster;
+import dev.trinopaimon.writer.testing.DirectoryImage;
+import dev.trinopaimon.writer.testing.Fault;
+import dev.trinopaimon.writer.testing.Faults;
+import dev.trinopaimon.writer.testing.PaimonAudit;
+import io.trino.Session;
+import io.trino.testing.QueryFailedException;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Fails the I/O operations of one SQL statement in turn, each time from the same files. What a fault leaves is judged by
+ * Paimon and by a catalog that took no part, as a restarted server would see it.
+ */
+final class FaultSweep
+{
+    private static final Pattern DECISIVE = Pattern.compile("(publish|renameDirectory|swapDirectories) .*|deleteFile .*/snapshot-\\d+");
+
+    private final SharedCluster cluster = SharedCluster.get();
+    private final String schema = SharedCluster.uniqueName("faults");
+    private final Session session = Session.builder(cluster.session()).setSchema(schema).build();
+    private final OracleTable table = cluster.oracle().table(schema, "t");
+    private final FaultyStatement statement;
+    private final Tally tally;
+    private final DirectoryImage start;
+    private final List<String> rowsBefore;
+    private final List<String> operations = new CopyOnWriteArrayList<>();
+
+    private final Set<List<String>> recoveredLayouts = new HashSet<>();
+
+    FaultSweep(FaultyStatement statement, Tally tally)
+    {
+        this.statement = statement;
+        this.tally = tally;
+        cluster.execute("CREATE SCHEMA " + schema);
+        statement.setup().forEach(sql -> cluster.execute(session, sql));
+        this.start = DirectoryImage.of(table.directory().getParent());
+        this.rowsBefore = rowsByPaimon();
+        statement.effect().ifPresent(effect -> assertThat(table.paimon()).matches(effect.negate()));
+
+        WatchedCatalog.Result result = WatchedCatalog.get().run(schema, statement.sql(), (name, operation) -> {
+            operations.add(name);
+            return operation.run();
+        });
+        assertThat(result.error()).as(result.message()).isEmpty();
+        assertThat(rowsByPaimon()).isEqualTo(statement.rowsAfter());
+    }
+
+    void atEveryStep()
+    {
+        for (Fault.Kind kind : Fault.Kind.values()) {
+            // The number of steps can vary with the timing of threads
+            int step = 0;
+            while (strike(kind, step)) {
+                step++;
+            }
+        }
+    }
+
+    /**
+     * Strikes at a random step in each way, and at the last step that changes what readers see.
+     */
+    void atSomeSteps(Random random)
+    {
+        for (Fault.Kind kind : Fault.Kind.values()) {
+            List<String> steps = operations.stream().filter(kind::strikes).toList();
+            if (kind != Fault.Kind.BEFORE_EFFECT) {
+                int decisive = IntStream.range(0, steps.size()).filter(step -> DECISIVE.matcher(steps.get(step)).matches()).max().orElseThrow();
+                assertThat(strike(kind, decisive)).isTrue();
+            }
+            if (kind != Fault.Kind.CRASH_AFTER_EFFECT) {
+                strike(kind, random.nextInt(steps.size()));
+            }
+        }
+    }
+
+    private boolean strike(Fault.Kind kind, int step)
+    {
+        start.restore();
+        Fault fault = new Fault(kind, step);
+        WatchedCatalog.Result result = WatchedCatalog.get().run(schema, statement.sql(), fault);
+        if (fault.struck().isEmpty()) {
+            assertThat(result.error()).as(result.message()).isEmpty();
+            return false;
+        }
+        Faults.Outcome outcome = result.error()
+                .map(code -> code.equals(PAIMON_COMMIT_UNKNOWN.toErrorCode()) ? Faults.Outcome.UNKNOWN : Faults.Outcome.FAILED)
+                .orElse(Faults.Outcome.SUCCEEDED);
+        try {
+            result.error().ifPresent(code -> assertThat(code.getName()).startsWith("PAIMON_"));
+            List<String> rows = checkReport(outcome);
+            // Many faults leave the same files, and statements are what takes the time
+            if (recoveredLayouts.add(layout())) {
+                assertThat(rowsByTrino()).as("Trino's rows against Paimon's").isEqualTo(rows);
+                checkRecovery(rows);
+                tally.add("faults: distinct states recovered from");
+            }
+        }
+        catch (RuntimeException | AssertionError e) {
+            throw new AssertionError("%s: %s at step %s (%s), reported as %s %s".formatted(statement.name(), kind, step, fault.struck().orElseThrow(), outcome, result.message()), e);
+        }
+        tally.add("faults in " + statement.name());
+        tally.add("faults reported as " + outcome);
+        return true;
+    }
+
+    /**
+     * The files that are there, whatever the random parts of new names.
+     */
+    private List<String> layout()
+    {
+        return DirectoryImage.of(start.directory()).files().entrySet().stream()
+                .map(file -> file.getValue().equals(start.files().get(file.getKey()))
+                        ? file.getKey().toString()
+                        : file.getKey().toString().replaceAll("(\\d{13}-)?[0-9a-f-]{36}", "*") + (file.getValue().slice().length() == 0 ? " empty" : " new"))
+                .sorted()
+                .toList();
+    }
+
+    private List<String> checkReport(Faults.Outcome outcome)
+    {
+        List<String> rows = rowsByPaimon();
+        assertThat(rows).isIn(switch (outcome) {
+            case SUCCEEDED -> ImmutableList.of(statement.rowsAfter());
+            case FAILED -> ImmutableList.of(rowsBefore);
+            case UNKNOWN -> ImmutableList.of(rowsBefore, statement.rowsAfter());
+        });
+        // An expiry that fails may have removed snapshots
+        if (outcome == Faults.Outcome.SUCCEEDED || (outcome == Faults.Outcome.FAILED && statement != FaultyStatement.EXPIRY)) {
+            statement.effect().ifPresent(effect -> assertThat(effect.test(table.paimon())).as("took effect").isEqualTo(outcome == Faults.Outcome.SUCCEEDED));
+        }
+        return rows;
+    }
+
+    private void checkRecovery(List<String> rows)
+    {
+        boolean absent = rows.equals(FaultyStatement.NO_TABLE);
+        cluster.execute(session, absent ? "CREATE TABLE t AS SELECT 99 k, 99 v" : "INSERT INTO t (k, v) VALUES (99, 99)");
+        letDaysPass();
+        cluster.execute(session, "ALTER TABLE t EXECUTE remove_orphan_files");
+
+        List<String> now = table.read();
+        assertThat(now.getLast()).startsWith("99|99");
+        // The next write uncovers rows that were committed but hidden
+        assertThat(now.subList(0, now.size() - 1)).isIn(absent ? ImmutableList.of() : rows, table.paimon().coreOptions().deletionVectorsEnabled() ? statement.rowsAfter() : rows);
+        PaimonAudit.assertNoFileMissingOrUnused(table);
+        assertThat(DirectoryImage.of(start.directory()).files().keySet()).allMatch(file -> file.startsWith(table.directory()));
+    }
+
+    private void letDaysPass()
+    {
+        try (Stream<Path> paths = Files.walk(start.directory())) {
+            for (Path path : paths.toList().reversed()) {
+                Files.setLastModifiedTime(path, FileTime.fromMillis(0));
+                // The name of a staged table holds its time
+                Files.move(path, path.resolveSibling(path.getFileName().toString().replaceFirst("^(new|dropped)-\\d+-", "$1-0-")));
+            }
+        }
+        catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private List<String> rowsByPaimon()
+    {
+        try {
+            return cluster.oracle().catalog().listTables(schema).contains("t") ? table.read() : FaultyStatement.NO_TABLE;
+        }
+        catch (org.apache.paimon.catalog.Catalog.DatabaseNotExistException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private List<String> rowsByTrino()
+    {
+        try {
+            return cluster.read(schema + ".t");
+        }
+        catch (QueryFailedException e) {
+            assertThat(e).hasMessageContaining("Table 'paimon.%s.t' does not exist", schema);
+            return FaultyStatement.NO_TABLE;
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.trinopaimon.product.guarantees;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.trinopaimon.format.testing.OracleTable;
+import dev.trinopaimon.format.testing.PaimonOracle;
+import dev.trinopaimon.product.ddl.Sql;
+import dev.trinopaimon.writer.testing.DirectoryImage;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_MISSING_FILE;
+import static dev.trinopaimon.format.testing.TextRows.row;
+import static java.util.Comparator.comparing;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+final class TestFaults
+{
+    @TestFactory
+    Stream<DynamicTest> testStatementIsWhollyDoneOrNotAtAll()
+    {
+        return FaultyStatement.ALL.stream()
+                .map(statement -> DynamicTest.dynamicTest(statement.name(), () -> new FaultSweep(statement, new Tally()).atSomeSteps(new Random(statement.name().hashCode()))));
+    }
+
+    @Test
+    void testCommitIsOnDiskBeforeItIsReported(@TempDir Path directory)
+            throws IOException
+    {
+        OracleTable table = Sql.create("(p integer, k integer) WITH (primary_key = ARRAY['p', 'k'], partitioned_by = ARRAY['p'], bucket = '-1')");
+        Set<Path> before = DirectoryImage.of(table.directory()).files().keySet();
+        Path log = directory.resolve("syncs.jfr");
+        try (Recording recording = new Recording()) {
+            recording.enable("jdk.FileForce").withoutThreshold().withoutStackTrace();
+            recording.start();
+            Sql.execute("INSERT INTO %s VALUES (1, 1), (2, 2)".formatted(table.name()));
+            recording.dump(log);
+        }
+        List<Path> synced = RecordingFile.readAllEvents(log).stream().sorted(comparing(RecordedEvent::getEndTime)).map(event -> Path.of(event.getString("path"))).toList();
+
+        // The snapshot is written under a temporary name, and then linked
+        int snapshot = Iterables.indexOf(synced, path -> path.getFileName().toString().startsWith(".snapshot-1."));
+        assertThat(snapshot).isPositive();
+        List<Path> referenced = DirectoryImage.of(table.directory()).files().keySet().stream().filter(file -> !before.contains(file) && !file.getParent().endsWith("snapshot")).toList();
+        assertThat(referenced).extracting(file -> file.getParent().getFileName().toString().replaceAll("-\\d+", "")).contains("bucket", "index", "manifest");
+        for (Path file : referenced) {
+            List<Path> earlier = synced.subList(0, snapshot);
+            assertThat(earlier).contains(file);
+            assertThat(earlier.subList(earlier.indexOf(file), snapshot)).contains(file.getParent(), file.getParent().getParent(), table.directory());
+        }
+        int hint = Iterables.indexOf(synced, path -> path.getFileName().toString().startsWith(".LATEST."));
+        assertThat(synced.get(hint - 1)).isEqualTo(table.directory().resolve("snapshot"));
+    }
+
+    @Test
+    void testFileThatCannotBeOpenedIsNotTakenForMissing()
+            throws IOException
+    {
+        OracleTable table = Sql.create("(k integer)").insert(row(1));
+        Files.createDirectory(table.directory().resolve("snapshot/snapshot-7"));
+        assertThat(table.open().snapshots().find(8)).isEmpty();
+        assertThatThrownBy(() -> table.open().snapshots().find(7)).hasMessageContaining("snapshot-7 is unreadable");
+    }
+
+    @Test
+    void testQueryWhoseSnapshotExpiresFailsOrIsWhole()
+    {
+        OracleTable table = Sql.create("WITH (primary_key = ARRAY['k'], bucket = '2', deletion_vectors_enabled = 'true') AS SELECT * FROM (VALUES (1, 1), (2, 1), (3, 1), (4, 1)) s (k, v)");
+        Sql.execute("UPDATE %s SET v = 2 WHERE k = 1".formatted(table.name()));
+        DirectoryImage old = DirectoryImage.of(table.directory());
+        Sql.execute("TRUNCATE TABLE " + table.name());
+        table.insert(row(9, 9));
+        Sql.alter(table, "EXECUTE expire_snapshots(retention_threshold => '0s', retain_last => 1)");
+        DirectoryImage expired = DirectoryImage.of(table.directory());
+
+        int failures = 0;
+        AtomicInteger remaining = new AtomicInteger(-1);
+        for (int step = 0; remaining.get() < 0; step++) {
+            old.restore();
+            remaining.set(step);
+            WatchedCatalog.Result result = WatchedCatalog.get().run(PaimonOracle.DATABASE, "TABLE " + table.name(), (_, operation) -> {
+                if (remaining.getAndDecrement() == 0) {
+                    expired.restore();
+                }
+                return operation.run();
+            });
+            if (result.error().isPresent()) {
+                assertThat(result.error()).as(result.message()).contains(PAIMON_MISSING_FILE.toErrorCode());
+                assertThat(result.message()).contains(table.name(), "the snapshot may have expired");
+                failures++;
+            }
+            else {
+                assertThat(result.rows()).as("step %s", step).isIn(ImmutableList.of("1|2", "2|1", "3|1", "4|1"), ImmutableList.of("9|9"));
+            }
+        }
+        assertThat(failures).isGreaterThan(5);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.trinopaimon.product.guarantees;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.testing.PaimonOracle;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/**
+ * Races, kills and limits share two real servers, because starting one costs more than any of them.
+ */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+final class TestSmallServers
+{
+    @TempDir
+    private static Path directory;
+    private static PaimonOracle oracle;
+    private static SmallServer first;
+    private static SmallServer second;
+
+    @BeforeAll
+    static void start()
+            throws IOException
+    {
+        oracle = new PaimonOracle(Files.createDirectories(directory.resolve("lake/test.db")).getParent());
+        first = new SmallServer(directory.resolve("first"), oracle);
+        second = new SmallServer(directory.resolve("second"), oracle);
+    }
+
+    @AfterAll
+    static void stop()
+    {
+        try (SmallServer _ = first) {
+            second.close();
+        }
+    }
+
+    @Test
+    @Order(1)
+    void testTransfersLoseNothing()
+            throws Exception
+    {
+        new TransferRace(ImmutableList.of(first, second), oracle, ImmutableList.of(), new Tally()).run(new Random(1), 10);
+    }
+
+    @TestFactory
+    @Order(2)
+    Stream<DynamicTest> testLimits()
+    {
+        LimitChecks limits = new LimitChecks(first, oracle);
+        return Stream.of(
+                DynamicTest.dynamicTest("2,000 columns", limits::wideTable),
+                DynamicTest.dynamicTest("10 MB values", limits::largeValues),
+                DynamicTest.dynamicTest("1,000 level-0 files", limits::thousandRuns),
+                DynamicTest.dynamicTest("deepest type", limits::deepestType),
+                DynamicTest.dynamicTest("too many runs", limits::tooManyOrTooLargeRuns),
+                DynamicTest.dynamicTest("too large metadata", limits::tooLargeMetadata),
+                DynamicTest.dynamicTest("too large hash index", limits::tooLargeHashIndex),
+                DynamicTest.dynamicTest("too large schema", limits::tooLargeSchema));
+    }
+
+    @Test
+    @Order(3)
+    void testKilledServerLeavesTablesWhole()
+            throws SQLException
+    {
+        KillTrial write = new KillTrial(oracle, KillTrial.Work.WRITE, new Tally());
+        KillTrial compaction = new KillTrial(oracle, KillTrial.Work.COMPACTION, new Tally());
+        write.kill(first, 1);
+        first.start();
+        compaction.kill(second, 1);
+
+        write.recover(first);
+        compaction.recover(first);
+    }
+}

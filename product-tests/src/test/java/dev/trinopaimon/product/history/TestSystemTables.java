@@ -1,0 +1,84 @@
+package dev.trinopaimon.product.history;
+
+import com.google.common.collect.Lists;
+import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.testing.OracleTable;
+import dev.trinopaimon.format.testing.TextRows;
+import dev.trinopaimon.product.SharedCluster;
+import io.trino.testing.MaterializedResult;
+import org.apache.paimon.consumer.Consumer;
+import org.junit.jupiter.api.Test;
+
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+import static dev.trinopaimon.format.testing.TextRows.row;
+import static dev.trinopaimon.product.SharedCluster.uniqueName;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.SoftAssertions.assertSoftly;
+
+final class TestSystemTables
+{
+    private final SharedCluster cluster = SharedCluster.get();
+
+    @Test
+    void testKeyTable()
+    {
+        LocalDate day = LocalDate.of(2024, 1, 31);
+        OracleTable table = cluster.oracle().createTable(uniqueName("described"), "p DATE, k INT, v STRING", "primary-key=p,k", "partition=p", "bucket=2")
+                .insert(row(day, 1, "a"), row(day, 2, null), row(day.plusDays(1), 3, "c"))
+                .compact()
+                .write(OracleTable.Change.delete(day, 1, "a"), OracleTable.Change.insert(day, 4, "d"));
+        table.paimon().createTag("kept", 1, Duration.ofDays(2));
+        table.paimon().createBranch("dev", "kept");
+        table.paimon().consumerManager().resetConsumer("job", new Consumer(2));
+        assertSameAsPaimon(table, "snapshots", "schemas", "options", "manifests", "files", "partitions", "buckets", "tags", "consumers", "audit_log", "ro");
+        assertThat(cluster.query("SELECT branch_name, create_time IS NOT NULL FROM \"%s$branches\"".formatted(table.name()))).containsExactly("dev|true");
+    }
+
+    @Test
+    void testDeletionVectors()
+    {
+        OracleTable table = cluster.oracle().createTable(uniqueName("vectors"), "k INT, v DOUBLE", "primary-key=k", "bucket=1", "deletion-vectors.enabled=true")
+                .insertAll(IntStream.range(0, 1000).mapToObj(key -> row(key, key * 1.5)).toList())
+                .compact();
+        cluster.execute("DELETE FROM %s WHERE k = 1".formatted(table.name()));
+        assertSameAsPaimon(table, "table_indexes", "partitions", "files");
+    }
+
+    @Test
+    void testPath()
+    {
+        OracleTable plain = cluster.oracle().createTable(uniqueName("located"), "v INT").insert(row(1)).insert(row(2));
+        assertThat(cluster.query("SELECT v, min_value_stats FROM %1$s JOIN \"%1$s$files\" ON \"$path\" = file_path".formatted(plain.name()))).containsExactly("1|{v=1}", "2|{v=2}");
+
+        OracleTable keyed = cluster.oracle().createTable(uniqueName("located"), "p STRING, k INT", "primary-key=p,k", "partition=p", "bucket=1")
+                .insert(row("merged", 1), row("secret", 2))
+                .insert(row("merged", 1));
+        List<String> paths = cluster.query("SELECT k, \"$path\" FROM " + keyed.name());
+        assertThat(paths.getFirst()).isEqualTo("1|null");
+        assertThat(paths.getLast()).contains(keyed.name() + "/*/bucket-0/data-").doesNotContain("secret");
+    }
+
+    private void assertSameAsPaimon(OracleTable table, String... names)
+    {
+        assertSoftly(softly -> {
+            for (String name : names) {
+                MaterializedResult ours = cluster.execute("SELECT * FROM \"%s$%s\"".formatted(table.name(), name));
+                softly.assertThat(ours.getColumnNames()).as(name).isEqualTo(Lists.transform(PaimonReads.open(table, "$" + name).rowType().getFieldNames(), CatalogNames::lowerCase));
+                softly.assertThat(normalized(TextRows.of(SharedCluster.rows(ours)))).as(name).isNotEmpty().isEqualTo(normalized(PaimonReads.read(table, "$" + name, Map.of())));
+            }
+        });
+    }
+
+    /**
+     * Paimon spells local paths differently, and hands out nanoseconds in a column that it declares as timestamp(3).
+     */
+    private static List<String> normalized(List<String> rows)
+    {
+        return rows.stream().map(text -> text.replaceAll("file:/+", "/").replaceAll("(:\\d\\d\\.\\d{3})\\d+", "$1").replace(".000|", "|")).toList();
+    }
+}

@@ -1,0 +1,232 @@
+package dev.trinopaimon.product.lake;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.server.LocalServer;
+import dev.trinopaimon.server.ServerLayout;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+import static dev.trinopaimon.product.lake.CatalogFiles.with;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+/**
+ * Every store and metastore as a real server, and one real Trino with the zip and a catalog for each file of {@code etc-catalog/}.
+ */
+final class LakeServers
+        implements AutoCloseable
+{
+    static final String WRONG_SECRET = "wr0ng-s3cr3t";
+    static final List<String> TRINO_OPTIONS = ImmutableList.of("-Xmx2g", "-XX:TieredStopAtLevel=1", "-Duser.timezone=UTC", "-Daws.disableEc2Metadata=true");
+
+    private final Deque<AutoCloseable> running = new ArrayDeque<>();
+    private final Map<String, Map<String, String>> catalogs = new HashMap<>();
+    private final Map<String, PaimonClient> clients = new HashMap<>();
+    private final Path directory;
+
+    private JavaServices services;
+    private Optional<Minio> minio = Optional.empty();
+    private Optional<Postgres> postgres = Optional.empty();
+    private HttpTap s3Tap;
+    private HttpTap restTap;
+    private LocalServer trino;
+
+    LakeServers(Path directory)
+    {
+        this.directory = directory;
+    }
+
+    void start()
+            throws Exception
+    {
+        services = keep(new JavaServices(directory.resolve("plain"), false));
+        JavaServices secure = keep(new JavaServices(directory.resolve("kerberos"), true));
+        ServerLayout layout = ServerLayout.create(directory.resolve("trino"));
+        Optional<Path> minioProgram = NativeServer.find("minio");
+        Optional<Path> postgresProgram = NativeServer.find("postgres");
+        if (minioProgram.isPresent()) {
+            minio = Optional.of(keep(Minio.start(minioProgram.orElseThrow(), directory.resolve("minio"))));
+            addS3(minio.orElseThrow());
+        }
+        if (minio.isPresent() && postgresProgram.isPresent()) {
+            postgres = Optional.of(keep(Postgres.start(postgresProgram.orElseThrow())));
+            addJdbc(minio.orElseThrow(), postgres.orElseThrow());
+        }
+        addHdfs(secure);
+        addRest();
+        String local = "file://" + directory.resolve("local");
+        add("local", ImmutableMap.of("warehouse", local), services.paimon(ImmutableMap.of("warehouse", local)));
+        // These are only started, never asked
+        catalogs.put("gcs", ImmutableMap.of("connector.name", "paimon", "warehouse", "gs://lake/warehouse", "gcs.auth-type", "ACCESS_TOKEN"));
+        catalogs.put("azure", ImmutableMap.of("connector.name", "paimon", "warehouse", "abfss://lake@account.invalid/warehouse", "azure.auth-type", "ACCESS_KEY", "azure.access-key", WRONG_SECRET));
+
+        for (Map.Entry<String, Map<String, String>> catalog : catalogs.entrySet()) {
+            layout.addCatalog(catalog.getKey(), catalog.getValue());
+        }
+        List<String> options = ImmutableList.<String>builder().addAll(TRINO_OPTIONS).add("-Djava.security.krb5.conf=" + secure.address("krb5.conf")).build();
+        trino = keep(LocalServer.start(layout, LocalServer.ANY_PORT, options, () -> {}));
+    }
+
+    /**
+     * Skips the test if the catalog's servers are not installed.
+     *
+     * @param catalog named after its file
+     */
+    Lake lake(String catalog)
+    {
+        assumeTrue(catalogs.containsKey(catalog), "Catalog %s needs MinIO or PostgreSQL on the PATH".formatted(catalog));
+        Lake lake = new Lake(trino, catalog, catalog, clients.get(catalog));
+        lake.execute("CREATE SCHEMA IF NOT EXISTS " + catalog);
+        return lake;
+    }
+
+    Map<String, String> properties(String catalog)
+    {
+        return catalogs.get(catalog);
+    }
+
+    Path directory()
+    {
+        return directory;
+    }
+
+    Minio minio()
+    {
+        return minio.orElseThrow();
+    }
+
+    Postgres postgres()
+    {
+        return postgres.orElseThrow();
+    }
+
+    /**
+     * In front of MinIO, for the catalog {@code s3} and its variants.
+     */
+    HttpTap s3Tap()
+    {
+        return s3Tap;
+    }
+
+    HttpTap restTap()
+    {
+        return restTap;
+    }
+
+    LocalServer trino()
+    {
+        return trino;
+    }
+
+    @Override
+    public void close()
+            throws Exception
+    {
+        while (!running.isEmpty()) {
+            running.pop().close();
+        }
+    }
+
+    private void addS3(Minio store)
+            throws IOException
+    {
+        s3Tap = keep(new HttpTap(store.endpoint()));
+        Map<String, String> plain = ImmutableMap.of("warehouse", "s3://lake/plain");
+        add("s3", with(plain, store.trinoSettings(s3Tap.uri())), services.paimon(with(plain, store.paimonSettings())));
+        addVariant("s3", "cached", ImmutableMap.of("fs.cache.enabled", "true", "fs.cache.directories", Files.createDirectories(directory.resolve("cache")).toString(), "fs.cache.max-sizes", "100MB"));
+        addVariant("s3", "untried", ImmutableMap.of());
+        addVariant("s3", "wrong_secret", ImmutableMap.of("s3.aws-secret-key", WRONG_SECRET));
+
+        Map<String, String> hive = ImmutableMap.of("metastore", "hive", "uri", services.address("hive"), "warehouse", "s3://lake/hive", "location-in-properties", "true");
+        add("hive-s3", with(hive, store.trinoSettings(store.endpoint())), services.paimon(with(hive, store.paimonSettings(), ImmutableMap.of("lock.enabled", "true"))));
+        addVariant("hive_s3", "impatient", ImmutableMap.of("lock-acquire-timeout", "300 ms"));
+    }
+
+    private void addJdbc(Minio store, Postgres database)
+            throws IOException
+    {
+        Map<String, String> locked = with(store.paimonSettings(), ImmutableMap.of("lock.enabled", "true"));
+        Map<String, String> s3 = with(database.settings("jdbc"), ImmutableMap.of("warehouse", "s3://lake/jdbc"));
+        add("jdbc-s3", with(s3, store.trinoSettings(store.endpoint())), services.paimon(with(s3, locked)));
+        addVariant("jdbc_s3", "impatient", ImmutableMap.of("lock-acquire-timeout", "300 ms"));
+        addVariant("jdbc_s3", "reader", ImmutableMap.of("jdbc.currentSchema", "older", "jdbc.options", "-c default_transaction_read_only=on"));
+        addVariant("jdbc_s3", "wrong_secret", ImmutableMap.of("uri", database.url() + "?password=" + WRONG_SECRET));
+
+        Map<String, String> local = with(database.settings("local"), ImmutableMap.of("warehouse", "file://" + directory.resolve("jdbc")));
+        catalogs.put("jdbc_local", with(local, ImmutableMap.of("connector.name", "paimon")));
+        clients.put("jdbc_local", services.paimon(local));
+
+        // As OSS does, this endpoint rejects conditional puts
+        HttpTap oss = keep(new HttpTap(store.endpoint()));
+        oss.interfere((request, server) -> request.headers().containsKey("If-None-Match")
+                ? HttpTap.Reply.of(400, "<Error><Code>NotImplemented</Code><Message>A header you provided implies functionality that is not implemented.</Message></Error>")
+                : server.send(request));
+        Map<String, String> settings = ImmutableMap.of(
+                "warehouse", "oss://lake/oss",
+                "fs.oss.endpoint", oss.uri().toString(),
+                "fs.oss.accessKeyId", Minio.ACCESS_KEY,
+                "fs.oss.accessKeySecret", Minio.SECRET_KEY,
+                "s3.path.style.access", "true");
+        add("jdbc-oss", with(database.settings("oss"), settings), services.paimon(with(database.settings("oss"), locked, ImmutableMap.of("warehouse", "s3://lake/oss"))));
+        addVariant("jdbc_oss", "unlocked", ImmutableMap.of("lock.enabled", "false"));
+    }
+
+    private void addHdfs(JavaServices secure)
+            throws IOException
+    {
+        Map<String, String> plain = ImmutableMap.of("warehouse", services.address("hdfs") + "/plain");
+        add("hdfs", with(plain, ImmutableMap.of("hive.config.resources", services.hadoopConfDirectory().resolve("core-site.xml").toString())), services.paimon(plain));
+
+        add("hive-hdfs", with(hiveOnHdfs(services), ImmutableMap.of("paimon.hive-catalog-name", "hdfs")), services.paimon(hiveOnHdfs(services)));
+        catalogs.put("hive_second_address", ImmutableMap.of("connector.name", "paimon", "metastore", "hive", "uri", "thrift://127.0.0.1:%s,%s".formatted(LocalServer.findFreePort(LocalServer.ANY_PORT), services.address("hive"))));
+
+        Map<String, String> login = ImmutableMap.of(
+                "security.kerberos.login.principal", secure.address("trino.principal"),
+                "security.kerberos.login.keytab", secure.address("trino.keytab"),
+                "hive.metastore.kerberos.principal", secure.address("service.principal"));
+        add("hive-hdfs-kerberos", with(hiveOnHdfs(secure), login), secure.paimon(hiveOnHdfs(secure)));
+    }
+
+    private void addRest()
+            throws IOException
+    {
+        restTap = keep(new HttpTap(URI.create(services.address("rest"))));
+        Map<String, String> rest = ImmutableMap.of("metastore", "rest", "uri", services.address("rest"), "warehouse", "lake", "token.provider", "bear", "token", JavaServices.REST_TOKEN);
+        add("rest", with(rest, ImmutableMap.of("uri", restTap.uri().toString())), services.paimon(rest));
+        addVariant("rest", "impatient", ImmutableMap.of("paimon.metastore.timeout", "3s"));
+        addVariant("rest", "wrong_secret", ImmutableMap.of("token", WRONG_SECRET));
+    }
+
+    private static Map<String, String> hiveOnHdfs(JavaServices host)
+    {
+        return ImmutableMap.of("metastore", "hive", "uri", host.address("hive"), "warehouse", host.address("hdfs") + "/lake", "hadoop-conf-dir", host.hadoopConfDirectory().toString());
+    }
+
+    private void add(String file, Map<String, String> values, PaimonClient paimon)
+            throws IOException
+    {
+        String catalog = file.replace('-', '_');
+        catalogs.put(catalog, CatalogFiles.read(file, with(values, ImmutableMap.of("paimon.remove-orphan-files.min-retention", "0s"))));
+        clients.put(catalog, paimon);
+    }
+
+    private void addVariant(String catalog, String suffix, Map<String, String> values)
+    {
+        catalogs.put(catalog + "_" + suffix, with(catalogs.get(catalog), values));
+    }
+
+    private <T extends AutoCloseable> T keep(T server)
+    {
+        running.push(server);
+        return server;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.trinopaimon.product.lake;
+
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.product.lake.HttpTap.Interference;
+import dev.trinopaimon.product.lake.HttpTap.Reply;
+import dev.trinopaimon.product.lake.HttpTap.Request;
+import org.junit.jupiter.api.Test;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+abstract class RestSuite
+        extends CatalogSuite
+{
+    private static final String COMMIT = "POST .*/commit";
+
+    private final HttpTap tap;
+
+    RestSuite(LakeServers servers)
+    {
+        super(servers, "rest", Refused.REPLACE);
+        this.tap = servers.restTap();
+    }
+
+    /**
+     * The reference server moves a renamed table and goes on reporting its old path and snapshot, to Paimon's client too.
+     */
+    @Override
+    protected void assertRenamed(String source, String target, String row)
+    {
+        assertThat(lake.paimon("tables", "any")).contains(target).doesNotContain(source);
+    }
+
+    @Test
+    void testHistoryGoesThroughTheServer()
+    {
+        lake.createKeyTable("history", "");
+        lake.execute("INSERT INTO history VALUES (1, 'kept', 0), (2, 'kept', 0)");
+        lake.execute("INSERT INTO history VALUES (3, 'undone', 0)");
+        assertThat(lake.paimon("REST record count", "history")).containsExactly("3");
+        lake.execute("ALTER TABLE history EXECUTE rollback_to_snapshot(snapshot_id => 1)");
+        lake.assertBothRead("history", "1|kept|0", "2|kept|0");
+
+        lake.execute("CREATE BRANCH trial IN TABLE history");
+        lake.execute("INSERT INTO history@trial VALUES (4, 'branch', 0)");
+        lake.assertBothRead("history$branch_trial", "1|kept|0", "2|kept|0", "4|branch|0");
+        lake.execute("ALTER BRANCH main IN TABLE history FAST FORWARD TO trial");
+        lake.execute("DROP BRANCH trial IN TABLE history");
+        lake.assertBothRead("history", "1|kept|0", "2|kept|0", "4|branch|0");
+    }
+
+    @Test
+    void testSchemaChangesMeanWhatTheyDoInFiles()
+    {
+        Lake files = servers.lake("local");
+        for (Lake each : ImmutableList.of(lake, files)) {
+            each.execute("CREATE TABLE changed (id int, a int NOT NULL, r row(x int, y array(row(z int))), m map(int, int)) WITH (primary_key = ARRAY['id'], bucket = '1', bucket_key = 'id', write_only = 'true')");
+            each.execute("INSERT INTO changed VALUES (1, 2, ROW(3, ARRAY[ROW(4)]), MAP(ARRAY[5], ARRAY[6]))");
+            for (String change : ImmutableList.of(
+                    "RENAME COLUMN id TO key",
+                    "ALTER COLUMN a DROP NOT NULL",
+                    "ADD COLUMN b varchar DEFAULT 'none' COMMENT 'new' AFTER a",
+                    "ALTER COLUMN r SET DATA TYPE row(w int, y array(row(z bigint, v int)))",
+                    "ALTER COLUMN m SET DATA TYPE map(int, bigint)",
+                    "SET PROPERTIES write_only = DEFAULT, target_file_size = '1 mb'")) {
+                each.execute("ALTER TABLE changed " + change);
+            }
+            each.execute("COMMENT ON TABLE changed IS 'done'");
+            each.execute("COMMENT ON COLUMN changed.b IS NULL");
+        }
+        assertThat(lake.execute("SHOW CREATE TABLE changed").getFirst()).isEqualTo(files.execute("SHOW CREATE TABLE changed").getFirst().replace("local.local", "rest.rest"));
+        assertThat(lake.execute("TABLE changed")).isEqualTo(files.execute("TABLE changed"));
+        lake.assertFails("ALTER TABLE changed ALTER COLUMN r SET DATA TYPE row(y array(row(z bigint, v int)), w int)", "changed", "reorder");
+    }
+
+    @Test
+    void testListsFollowTheirPages()
+    {
+        Lake paged = lake.inSchema("paged");
+        List<String> tables = ImmutableList.of("a", "b", "c", "d", "e");
+        tables.forEach(table -> paged.paimon("create", table));
+        List<Request> requests = tap.record(
+                (request, server) -> server.send(new Request(request.method(), request.uri().replace("maxResults=1000", "maxResults=2"), request.headers(), request.body())),
+                () -> assertThat(paged.execute("SHOW TABLES")).isEqualTo(tables));
+        assertThat(requests).filteredOn(request -> request.is("GET .*/paged/tables\\?.*pageToken=.*")).hasSizeGreaterThanOrEqualTo(2);
+
+        for (String empty : ImmutableList.of("{}", "{\"tables\": null}", "{\"tables\": [], \"nextPageToken\": \"more\"}")) {
+            tap.record(HttpTap.first(9, "GET .*/tables\\?.*", (_, _) -> Reply.of(200, empty)), () -> assertThat(paged.execute("SHOW TABLES")).isEmpty());
+        }
+        tap.record(HttpTap.first(9, "GET .*/tables\\?.*", (_, _) -> Reply.of(200, "{\"tables\": [\"a\"], \"nextPageToken\": \"a\"}")), () -> paged.assertFails("SHOW TABLES", "same page"));
+    }
+
+    @Test
+    void testOnlySafeRequestsAreRepeated()
+    {
+        lake.execute("CREATE TABLE repeated AS SELECT 1 AS id");
+        tap.record(HttpTap.first(2, "GET .*/repeated/snapshot", (_, _) -> Reply.of(503, "busy")), () -> lake.assertBothRead("repeated", "1"));
+        tap.record(HttpTap.first(1, "POST .*", (_, _) -> Reply.of(429, "")), () -> lake.execute("ALTER TABLE repeated ADD COLUMN added int"));
+        List<Request> requests = tap.record(HttpTap.first(1, "POST .*", (_, _) -> Reply.of(503, "")), () -> lake.assertFails("ALTER TABLE repeated ADD COLUMN refused int", "repeated", "503"));
+        assertThat(requests).filteredOn(request -> request.is("POST .*")).hasSize(1);
+        lake.assertBothRead("repeated", "1|null");
+    }
+
+    @Test
+    void testEachCommitCountsOnce()
+    {
+        lake.execute("CREATE TABLE once (id int)");
+        List<Interference> mishaps = ImmutableList.of(
+                (_, _) -> Reply.of(500, ""),
+                (request, server) -> {
+                    server.send(request);
+                    throw new IOException("The reply is lost");
+                },
+                (request, server) -> {
+                    server.send(request);
+                    return server.send(request);
+                },
+                (request, server) -> {
+                    Thread.sleep(Duration.ofSeconds(4));
+                    return server.send(request);
+                });
+        for (int id = 0; id < mishaps.size(); id++) {
+            String insert = "INSERT INTO once VALUES " + id;
+            tap.record(HttpTap.first(1, COMMIT, mishaps.get(id)), () -> lake.through("rest_impatient").execute(insert));
+        }
+        tap.record(HttpTap.first(1, COMMIT, (_, _) -> Reply.of(403, "{\"message\": \"not yours\"}")), () -> lake.assertFails("INSERT INTO once VALUES 9", "rest.once", "not yours"));
+        lake.assertBothRead("once", "0", "1", "2", "3");
+        assertThat(lake.execute("ALTER TABLE once EXECUTE remove_orphan_files(retention_threshold => '0s', dry_run => true)")).contains("orphan_files_count|0");
+    }
+
+    @Test
+    void testMissingTableIsNotAnEmptyOne()
+    {
+        lake.execute("CREATE TABLE vanishing AS SELECT 1 AS id");
+        tap.record(HttpTap.first(9, "GET .*/vanishing/snapshot", (_, _) -> Reply.of(404, "{\"resourceType\": \"TABLE\"}")), () -> lake.assertFails("TABLE vanishing", "vanishing", "404"));
+    }
+
+    @Test
+    void testNamesStayText()
+    {
+        String name = "a b+c?d=e#f%2f";
+        lake.execute("CREATE TABLE \"%s\" AS SELECT 1 AS id".formatted(name));
+        lake.assertBothRead(name, "1");
+        List<Request> requests = tap.record(Interference.NONE, () -> lake.assertFails("TABLE \"../../../config\"", "does not exist"));
+        assertThat(requests).noneMatch(request -> request.uri().contains("config"));
+    }
+
+    @Test
+    void testPaimonReadsOurViews()
+    {
+        lake.execute("CREATE VIEW before_renaming AS SELECT 1 AS one");
+        lake.execute("ALTER VIEW before_renaming RENAME TO shared_view");
+        assertThat(lake.paimon("view", "shared_view")).containsExactly("SELECT 1 one");
+    }
+}

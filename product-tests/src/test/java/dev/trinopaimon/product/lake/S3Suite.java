@@ -1,0 +1,137 @@
+package dev.trinopaimon.product.lake;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.trinopaimon.product.lake.HttpTap.Interference;
+import dev.trinopaimon.product.lake.HttpTap.Reply;
+import dev.trinopaimon.product.lake.HttpTap.Request;
+import org.junit.jupiter.api.Test;
+
+import java.util.List;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+abstract class S3Suite
+        extends CatalogSuite
+{
+    private static final String DATA_FILE = "GET .*/bucket-\\d+/data-.*";
+    private static final String SNAPSHOT_PUT = "PUT .*/snapshot/snapshot-\\d+";
+
+    private final HttpTap tap;
+
+    S3Suite(LakeServers servers)
+    {
+        super(servers, "s3", Refused.RENAME, Refused.REPLACE);
+        this.tap = servers.s3Tap();
+    }
+
+    /**
+     * Without a lock Paimon can overwrite our snapshots, so here the rival is a second Trino catalog, with a queue of its own.
+     */
+    @Override
+    protected List<String> commitAsRival(String table, int id)
+    {
+        return lake.through("s3_cached").execute("INSERT INTO %s VALUES (%s, 'rival', 0)".formatted(table, id));
+    }
+
+    @Test
+    void testRequestCounts()
+    {
+        lake.execute("CREATE TABLE orders WITH (primary_key = ARRAY['orderkey'], bucket = '2', file_compression = 'none') AS SELECT * FROM tpch.tiny.orders");
+        assertThat(lake.execute("SELECT file_size_in_bytes > 512 * 1024 FROM \"orders$files\"")).as("too large for one request").containsExactly("true", "true");
+
+        List<Request> point = requests("SELECT * FROM orders WHERE orderkey = 7");
+        List<Request> scan = requests("SELECT checksum(row(orderkey, custkey, orderstatus, totalprice, orderdate, orderpriority, clerk, shippriority, comment)) FROM orders");
+        List<Request> insert = requests("INSERT INTO orders (orderkey) VALUES (7)");
+        assertThat(Iterables.concat(point, scan, insert))
+                .as("listings of data and manifests")
+                .noneMatch(request -> request.is("GET /lake\\?.*prefix=[^&]*orders%2F(?!schema|snapshot|tag).*"))
+                .as("size look-ups")
+                .noneMatch(request -> request.is("HEAD .*/(bucket-\\d+|manifest|index)/.*"));
+        assertThat(point).filteredOn(request -> request.is(DATA_FILE)).extracting(Request::uri).hasSize(4).containsOnly(Iterables.find(point, request -> request.is(DATA_FILE)).uri());
+        assertThat(scan).filteredOn(request -> request.is(DATA_FILE)).as("a footer and one range for nine columns, in two files").hasSize(4);
+        assertThat(insert).filteredOn(request -> request.is(SNAPSHOT_PUT)).singleElement().matches(request -> request.headers().get("If-None-Match").equals(ImmutableList.of("*")));
+        assertThat(point).hasSizeLessThanOrEqualTo(16);
+        assertThat(scan).hasSizeLessThanOrEqualTo(14);
+        assertThat(insert).hasSizeLessThanOrEqualTo(39);
+    }
+
+    @Test
+    void testCacheServesDataButNothingStale()
+    {
+        Lake cached = lake.through("s3_cached");
+        lake.createKeyTable("cached", "");
+        lake.execute("INSERT INTO cached VALUES (1, 'first', 0)");
+        lake.execute("INSERT INTO cached VALUES (2, 'undone', 0)");
+        lake.execute("ALTER TABLE cached EXECUTE create_tag(name => 'tag')");
+        assertThat(cached.execute("SELECT city FROM cached FOR VERSION AS OF 'tag'")).containsExactly("first", "undone");
+        assertThat(tap.record(Interference.NONE, () -> cached.execute("TABLE cached"))).isNotEmpty().noneMatch(request -> request.is(DATA_FILE));
+
+        // The hint, snapshot 2 and the tag keep their names and sizes
+        lake.execute("ALTER TABLE cached EXECUTE rollback_to_snapshot(snapshot_id => 1)");
+        assertThat(cached.execute("SELECT city FROM cached")).containsExactly("first");
+        lake.execute("INSERT INTO cached VALUES (2, 'redone', 0)");
+        lake.execute("ALTER TABLE cached EXECUTE create_tag(name => 'tag')");
+        assertThat(cached.execute("SELECT city FROM cached UNION ALL SELECT city FROM cached FOR VERSION AS OF 'tag'")).containsExactly("first", "first", "redone", "redone");
+
+        lake.execute("DROP TABLE cached");
+        assertThat(servers.minio().keys("plain/s3.db/cached/")).isEmpty();
+        lake.execute("CREATE TABLE cached AS SELECT 7 AS other");
+        assertThat(cached.execute("TABLE cached")).containsExactly("7");
+    }
+
+    @Test
+    void testLostReplyToAConditionalPutCommitsOnce()
+    {
+        lake.execute("CREATE TABLE lost_reply (id int)");
+        List<Request> requests = tap.record(HttpTap.first(1, SNAPSHOT_PUT, (request, server) -> {
+            server.send(request);
+            return Reply.of(500, "");
+        }), () -> lake.execute("INSERT INTO lost_reply VALUES 1"));
+        assertThat(requests).filteredOn(request -> request.is(SNAPSHOT_PUT)).hasSize(2);
+        lake.assertBothRead("lost_reply", "1");
+    }
+
+    @Test
+    void testStoreThatIgnoresTheConditionIsReadOnly()
+    {
+        Lake untried = lake.through("s3_untried");
+        lake.execute("CREATE TABLE ignoring AS SELECT 1 AS id");
+        List<String> before = servers.minio().keys("plain/s3.db/ignoring/");
+        tap.record((request, server) -> request.headers().containsKey("If-None-Match") ? Reply.of(200, "") : server.send(request), () -> {
+            untried.assertFails("INSERT INTO ignoring VALUES 2", "ignoring", "no conditional put", "lock.enabled=true");
+            untried.assertFails("ALTER TABLE ignoring ADD COLUMN other int", "no conditional put");
+            untried.assertFails("TRUNCATE TABLE ignoring", "no conditional put");
+            assertThat(untried.execute("TABLE ignoring")).containsExactly("1");
+        });
+        assertThat(servers.minio().keys("plain/s3.db/ignoring/")).isEqualTo(before);
+    }
+
+    @Test
+    void testCreationLosesToARivalWithoutHarmingIt()
+    {
+        tap.record(HttpTap.first(1, "PUT .*/contested/bucket-0/.*", (request, server) -> {
+            lake.paimon("create", "contested", "bucket=-1");
+            return server.send(request);
+        }), () -> lake.assertFails("CREATE TABLE contested AS SELECT 1 AS id", "already exists"));
+        assertThat(servers.minio().keys("plain/s3.db/contested/")).filteredOn(key -> !key.endsWith("/")).containsExactly("plain/s3.db/contested/schema/schema-0");
+        lake.assertBothRead("contested");
+    }
+
+    @Test
+    void testCreationNoticesThatItsFilesWereDropped()
+    {
+        tap.record(HttpTap.first(1, "PUT .*/swept/bucket-0/.*", (request, server) -> {
+            Reply reply = server.send(request);
+            lake.execute("CREATE TABLE swept (other int)");
+            lake.execute("DROP TABLE swept");
+            return reply;
+        }), () -> lake.assertFails("CREATE TABLE swept AS SELECT 1 AS id", "swept", "deleted during the statement"));
+        assertThat(servers.minio().keys("plain/s3.db/swept/")).isEmpty();
+    }
+
+    private List<Request> requests(String sql)
+    {
+        return tap.record(Interference.NONE, () -> lake.execute(sql));
+    }
+}
