@@ -2,7 +2,6 @@ package dev.trinopaimon.writer;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableKind;
@@ -10,6 +9,7 @@ import dev.trinopaimon.format.catalog.PartitionRegistry;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.options.TableType;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
@@ -21,10 +21,8 @@ import io.trino.spi.TrinoException;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-
-import static java.util.Locale.ENGLISH;
 
 /**
  * Refuses tables that a write would damage, because they expect something of their writers that this one does not do.
@@ -42,10 +40,10 @@ public final class WriteSupport
             "query-auth.enabled");
     private static final Pattern UNSUPPORTED_KEYS = Pattern.compile(
             "pk-.*\\.index\\.columns|blob-(.*-)?field|vector-field|metastore\\.tag-to-partition|(commit|tag)\\.callbacks|data-file\\.external-paths|upsert-key");
-    private static final Map<String, Set<String>> SUPPORTED_VALUES = ImmutableMap.of(
-            "type", ImmutableSet.of("table", "materialized-table"),
-            "write.sequence-number-init-mode", ImmutableSet.of("scan"),
-            "metadata.iceberg.storage", ImmutableSet.of("disabled"));
+    private static final Map<String, Predicate<String>> SUPPORTED_VALUES = ImmutableMap.of(
+            TableType.OPTION, TableType::isSupported,
+            "write.sequence-number-init-mode", "scan"::equalsIgnoreCase,
+            "metadata.iceberg.storage", "disabled"::equalsIgnoreCase);
 
     private WriteSupport() {}
 
@@ -107,7 +105,7 @@ public final class WriteSupport
             return !options.isEnabled(key);
         }
         if (SUPPORTED_VALUES.containsKey(key)) {
-            return SUPPORTED_VALUES.get(key).contains(value.toLowerCase(ENGLISH).replace('_', '-'));
+            return SUPPORTED_VALUES.get(key).test(value);
         }
         return value.isBlank() || !UNSUPPORTED_KEYS.matcher(key).matches();
     }

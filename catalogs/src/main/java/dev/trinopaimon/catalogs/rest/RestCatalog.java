@@ -3,7 +3,6 @@ package dev.trinopaimon.catalogs.rest;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.catalogs.MetastoreValues;
 import dev.trinopaimon.format.Json;
@@ -19,6 +18,7 @@ import dev.trinopaimon.format.catalog.LockedStorage;
 import dev.trinopaimon.format.catalog.NewRows;
 import dev.trinopaimon.format.catalog.PartitionRegistry;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.TableType;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.schema.SchemaJson;
 import dev.trinopaimon.format.schema.SchemaStore;
@@ -36,14 +36,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.SCHEMA_ALREADY_EXISTS;
 import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
-import static java.util.Locale.ENGLISH;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -55,7 +53,6 @@ public final class RestCatalog
     private static final String DATABASES = "databases";
     private static final String TABLES = "tables";
     private static final String DEFAULT_OPTION_PREFIX = "table-default.";
-    private static final Set<String> TYPES_WITH_SNAPSHOTS = ImmutableSet.of("table", "materialized-table");
 
     private final RestClient client;
     private final TableEnvironment environment;
@@ -247,8 +244,8 @@ public final class RestCatalog
      */
     private Table open(TableName name, Entry entry)
     {
-        String type = entry.options().getOrDefault("type", "table");
-        if (!TYPES_WITH_SNAPSHOTS.contains(type.toLowerCase(ENGLISH).replace('_', '-'))) {
+        String type = entry.options().getOrDefault(TableType.OPTION, "table");
+        if (!TableType.isSupported(type)) {
             throw TableErrors.unsupported(name, "read", "option 'type' = '%s' is not supported".formatted(type));
         }
         TablePaths paths = TablePaths.main(entry.location());

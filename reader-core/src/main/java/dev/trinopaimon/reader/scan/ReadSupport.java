@@ -8,6 +8,7 @@ import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.options.TableType;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
@@ -54,7 +55,7 @@ public final class ReadSupport
         if (table.schema().version() > TableSchema.CURRENT_VERSION) {
             throw TableErrors.unsupported(table.name(), "read", "schema version %s is not supported".formatted(table.schema().version()));
         }
-        refuseUnless(table, "type", value -> value.equalsIgnoreCase("table") || value.equalsIgnoreCase("materialized-table"));
+        refuseUnless(table, TableType.OPTION, TableType::isSupported);
         refuseUnless(table, "manifest.format", value -> value.equalsIgnoreCase("avro") || value.equalsIgnoreCase("orc"));
         refuseUnless(table, "branch", value -> value.equals(table.paths().branch()));
         refuseUnless(table, "scan.mode", value -> !value.equalsIgnoreCase("compacted-full"));
