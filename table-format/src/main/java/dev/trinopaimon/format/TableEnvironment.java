@@ -33,6 +33,6 @@ public record TableEnvironment(Storage storage, ManifestCache manifestCache, Zon
 
     Storage storageOf(TableName name, TablePaths paths)
     {
-        return services.storage(storage, name, paths, serverId.isPresent());
+        return services.tableStorage(storage, name, paths, serverId.isPresent());
     }
 }

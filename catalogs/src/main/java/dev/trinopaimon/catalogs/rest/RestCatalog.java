@@ -283,7 +283,7 @@ public final class RestCatalog
             implements CatalogServices
     {
         @Override
-        public Storage storage(Storage shared, TableName name, TablePaths paths, boolean served)
+        public Storage tableStorage(Storage shared, TableName name, TablePaths paths, boolean served)
         {
             Storage storage = shared.including(paths.root());
             // The server settles the races that matter, so tags need not be refused on a store without conditional puts

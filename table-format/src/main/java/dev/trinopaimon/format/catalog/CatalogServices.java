@@ -18,7 +18,7 @@ public interface CatalogServices
     /**
      * The way to a directory that the catalog has named.
      */
-    default Storage storage(Storage shared, Location directory)
+    default Storage directoryStorage(Storage shared, Location directory)
     {
         return shared;
     }
@@ -28,9 +28,9 @@ public interface CatalogServices
      *
      * @param served whether a {@link SnapshotServer} keeps the table's history
      */
-    default Storage storage(Storage shared, TableName name, TablePaths paths, boolean served)
+    default Storage tableStorage(Storage shared, TableName name, TablePaths paths, boolean served)
     {
-        return storage(shared, paths.root());
+        return directoryStorage(shared, paths.root());
     }
 
     /**

@@ -19,7 +19,7 @@ public sealed interface TableDirectories
      */
     static TableDirectories in(TableEnvironment environment, Location database)
     {
-        Storage storage = environment.services().storage(environment.storage(), database);
+        Storage storage = environment.services().directoryStorage(environment.storage(), database);
         return storage.hasDirectories(database) ? new RenamedDirectories(storage, database) : new ObjectDirectories(storage);
     }
 
