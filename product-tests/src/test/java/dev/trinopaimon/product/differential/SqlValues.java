@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -26,7 +27,6 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.ZoneOffset.UTC;
 
 /**
  * What SQL makes of the plain Java values of Paimon types: their literals and their order.
@@ -73,7 +73,7 @@ public final class SqlValues
             case Float real -> cast(real.toString(), "REAL");
             case LocalTime time -> cast(TIME.format(time), type.nullable().asSQLString());
             case LocalDateTime timestamp -> cast(TIMESTAMP.format(timestamp), type.nullable().asSQLString());
-            case Instant instant -> cast(TIMESTAMP.format(instant.atOffset(UTC)) + " UTC", "TIMESTAMP(%s) WITH TIME ZONE".formatted(DataTypeChecks.getPrecision(type)));
+            case Instant instant -> cast(TIMESTAMP.format(instant.atOffset(ZoneOffset.ofHours(-8))) + " -08:00", "TIMESTAMP(%s) WITH TIME ZONE".formatted(DataTypeChecks.getPrecision(type)));
             default -> cast(value.toString(), type.nullable().asSQLString());
         };
     }

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -229,6 +230,20 @@ final class TestTableFeatures
             List<DataField> fields = ImmutableList.<DataField>builder().addAll(schema.fields()).add(DataField.of(id, "c" + id, DataType.fromJson(type))).build();
             table.open().schemas().publish(new TableSchema(schema.version(), schema.id() + 1, fields, id, schema.partitionKeys(), schema.primaryKeys(), schema.options(), schema.comment(), 0));
             assertThat(cluster.read(table.name())).as(type).containsExactly("1|2");
+        }
+    }
+
+    @Test
+    void testFilterOnAZonedKeyInAnotherZone()
+    {
+        Instant start = Instant.parse("2024-01-01T00:00:00Z");
+        for (int precision : ImmutableList.of(0, 3, 6, 9)) {
+            OracleTable table = create("k TIMESTAMP_LTZ(%s), v INT".formatted(precision), "primary-key=k", "bucket=1")
+                    .insert(row(start, 1), row(start.plusSeconds(1), 1))
+                    .insert(row(start, 2));
+            String query = "SELECT v FROM " + table.name() + " WHERE k %s TIMESTAMP '2024-01-01 08:00:00 Asia/Shanghai'";
+            assertThat(cluster.query(query.formatted("="))).containsExactly("2");
+            assertThat(cluster.query(query.formatted(">="))).containsExactly("1", "2");
         }
     }
 

@@ -12,6 +12,7 @@ import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.CharType;
+import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -41,7 +42,7 @@ public final class SqlDomains
     private static ValueSet toStorage(ScalarType type, ValueSet values)
     {
         Type storageType = StorageTypes.of(type);
-        if (values.getType().equals(storageType)) {
+        if (values.getType().equals(storageType) && type.kind() != ScalarKind.TIMESTAMP_LTZ) {
             return values;
         }
         if (values.isNone()) {
@@ -61,12 +62,22 @@ public final class SqlDomains
             return Range.range(storageType, value, true, utf8Slice(value.toStringUtf8() + "!"), false);
         }
         Range above = range.getLowValue()
+                .map(low -> inStoredZone(storageType, low))
                 .map(low -> range.isLowInclusive() ? Range.greaterThanOrEqual(storageType, low) : Range.greaterThan(storageType, low))
                 .orElseGet(() -> Range.all(storageType));
         Range below = range.getHighValue()
+                .map(high -> inStoredZone(storageType, high))
                 .map(high -> range.isHighInclusive() ? upToLastStoredValue(type, storageType, high) : Range.lessThan(storageType, high))
                 .orElseGet(() -> Range.all(storageType));
         return above.intersect(below).orElse(above);
+    }
+
+    /**
+     * Keys are compared by their bits, which include the zone.
+     */
+    private static Object inStoredZone(Type storageType, Object value)
+    {
+        return storageType instanceof TimestampWithTimeZoneType ? EpochTime.fromNative(storageType, value).toNative(storageType) : value;
     }
 
     private static Range upToLastStoredValue(ScalarType type, Type storageType, Object value)
