@@ -270,6 +270,18 @@ final class TestTableFeatures
     }
 
     @Test
+    void testPaddedKeysOfOrcFilesSurviveSplitting()
+    {
+        IntFunction<List<Object>> padded = number -> row("k%06d     ".formatted(number), number);
+        OracleTable table = create("k CHAR(12), v INT", "primary-key=k", "bucket=1", "file.format=orc", "write-only=true", "source.split.target-size=2 kb", "source.split.open-file-cost=1 b");
+        for (int file = 0; file < 4; file++) {
+            table.insertAll(IntStream.range(file * 1000, file * 1000 + 1000).mapToObj(padded).toList());
+        }
+        table.insert(padded.apply(1), padded.apply(3998));
+        assertThat(cluster.query("SELECT count(v) FROM " + table.name())).containsExactly(String.valueOf(table.read().size()));
+    }
+
+    @Test
     void testReadsAccountForMemory()
     {
         OracleTable table = create("k INT, v BYTES", "primary-key=k", "bucket=1");

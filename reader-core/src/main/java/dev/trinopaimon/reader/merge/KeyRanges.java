@@ -45,7 +45,7 @@ public final class KeyRanges
         RowCodec codec = KeyRange.boundCodec(table);
         Type type = codec.fields().getFirst().storageType();
         // Ranges become SQL filters, which order floating-point zeros and NaN differently from keys
-        if (count <= 1 || files.isEmpty() || type instanceof RealType || type instanceof DoubleType) {
+        if (count <= 1 || files.isEmpty() || type instanceof RealType || type instanceof DoubleType || mayReadAsOtherKeys(codec, files)) {
             return ImmutableList.of(KeyRange.ALL);
         }
         List<LiveFile> largestRun = Collections.max(Sections.runs(table, files), comparingLong(KeyRanges::rowCount));
@@ -69,6 +69,20 @@ public final class KeyRanges
             rowsBefore += rows;
         }
         return ranges.add(new KeyRange(low, Optional.empty())).build();
+    }
+
+    /**
+     * ORC trims and cuts text and shifts some timestamps, so a key can read as one outside its file's bounds, where no range looks for it.
+     */
+    private static boolean mayReadAsOtherKeys(RowCodec codec, List<LiveFile> files)
+    {
+        ScalarType type = (ScalarType) codec.fields().getFirst().type();
+        boolean altered = switch (type.kind()) {
+            case CHAR, TIMESTAMP, TIMESTAMP_LTZ -> true;
+            case VARCHAR -> type.precision() != ScalarType.UNBOUNDED;
+            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL, BINARY, VARBINARY, DATE, TIME -> false;
+        };
+        return altered && files.stream().anyMatch(file -> file.meta().fileName().endsWith(".orc"));
     }
 
     private static Optional<Object> interpolate(RowCodec codec, DataFileMeta file, double fraction)
