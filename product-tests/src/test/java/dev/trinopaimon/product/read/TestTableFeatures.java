@@ -146,6 +146,38 @@ final class TestTableFeatures
     }
 
     @Test
+    void testJoinOnThePartitionsOfAFallbackBranchWithOtherNullability()
+    {
+        OracleTable table = create("p INT NOT NULL, v STRING", "partition=p");
+        table.paimon().createBranch("other");
+        cluster.oracle().table(table.name() + "$branch_other").alter(SchemaChange.updateColumnNullability("p", true)).insert(row(3, "other"));
+        table.insert(row(1, "main")).alter(SchemaChange.setOption("scan.fallback-branch", "other"));
+        OracleTable wanted = create("p INT").insert(row(3));
+        assertThat(cluster.query("SELECT v FROM %s JOIN %s USING (p)".formatted(table.name(), wanted.name()))).containsExactly("other");
+    }
+
+    @Test
+    void testRandomConditionRulesOutNoPartition()
+    {
+        OracleTable table = create("p INT, v INT", "partition=p").insertAll(IntStream.range(0, 2000).mapToObj(number -> row(number % 20, number)).toList());
+        assertThat(cluster.query("SELECT count(DISTINCT p) FROM %s WHERE rand() < 0.5 OR p = -1".formatted(table.name()))).containsExactly("20");
+    }
+
+    @Test
+    void testTextLongerThanItsType()
+    {
+        OracleTable table = create("p VARCHAR(2), v VARCHAR(2), c CHAR(2)", "partition=p").insert(row("long", "abcd", "wxyz"), row("ok", "ab", "w"));
+        assertThat(cluster.query("SELECT p, v FROM " + table.name())).containsExactly("long|abcd", "ok|ab");
+        assertThat(cluster.query("SELECT p FROM %s WHERE v LIKE 'Ger%%'".formatted(table.name()))).isEmpty();
+        assertThat(cluster.query("SELECT partition FROM \"%s$health\"".formatted(table.name()))).containsExactly("p=long", "p=ok");
+        assertThatThrownBy(() -> cluster.read(table.name())).hasMessageContainingAll(table.name(), "column c", "longer than char(2)");
+
+        cluster.execute("ALTER TABLE %s ALTER COLUMN v SET DATA TYPE varchar".formatted(table.name()));
+        cluster.execute("ALTER TABLE %s ALTER COLUMN c SET DATA TYPE varchar".formatted(table.name()));
+        assertThat(cluster.query("SELECT * FROM %s WHERE v = 'abcd'".formatted(table.name()))).containsExactly("long|abcd|wxyz");
+    }
+
+    @Test
     void testExternalPaths()
     {
         OracleTable table = create(

@@ -72,7 +72,7 @@ public final class ChangeScans
         return task.open(table, fields, context).map(page -> new ProjectedPage(page, columns.size(), channel -> {
             PaimonColumnHandle column = columns.get(channel);
             if (column.id() >= 0) {
-                return SqlBlocks.toSql(column.type(), page.getBlock(fields.indexOf(column.field())));
+                return SqlBlocks.toSql(table.name(), column.name(), column.type(), page.getBlock(fields.indexOf(column.field())));
             }
             if (column.equals(CHANGE_SNAPSHOT_ID)) {
                 return RunLengthEncodedBlock.create(BIGINT, task.snapshotId(), page.getPositionCount());

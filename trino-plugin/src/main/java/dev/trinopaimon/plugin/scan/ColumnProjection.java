@@ -84,7 +84,7 @@ final class ColumnProjection
             type = child.type();
             readType = readFields.get(readOrdinal).type();
         }
-        return column.identifiesRow() ? block : SqlBlocks.toSql(type, block);
+        return column.identifiesRow() ? block : SqlBlocks.toSql(table.name(), column.name(), type, block);
     }
 
     private Block rowId(RowDataType type, SourcePage stored)

@@ -45,8 +45,8 @@ public final class PartitionFilter
             return _ -> true;
         }
         return partition -> {
-            Map<ColumnHandle, NullableValue> values = sqlValues(table, partition);
-            return domains.entrySet().stream().allMatch(entry -> includes(entry.getValue(), values.get(entry.getKey())));
+            Map<String, NullableValue> values = sqlValues(table, partition);
+            return domains.entrySet().stream().allMatch(entry -> includes(entry.getValue(), values.get(entry.getKey().name())));
         };
     }
 
@@ -61,8 +61,8 @@ public final class PartitionFilter
         }
         ConnectorExpressionEvaluator.Prepared condition = evaluator.prepare(session, constraint.getExpression());
         return partition -> {
-            Map<ColumnHandle, NullableValue> values = sqlValues(table, partition);
-            return !(condition.tryEvaluate(Maps.transformValues(variables, values::get)) instanceof ConnectorExpressionEvaluator.EvaluationResult.Value result)
+            Map<String, NullableValue> values = sqlValues(table, partition);
+            return !(condition.tryEvaluate(Maps.transformValues(variables, column -> values.get(((PaimonColumnHandle) column).name()))) instanceof ConnectorExpressionEvaluator.EvaluationResult.Value result)
                     || (result.value() instanceof Boolean matches && matches);
         };
     }
@@ -75,15 +75,18 @@ public final class PartitionFilter
         return domain.includesNullableValue(value.getValue());
     }
 
-    private static Map<ColumnHandle, NullableValue> sqlValues(Table table, BinaryRow partition)
+    /**
+     * By column name, because a fallback branch can differ from the filter's table in nullability.
+     */
+    private static Map<String, NullableValue> sqlValues(Table table, BinaryRow partition)
     {
         List<DataField> fields = table.partitionCodec().fields();
         Page stored = table.partitionCodec().toPage(partition);
-        ImmutableMap.Builder<ColumnHandle, NullableValue> values = ImmutableMap.builder();
+        ImmutableMap.Builder<String, NullableValue> values = ImmutableMap.builder();
         for (int channel = 0; channel < fields.size(); channel++) {
             PaimonColumnHandle column = PaimonColumnHandle.of(fields.get(channel));
             Type type = column.sqlType();
-            values.put(column, new NullableValue(type, readNativeValue(type, SqlBlocks.toSql(column.type(), stored.getBlock(channel)), 0)));
+            values.put(column.name(), new NullableValue(type, readNativeValue(type, SqlBlocks.toSql(column.type(), stored.getBlock(channel)), 0)));
         }
         return values.buildOrThrow();
     }

@@ -1,6 +1,7 @@
 package dev.trinopaimon.plugin.type;
 
 import com.google.common.math.LongMath;
+import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
@@ -14,6 +15,7 @@ import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.Blocks;
 import io.airlift.slice.Slice;
+import io.airlift.slice.SliceUtf8;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.Block;
@@ -60,6 +62,20 @@ public final class SqlBlocks
     public static Block toSql(DataType type, Block block)
     {
         return convert(type, block, SqlTypes::toSql, SqlBlocks::toSqlScalar);
+    }
+
+    /**
+     * For values that go to the engine, which cannot handle a CHAR above its length. Paimon's writers do not enforce one.
+     */
+    public static Block toSql(TableName table, String column, DataType type, Block block)
+    {
+        return convert(type, block, SqlTypes::toSql, (scalar, values) -> {
+            Block converted = toSqlScalar(scalar, values);
+            if (SqlTypes.toSql(scalar) instanceof CharType text && hasLongerValue((VariableWidthBlock) converted, text.getLength())) {
+                throw TableErrors.unsupported(table, "read", "column %s holds a value longer than %s; change its type to varchar".formatted(column, text));
+            }
+            return converted;
+        });
     }
 
     /**
@@ -175,6 +191,16 @@ public final class SqlBlocks
             builder.writeEntry(bytes, start, length);
         }
         return builder.build();
+    }
+
+    private static boolean hasLongerValue(VariableWidthBlock block, int length)
+    {
+        for (int position = 0; position < block.getPositionCount(); position++) {
+            if (block.getSliceLength(position) > length && SliceUtf8.countCodePoints(block.getSlice(position)) > length) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Block mapLongs(ValueBlock block, LongUnaryOperator mapper)

@@ -2,11 +2,13 @@ package dev.trinopaimon.plugin.type;
 
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
-import io.trino.spi.block.Block;
+import io.airlift.slice.Slice;
 import io.trino.spi.type.CharType;
+import io.trino.spi.type.Chars;
 import io.trino.spi.type.SqlDecimal;
 import io.trino.spi.type.SqlVarbinary;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
 
 import java.util.HexFormat;
 
@@ -43,12 +45,11 @@ public final class SqlLiterals
      */
     public static String text(ScalarType type, Object value)
     {
-        Block block = SqlBlocks.toSql(type, writeNativeValue(StorageTypes.of(type), value));
         Type sqlType = SqlTypes.toSql(type);
-        if (sqlType instanceof CharType) {
-            return sqlType.getSlice(block, 0).toStringUtf8();
+        if (sqlType instanceof CharType || sqlType instanceof VarcharType) {
+            return (sqlType instanceof CharType ? Chars.trimTrailingSpaces((Slice) value) : (Slice) value).toStringUtf8();
         }
-        return switch (sqlType.getObjectValue(block, 0)) {
+        return switch (sqlType.getObjectValue(SqlBlocks.toSql(type, writeNativeValue(StorageTypes.of(type), value)), 0)) {
             case SqlDecimal decimal -> decimal.toBigDecimal().toPlainString();
             case SqlVarbinary binary -> HexFormat.of().formatHex(binary.getBytes());
             case Object other -> other.toString();
