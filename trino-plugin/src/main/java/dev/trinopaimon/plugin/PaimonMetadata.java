@@ -194,13 +194,13 @@ public final class PaimonMetadata
     @Override
     public Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name)
     {
-        return tableViews.find(name).or(() -> views.find(name));
+        return tableViews.find(session, name).or(() -> views.find(name));
     }
 
     @Override
     public boolean isView(ConnectorSession session, SchemaTableName name)
     {
-        return tableViews.find(name).isPresent() || views.exists(name);
+        return tableViews.find(session, name).isPresent() || views.exists(name);
     }
 
     @Override

@@ -29,6 +29,16 @@ final class TestTimeTravel
     private final SharedCluster cluster = SharedCluster.get();
 
     @Test
+    void testSessionSnapshotReachesSystemViewsButNotStoredOnes()
+    {
+        OracleTable table = cluster.oracle().createTable(SharedCluster.uniqueName("session"), "k INT").insert(row(1)).alter(SchemaChange.renameColumn("k", "renamed")).insert(row(2));
+        cluster.execute("CREATE VIEW %1$s_view AS TABLE %1$s".formatted(table.name()));
+        Session past = cluster.sessionWith("scan_snapshot_id", "1");
+        String counts = "SELECT (SELECT count(*) FROM %1$s_view), (SELECT count(*) FROM %1$s), (SELECT count(k) FROM \"%1$s$audit_log\"), (SELECT count(k) FROM \"%1$s$ro\")";
+        assertThat(cluster.execute(past, counts.formatted(table.name())).getMaterializedRows().getFirst().getFields()).containsExactly(2L, 1L, 1L, 1L);
+    }
+
+    @Test
     void testVersionsHaveTheirOwnSchema()
     {
         OracleTable table = create();

@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin.ddl;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
+import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Objects.requireNonNull;
@@ -30,10 +32,14 @@ import static java.util.Objects.requireNonNull;
  */
 public final class TableHandles
 {
-    private record Use(String queryId, SchemaTableName name, Optional<List<Object>> version) {}
+    // The engine hides the session's properties from the tables of a view
+    private record Use(String queryId, SchemaTableName name, Optional<List<Object>> version, List<Optional<?>> properties) {}
+
+    private record Branch(String queryId, TableName table, String name) {}
 
     private final Catalog catalog;
     private final Map<Use, ConnectorTableHandle> handles = new ConcurrentHashMap<>();
+    private final Map<Branch, PaimonTableHandle> latestHandles = new ConcurrentHashMap<>();
 
     @Inject
     public TableHandles(Catalog catalog)
@@ -100,7 +106,11 @@ public final class TableHandles
         DerivedName.parse(name).filter(derived -> derived.suffix().isEmpty() && derived.load(catalog).isPresent()).ifPresent(derived -> {
             throw new TrinoException(NOT_SUPPORTED, "Cannot change %s by this name: set the session property alter_branch, and name the table %s".formatted(name, derived.table()));
         });
-        Use use = new Use(session.getQueryId(), name, endVersion.map(version -> ImmutableList.of(version.getPointerType(), version.getVersionType(), version.getVersion())));
+        Use use = new Use(
+                session.getQueryId(),
+                name,
+                endVersion.map(version -> ImmutableList.of(version.getPointerType(), version.getVersionType(), version.getVersion())),
+                ImmutableList.of(PaimonSessionProperties.scanSnapshotId(session), PaimonSessionProperties.scanTimestampMillis(session), PaimonSessionProperties.alterBranch(session)));
         return Optional.ofNullable(handles.computeIfAbsent(use, _ -> CatalogNames.findTable(catalog, name.getSchemaName(), name.getTableName())
                 .flatMap(storedName -> load(session, storedName, endVersion))
                 .orElse(null)));
@@ -109,6 +119,7 @@ public final class TableHandles
     public void cleanUp(ConnectorSession session)
     {
         handles.keySet().removeIf(use -> use.queryId().equals(session.getQueryId()));
+        latestHandles.keySet().removeIf(branch -> branch.queryId().equals(session.getQueryId()));
     }
 
     private Optional<ConnectorTableHandle> load(ConnectorSession session, TableName name, Optional<ConnectorTableVersion> version)
@@ -118,8 +129,9 @@ public final class TableHandles
             // Never a broken handle, which stands for main
             return catalog.loadTable(name).map(table -> TableVersions.latest(TableVersions.branch(table, branch.orElseThrow())).withSelection(Selection.of(Selection.Kind.DEFINITION)));
         }
+        Function<Table, PaimonTableHandle> latest = table -> latestHandles.computeIfAbsent(new Branch(session.getQueryId(), name, table.paths().branch()), _ -> TableVersions.latest(table));
         try {
-            return catalog.loadTable(name).map(table -> version.map(wanted -> TableVersions.of(session, table, wanted)).orElseGet(() -> TableVersions.ofSession(session, table)));
+            return catalog.loadTable(name).map(table -> version.map(wanted -> TableVersions.of(session, table, wanted, latest)).orElseGet(() -> TableVersions.ofSession(session, table, latest)));
         }
         catch (TrinoException e) {
             return Optional.of(new BrokenTableHandle(name, e));

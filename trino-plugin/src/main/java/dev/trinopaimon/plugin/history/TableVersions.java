@@ -31,6 +31,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Optional;
+import java.util.function.Function;
 
 import static io.trino.spi.StandardErrorCode.AMBIGUOUS_NAME;
 import static io.trino.spi.StandardErrorCode.INVALID_SESSION_PROPERTY;
@@ -45,7 +46,7 @@ import static io.trino.spi.type.TinyintType.TINYINT;
  */
 public final class TableVersions
 {
-    // The versions that TableViews asks for, after the name of a branch if it has one. No tag or branch has a slash in its name.
+    // The versions that TableViews asks for, after the name of a branch or a snapshot id if it has one. No tag or branch has a slash in its name.
     static final String READ_OPTIMIZED = "/ro";
     static final String AUDIT_LOG = "/audit_log";
 
@@ -53,8 +54,15 @@ public final class TableVersions
 
     /**
      * The latest snapshot, or the one that the session's properties choose.
+     *
+     * @param latest gives a branch at the snapshot that the query takes for its latest
      */
-    public static PaimonTableHandle ofSession(ConnectorSession session, Table table)
+    public static PaimonTableHandle ofSession(ConnectorSession session, Table table, Function<Table, PaimonTableHandle> latest)
+    {
+        return chosenBy(session, table).map(snapshot -> past(table, snapshot)).orElseGet(() -> latest.apply(table));
+    }
+
+    static Optional<Snapshot> chosenBy(ConnectorSession session, Table table)
     {
         Optional<Long> id = PaimonSessionProperties.scanSnapshotId(session);
         Optional<Long> millis = PaimonSessionProperties.scanTimestampMillis(session);
@@ -62,17 +70,17 @@ public final class TableVersions
             throw new TrinoException(INVALID_SESSION_PROPERTY, "Cannot read table %s: set only one of scan_snapshot_id and scan_timestamp_millis".formatted(table.name()));
         }
         SnapshotHistory history = new SnapshotHistory(table);
-        return id.map(history::byId).or(() -> millis.map(history::byTime)).map(snapshot -> past(table, snapshot)).orElseGet(() -> latest(table));
+        return id.map(history::byId).or(() -> millis.map(history::byTime));
     }
 
-    public static PaimonTableHandle of(ConnectorSession session, Table table, ConnectorTableVersion version)
+    public static PaimonTableHandle of(ConnectorSession session, Table table, ConnectorTableVersion version, Function<Table, PaimonTableHandle> latest)
     {
         Type type = version.getVersionType();
         if (version.getPointerType() == PointerType.TEMPORAL) {
             return past(table, new SnapshotHistory(table).byTime(epochMillis(session, type, version.getVersion())));
         }
         if (type instanceof VarcharType) {
-            return named(session, table, ((Slice) version.getVersion()).toStringUtf8());
+            return named(table, ((Slice) version.getVersion()).toStringUtf8(), latest);
         }
         if (ImmutableSet.<Type>of(TINYINT, SMALLINT, INTEGER, BIGINT).contains(type)) {
             return past(table, new SnapshotHistory(table).byId((long) version.getVersion()));
@@ -97,16 +105,16 @@ public final class TableVersions
         return handle.withSelection(selection);
     }
 
-    private static PaimonTableHandle named(ConnectorSession session, Table table, String name)
+    private static PaimonTableHandle named(Table table, String name, Function<Table, PaimonTableHandle> latest)
     {
         if (name.endsWith(READ_OPTIMIZED) || name.endsWith(AUDIT_LOG)) {
             Selection selection = Selection.of(name.endsWith(AUDIT_LOG) ? Selection.Kind.AUDIT_LOG : Selection.Kind.READ_OPTIMIZED);
-            String branchName = name.substring(0, name.lastIndexOf('/'));
-            if (branchName.isEmpty()) {
-                return select(table, ofSession(session, table), selection);
+            String version = name.substring(0, name.lastIndexOf('/'));
+            if (Longs.tryParse(version) instanceof Long id) {
+                return past(table, new SnapshotHistory(table).byId(id)).withSelection(selection);
             }
-            Table branch = branch(table, branchName);
-            return select(branch, latest(branch), selection);
+            Table branch = version.isEmpty() ? table : branch(table, version);
+            return select(branch, latest.apply(branch), selection);
         }
         Optional<Tag> tag = new TagStore(table).find(name);
         Optional<Table> branch = TagStore.isValidName(name) ? table.loadBranch(name) : Optional.empty();
@@ -115,7 +123,7 @@ public final class TableVersions
             throw new TrinoException(AMBIGUOUS_NAME, "Table %s has both a tag and a branch '%s'".formatted(table.name(), name));
         }
         SnapshotHistory history = new SnapshotHistory(table);
-        return branch.map(TableVersions::latest).orElseGet(() -> past(table, tag.map(Tag::snapshot)
+        return branch.map(latest).orElseGet(() -> past(table, tag.map(Tag::snapshot)
                 .or(() -> Optional.ofNullable(Longs.tryParse(name)).map(history::byId))
                 .orElseThrow(() -> history.missing("tag or branch '%s'".formatted(name)))));
     }

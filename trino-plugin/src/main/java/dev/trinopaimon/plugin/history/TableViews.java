@@ -7,12 +7,15 @@ import com.google.inject.Inject;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.plugin.scan.ChangeScans;
 import dev.trinopaimon.plugin.type.SqlLiterals;
 import dev.trinopaimon.plugin.type.SqlTypes;
 import io.trino.spi.catalog.CatalogName;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.SchemaTableName;
 
@@ -50,15 +53,18 @@ public final class TableViews
         return name.suffix().map(VERSIONS::containsKey).orElse(true);
     }
 
-    public Optional<ConnectorViewDefinition> find(SchemaTableName name)
+    public Optional<ConnectorViewDefinition> find(ConnectorSession session, SchemaTableName name)
     {
-        return DerivedName.parse(name).filter(TableViews::covers).flatMap(derived -> derived.load(catalog).map(table -> view(table, derived)));
+        return DerivedName.parse(name).filter(TableViews::covers).flatMap(derived -> derived.load(catalog).map(table -> view(session, table, derived)));
     }
 
-    private ConnectorViewDefinition view(Table table, DerivedName name)
+    private ConnectorViewDefinition view(ConnectorSession session, Table table, DerivedName name)
     {
+        // The view's own query will not see the session's properties
+        Optional<Snapshot> past = name.branch().isPresent() ? Optional.empty() : TableVersions.chosenBy(session, table);
+        TableSchema schema = past.map(snapshot -> table.schema(snapshot.schemaId())).orElse(table.schema());
         List<ConnectorViewDefinition.ViewColumn> columns = new ArrayList<>();
-        for (DataField field : Iterables.filter(table.schema().fields(), SqlTypes::isVisible)) {
+        for (DataField field : Iterables.filter(schema.fields(), SqlTypes::isVisible)) {
             columns.add(new ConnectorViewDefinition.ViewColumn(CatalogNames.lowerCase(field.name()), SqlTypes.toSql(field.type()).getTypeId(), field.description()));
         }
         String selected = columns.stream().map(column -> identifier(column.getName())).collect(joining(", "));
@@ -73,8 +79,9 @@ public final class TableViews
             columns.addFirst(new ConnectorViewDefinition.ViewColumn("rowkind", ChangeScans.ROW_KIND.sqlType().getTypeId(), Optional.empty()));
             selected = identifier(ChangeScans.ROW_KIND.name()) + " AS rowkind, " + selected;
         }
+        String version = past.map(snapshot -> String.valueOf(snapshot.id())).orElse(branch) + VERSIONS.get(name.suffix().orElseThrow());
         // The engine takes a literal version for a branch when it checks privileges, so this one is a cast
-        String sql = "SELECT %s %s CAST(%s AS varchar)".formatted(selected, from, literal(branch + VERSIONS.get(name.suffix().orElseThrow())));
+        String sql = "SELECT %s %s CAST(%s AS varchar)".formatted(selected, from, literal(version));
         // The unused query reads nothing, and makes the engine check the privileges on the branch too
         return view(branch.isEmpty() ? sql : "WITH privileges AS (%s) %s".formatted(plain, sql), columns);
     }
