@@ -1,6 +1,7 @@
 package dev.trinopaimon.maintenance.expire;
 
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
@@ -10,6 +11,7 @@ import io.trino.filesystem.Location;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
@@ -22,8 +24,19 @@ public final class TagRemoval
 
     public record Result(int tags, int files) {}
 
+    /**
+     * The option, if any, by which something outside the table expects to hear of its tags.
+     */
+    public static Optional<String> watchingOption(Table table)
+    {
+        return Stream.of("tag.callbacks", "metastore.tag-to-partition").filter(key -> !table.options().values().getOrDefault(key, "").isBlank()).findFirst();
+    }
+
     public static Result removeExpired(Table table)
     {
+        if (!table.options().get(ExpiryOptions.TAGS_EXPIRE) || watchingOption(table).isPresent()) {
+            return new Result(0, 0);
+        }
         LocalDateTime now = LocalDateTime.now(table.environment().zone());
         return remove(table, new TagStore(table).list().stream().filter(tag -> tag.isExpiredAt(now)).collect(toImmutableList()));
     }

@@ -14,7 +14,6 @@ import io.trino.spi.TrinoException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.LocalDateTime;
-import java.util.List;
 import java.util.Optional;
 
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
@@ -29,8 +28,6 @@ import static java.util.Objects.requireNonNull;
  */
 public final class Tags
 {
-    private static final List<String> OPTIONS_THAT_WATCH_TAGS = ImmutableList.of("tag.callbacks", "metastore.tag-to-partition");
-
     private final Table table;
     private final TagStore store;
 
@@ -121,11 +118,9 @@ public final class Tags
 
     private void checkNotWatched()
     {
-        for (String key : OPTIONS_THAT_WATCH_TAGS) {
-            if (!table.options().values().getOrDefault(key, "").isBlank()) {
-                throw TableErrors.unsupported(table.name(), "change tags of", "option '%s' is not supported".formatted(key));
-            }
-        }
+        TagRemoval.watchingOption(table).ifPresent(key -> {
+            throw TableErrors.unsupported(table.name(), "change tags of", "option '%s' is not supported".formatted(key));
+        });
     }
 
     private TrinoException exists(String name)

@@ -1,6 +1,7 @@
 package dev.trinopaimon.maintenance.history;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 
 import static com.google.common.collect.Iterables.getOnlyElement;
@@ -50,6 +52,18 @@ final class TestTagsAndRollback
         assertThat(TagRemoval.removeExpired(table.open()).tags()).isEqualTo(1);
         assertThat(table.paimon().tagManager().allTagNames()).containsExactlyInAnyOrder("ours ü", "plain");
         assertNoFileMissingOrUnused(table);
+    }
+
+    @Test
+    void testOverdueTagsStayWhereTheTableSaysSo()
+    {
+        OracleTable table = threeCommits();
+        table.paimon().createTag("overdue", 1, Duration.ofMillis(1));
+        for (Map<String, String> options : ImmutableList.of(ImmutableMap.of("tag.time-expire-enabled", "false"), ImmutableMap.of("tag.callbacks", "com.example.Watcher"))) {
+            Table opened = table.open();
+            assertThat(TagRemoval.removeExpired(opened.withSchema(opened.schema().withOptions(options))).tags()).isZero();
+        }
+        assertThat(TagRemoval.removeExpired(table.open()).tags()).isEqualTo(1);
     }
 
     @Test

@@ -24,6 +24,7 @@ public final class ExpiryOptions
     public static final TableOption<Duration> CHANGELOG_TIME_RETAINED = TableOption.of("changelog.time-retained", OptionValues::parseDuration, "How long the changes of a commit are kept for streaming readers");
     public static final TableOption<Duration> CONSUMER_EXPIRATION_TIME = TableOption.of("consumer.expiration-time", OptionValues::parseDuration, "Idle time after which a consumer stops holding snapshots");
     public static final TableOption<Duration> TAG_TIME_RETAINED = TableOption.of("tag.default-time-retained", OptionValues::parseDuration, "How long a new tag is kept");
+    public static final TableOption<Boolean> TAGS_EXPIRE = TableOption.flag("tag.time-expire-enabled", true, "Drop tags whose retention has passed");
     public static final TableOption<Duration> PARTITION_EXPIRATION_TIME = TableOption.of("partition.expiration-time", OptionValues::parseDuration, "Age at which expire_partitions drops a partition");
     public static final TableOption<PartitionAge> PARTITION_EXPIRATION_STRATEGY = TableOption.of("partition.expiration-strategy", OptionValues.enumParser(PartitionAge.class), "values-time", "What gives a partition its age: values-time or update-time");
     public static final TableOption<Integer> PARTITION_EXPIRATION_MAX = TableOption.of("partition.expiration-max-num", OptionValues::parseInt, "Most partitions that one expire_partitions drops");
