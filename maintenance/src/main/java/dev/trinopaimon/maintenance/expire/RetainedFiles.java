@@ -79,7 +79,7 @@ final class RetainedFiles
                 }
                 Optional<Snapshot> snapshot = snapshots.find(id);
                 snapshot.ifPresent(found -> files.spareChangelog(branch, found));
-                reachedEnd = snapshot.isPresent() && spareUnlessGone(branch, snapshot.orElseThrow(), () -> !snapshots.find(id).equals(snapshot));
+                reachedEnd = snapshot.isPresent() && spareUnlessGone(branch, snapshot.orElseThrow(), "snapshot " + id, () -> !snapshots.find(id).equals(snapshot));
                 sparedFirst |= reachedEnd;
             }
             if (reachedEnd) {
@@ -93,14 +93,14 @@ final class RetainedFiles
     {
         TagStore tags = new TagStore(branch);
         for (Tag tag : tags.list()) {
-            spareUnlessGone(branch, tag.snapshot(), () -> tags.find(tag.name()).isEmpty());
+            spareUnlessGone(branch, tag.snapshot(), "tag '%s'".formatted(tag.name()), () -> tags.find(tag.name()).isEmpty());
         }
     }
 
     /**
      * A snapshot that still exists but cannot be read may need any file, so that fails.
      */
-    private boolean spareUnlessGone(Table branch, Snapshot snapshot, BooleanSupplier isGone)
+    private boolean spareUnlessGone(Table branch, Snapshot snapshot, String holder, BooleanSupplier isGone)
     {
         try {
             files.spareContent(branch, snapshot);
@@ -110,7 +110,8 @@ final class RetainedFiles
             if (TableErrors.isMissingFile(e) && isGone.getAsBoolean()) {
                 return false;
             }
-            throw e;
+            throw new TrinoException(e::getErrorCode, "%s. No file is deleted while %s of branch '%s' is unreadable: restore that file, or drop the tag or branch"
+                    .formatted(e.getRawMessage(), holder, branch.paths().branch()), e);
         }
     }
 }

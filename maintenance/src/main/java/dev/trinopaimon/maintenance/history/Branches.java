@@ -5,7 +5,6 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.branch.BranchStore;
 import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
 import dev.trinopaimon.reader.scan.TableScan;
@@ -14,8 +13,11 @@ import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.ALREADY_EXISTS;
 import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
 import static java.util.Objects.requireNonNull;
@@ -33,7 +35,7 @@ public final class Branches
     }
 
     /**
-     * Starts a branch at the latest snapshot of another. Paimon's expiry ignores branches, so a tag on the source keeps the shared files.
+     * Starts a branch at the latest snapshot of another.
      */
     public void create(String name, Table source)
     {
@@ -42,7 +44,7 @@ public final class Branches
         if (main.snapshotServer().isPresent() && !source.paths().equals(main.paths())) {
             throw TableErrors.unsupported(main.name(), "create branch '%s' of".formatted(name), "a REST catalog starts branches only from main");
         }
-        Optional<Tag> start = source.snapshots().latest().map(_ -> new Tags(source).create(startTag(name), Optional.empty(), Optional.empty()));
+        Optional<Tag> start = source.snapshots().latest().map(_ -> new Tags(source).createLasting(StartTags.nameFor(name)));
         main.snapshotServer().ifPresentOrElse(server -> server.createBranch(main, name, start.map(Tag::name)), () -> writeBranch(name, source, start));
     }
 
@@ -75,7 +77,10 @@ public final class Branches
             throw TableErrors.unsupported(main.name(), "drop branch '%s' of".formatted(name), "option '%s' names it".formatted(option));
         });
         Table branch = new Table(main.environment(), main.name(), new TablePaths(main.paths().root(), name), main.schema());
-        Optional<Snapshot> start = new TagStore(branch).find(startTag(name)).map(Tag::snapshot);
+        Map<Table, Tag> startTags = startTags(branch);
+        startTags.forEach((holder, tag) -> StartTags.moveTo(holder, tag.snapshot(), StartTags.heldBy(branch).stream()
+                .filter(offspring -> new TagStore(holder).find(offspring.name()).isEmpty())
+                .collect(toImmutableList())));
         Location directory = TablePaths.child(main.paths().branchesDirectory(), TablePaths.BRANCH_PREFIX + name);
         main.snapshotServer().ifPresent(server -> server.dropBranch(main, name));
         try {
@@ -86,21 +91,26 @@ public final class Branches
         catch (IOException e) {
             throw TableErrors.fileSystemFailure(main.name(), "delete", directory, e);
         }
-        for (Table other : new BranchStore(branch).others()) {
-            new TagStore(other).find(startTag(name))
-                    .filter(tag -> start.equals(Optional.of(tag.snapshot())))
-                    .ifPresent(tag -> new Tags(other).drop(tag.name()));
-        }
+        startTags.forEach((holder, tag) -> new Tags(holder).drop(tag.name()));
     }
 
-    private static String startTag(String branch)
+    /**
+     * The tags that other branches hold for this one, by their holders. One may have been moved to an earlier snapshot.
+     */
+    private static Map<Table, Tag> startTags(Table branch)
     {
-        return TablePaths.BRANCH_PREFIX + branch;
+        Map<Table, Tag> tags = new LinkedHashMap<>();
+        new TagStore(branch).find(StartTags.nameFor(branch.paths().branch())).ifPresent(start -> {
+            for (Table other : new BranchStore(branch).others()) {
+                new TagStore(other).find(start.name()).filter(tag -> tag.snapshot().id() <= start.snapshot().id()).ifPresent(tag -> tags.put(other, tag));
+            }
+        });
+        return tags;
     }
 
     private void checkName(String name)
     {
-        if (!TagStore.isValidName(startTag(name)) || name.isBlank() || CharMatcher.anyOf("$:").matchesAnyOf(name) || name.chars().allMatch(Character::isDigit)) {
+        if (!TagStore.isValidName(StartTags.nameFor(name)) || name.isBlank() || CharMatcher.anyOf("$:").matchesAnyOf(name) || name.chars().allMatch(Character::isDigit)) {
             throw new TrinoException(INVALID_ARGUMENTS, "Cannot create branch '%s' of table %s: a name must not be blank, a number or very long, nor hold slashes, '$', ':' or control characters".formatted(name, main.name()));
         }
         checkNew(name, !name.equalsIgnoreCase(TablePaths.MAIN_BRANCH) && new BranchStore(main).names().stream().noneMatch(name::equalsIgnoreCase));

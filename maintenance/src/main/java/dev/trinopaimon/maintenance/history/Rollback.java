@@ -62,6 +62,7 @@ public final class Rollback
     {
         WriteSupport.checkChangeable(table);
         checkUsable(target);
+        StartTags.moveTo(table, target, StartTags.heldBy(table).stream().filter(tag -> tag.snapshot().id() > target.id()).collect(toImmutableList()));
         if (table.snapshotServer().isPresent()) {
             return rollBackOnServer(table.snapshotServer().orElseThrow(), target);
         }

@@ -42,11 +42,23 @@ public final class Tags
      */
     public Tag create(String name, Optional<Long> snapshotId, Optional<Duration> retention)
     {
+        return createFor(name, snapshotId, retention.or(() -> table.options().find(ExpiryOptions.TAG_TIME_RETAINED)));
+    }
+
+    /**
+     * Tags the latest snapshot, whatever the table's default retention.
+     */
+    Tag createLasting(String name)
+    {
+        return createFor(name, Optional.empty(), Optional.empty());
+    }
+
+    private Tag createFor(String name, Optional<Long> snapshotId, Optional<Duration> kept)
+    {
         checkNotWatched();
         if (!TagStore.isValidName(name)) {
             throw new TrinoException(INVALID_ARGUMENTS, "Cannot create tag '%s' of table %s: a name must not be blank or very long, nor hold slashes or control characters".formatted(name, table.name()));
         }
-        Optional<Duration> kept = retention.or(() -> table.options().find(ExpiryOptions.TAG_TIME_RETAINED));
         return CommitQueue.inTurn(table, () -> {
             if (store.find(name).isPresent()) {
                 throw exists(name);

@@ -13,6 +13,8 @@ import dev.trinopaimon.maintenance.expire.SnapshotExpiry;
 import dev.trinopaimon.maintenance.expire.TagRemoval;
 import dev.trinopaimon.writer.testing.Faults;
 import dev.trinopaimon.writer.testing.PaimonAudit;
+import org.apache.paimon.options.ExpireConfig;
+import org.apache.paimon.schema.SchemaChange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -98,6 +100,23 @@ final class TestTagsAndRollback
         assertThat(new PaimonOracle(warehouse).table("t$branch_side").read()).containsExactly("1|3");
         assertThat(table.insert(row(2, 9)).compact().read()).containsExactly("1|2", "2|9");
         assertNoFileMissingOrUnused(table);
+    }
+
+    @Test
+    void testBranchesOutliveTheExpiryOfPaimon()
+    {
+        OracleTable table = threeCommits().alter(SchemaChange.setOption("tag.default-time-retained", "1 ms"));
+        Branches branches = new Branches(table.open());
+        branches.create("parent", table.open());
+        branches.create("child", table.open().loadBranch("parent").orElseThrow());
+        branches.drop("parent");
+        new Rollback(table.open()).toSnapshot(2);
+        TagRemoval.removeExpired(table.open());
+
+        table.insert(row(1, 9)).compact().paimon().newExpireSnapshots().config(ExpireConfig.builder().snapshotRetainMin(1).snapshotRetainMax(1).build()).expire();
+        assertThat(new PaimonOracle(warehouse).table("t$branch_child").read()).containsExactly("1|3");
+        branches.drop("child");
+        assertThat(table.paimon().tagManager().allTagNames()).isEmpty();
     }
 
     @Test

@@ -73,6 +73,19 @@ public final class TagStore
         return table.storage().publish(location(tag.name()), TagJson.write(tag).getBytes(UTF_8));
     }
 
+    /**
+     * Creates a tag or changes it, in one step.
+     */
+    public void replace(Tag tag)
+    {
+        try {
+            table.storage().replace(location(tag.name()), TagJson.write(tag).getBytes(UTF_8));
+        }
+        catch (IOException e) {
+            throw TableErrors.writeFailure(table.name(), location(tag.name()), e);
+        }
+    }
+
     public void delete(String name)
     {
         try {
