@@ -4,6 +4,8 @@ import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.options.KnownOptions;
+import dev.trinopaimon.format.schema.OptionChanges;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.ChangelogStore;
 import dev.trinopaimon.format.snapshot.Snapshot;
@@ -121,6 +123,9 @@ public final class Rollback
         if (!ids(then.partitionFields()).equals(ids(table.schema().partitionFields())) || !ids(then.keyFields()).equals(ids(table.schema().keyFields()))) {
             throw TableErrors.unsupported(table.name(), "roll back", "snapshot %s has other primary or partition keys".formatted(target.id()));
         }
+        OptionChanges.findMergeChange(table.withSchema(then), table, target).ifPresent(key -> {
+            throw TableErrors.unsupported(table.name(), "roll back", "%s has changed since snapshot %s, whose files would read as other rows; set it back first".formatted(KnownOptions.describe(key), target.id()));
+        });
         // Fails, before anything is deleted, if the target has lost its manifests
         SnapshotFiles.buckets(table, target, _ -> true);
     }

@@ -219,6 +219,30 @@ final class TestAlterTable
     }
 
     @Test
+    void testPropertiesDoNotBringDeletedRowsBack()
+    {
+        for (String assignment : List.of("sequence_field = 'v'", "ignore_delete = 'true'")) {
+            OracleTable table = create("(k integer, v integer) WITH (%s)".formatted(KEYED)).insert(row(1, 10), row(2, 20));
+            execute("DELETE FROM %s WHERE k = 1".formatted(table.name()));
+            assertAlterRefused(table, "SET PROPERTIES " + assignment, INVALID_TABLE_PROPERTY, assignment.substring(0, assignment.indexOf(' ')), "full compaction");
+            alter(table.compact(), "SET PROPERTIES " + assignment);
+            assertAlterRefused(table, "EXECUTE rollback_to_snapshot(snapshot_id => 2)", NOT_SUPPORTED, "has changed since snapshot 2");
+            assertBothRead(table, "2|20");
+        }
+    }
+
+    @Test
+    void testNarrowingSeesWhatRecordsAddUpTo()
+    {
+        OracleTable table = create("(k integer, v bigint, d double) WITH (%s, merge_engine = 'aggregation', extra_properties = MAP(ARRAY['fields.v.aggregate-function'], ARRAY['sum']))".formatted(KEYED))
+                .insert(row(1, 2_000_000_000L, 1e300))
+                .insert(row(1, 2_000_000_000L, 1e300));
+        assertAlterRefused(table, "ALTER COLUMN v SET DATA TYPE integer", NOT_SUPPORTED, "compact");
+        assertAlterRefused(table.compact(), "ALTER COLUMN v SET DATA TYPE integer", NOT_SUPPORTED, "out of range");
+        assertAlterRefused(table, "ALTER COLUMN d SET DATA TYPE real", NOT_SUPPORTED, "out of range");
+    }
+
+    @Test
     void testDeletionVectorsAreNotTurnedOnOverUnmergedRows()
     {
         OracleTable table = create("(k integer, v integer) WITH (%s)".formatted(KEYED)).insert(row(1, 10), row(2, 20)).compact().write(Change.insert(1, 11));
@@ -227,6 +251,7 @@ final class TestAlterTable
         alter(table, "SET PROPERTIES extra_properties = MAP(ARRAY['deletion-vectors.modifiable'], ARRAY['true'])");
         assertAlterRefused(table, turnOn, INVALID_TABLE_PROPERTY, "full compaction");
         alter(table.compact(), turnOn);
+        assertAlterRefused(table, "EXECUTE rollback_to_snapshot(snapshot_id => 3)", NOT_SUPPORTED, "deletion_vectors_enabled");
         assertBothRead(table.insert(row(2, 21)), "1|11", "2|21");
     }
 

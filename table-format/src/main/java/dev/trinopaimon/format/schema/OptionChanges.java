@@ -1,18 +1,19 @@
 package dev.trinopaimon.format.schema;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.KnownOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.TrinoException;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -66,6 +67,18 @@ public final class OptionChanges
         before.snapshots().latest().ifPresent(changes::checkWithData);
     }
 
+    /**
+     * Returns the key of a changed option under which the snapshot's records would merge into other rows.
+     */
+    public static Optional<String> findMergeChange(Table before, Table after, Snapshot snapshot)
+    {
+        boolean startsIgnoringDeletes = !before.options().get(CoreOptions.IGNORE_DELETE) && after.options().get(CoreOptions.IGNORE_DELETE) && before.schema().hasPrimaryKey();
+        if (startsIgnoringDeletes && SnapshotFiles.liveEntries(before, snapshot, _ -> true).stream().anyMatch(entry -> entry.file().mayHaveRetractions())) {
+            return Optional.of(CoreOptions.IGNORE_DELETE.key());
+        }
+        return new OptionChanges(before, after).changedMergeRule().filter(_ -> !SnapshotFiles.isFullyCompacted(before, snapshot)).map(TableOption::key);
+    }
+
     private void checkWithData(Snapshot snapshot)
     {
         for (String key : before.schema().partitionKeys().isEmpty() ? IMMUTABLE : Sets.union(IMMUTABLE, PARTITION_SPELLING)) {
@@ -79,34 +92,32 @@ public final class OptionChanges
         refuseIf(before.options().get(CoreOptions.IGNORE_DELETE) && !after.options().get(CoreOptions.IGNORE_DELETE), CoreOptions.IGNORE_DELETE.key(), revives);
         refuseIf(before.options().isEnabled(IGNORE_UPDATE_BEFORE) && !after.options().isEnabled(IGNORE_UPDATE_BEFORE), IGNORE_UPDATE_BEFORE, revives);
 
+        String vectors = CoreOptions.DELETION_VECTORS.key();
+        refuseIf(changes(vectors) && !before.options().isEnabled(DELETION_VECTORS_MODIFIABLE), vectors, "cannot change once the table has been written to, unless '%s' is true".formatted(DELETION_VECTORS_MODIFIABLE));
+        findMergeChange(before, after, snapshot).ifPresent(key -> refuseIf(true, key, "can change only right after a full compaction, or replaced and deleted rows could come back"));
+    }
+
+    private Optional<TableOption<?>> changedMergeRule()
+    {
         if (changes(CoreOptions.DELETION_VECTORS.key())) {
-            checkDeletionVectorSwitch(snapshot);
+            return Optional.of(CoreOptions.DELETION_VECTORS);
         }
-        else if (changes(CoreOptions.CHANGELOG_PRODUCER.key()) && before.needsLookup() != after.needsLookup() && after.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.DEDUPLICATE) {
-            // With lookup a level holds a key's whole history, without it only its own share
-            refuseIf(!isFullyCompacted(snapshot), CoreOptions.CHANGELOG_PRODUCER.key(), "can change to or from 'lookup' only right after a full compaction");
+        if (!before.schema().hasPrimaryKey()) {
+            return Optional.empty();
         }
+        // With lookup a level holds a key's whole history, without it only its own share
+        if (before.needsLookup() != after.needsLookup() && after.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.DEDUPLICATE) {
+            return Optional.of(CoreOptions.CHANGELOG_PRODUCER);
+        }
+        if (!sequenceFieldIds(before).equals(sequenceFieldIds(after))) {
+            return Optional.of(CoreOptions.SEQUENCE_FIELD);
+        }
+        return changes(CoreOptions.SEQUENCE_ORDER.key()) && !sequenceFieldIds(after).isEmpty() ? Optional.of(CoreOptions.SEQUENCE_ORDER) : Optional.empty();
     }
 
-    private void checkDeletionVectorSwitch(Snapshot snapshot)
+    private static List<Integer> sequenceFieldIds(Table table)
     {
-        String key = CoreOptions.DELETION_VECTORS.key();
-        refuseIf(!before.options().isEnabled(DELETION_VECTORS_MODIFIABLE), key, "cannot change once the table has been written to, unless '%s' is true".formatted(DELETION_VECTORS_MODIFIABLE));
-        refuseIf(!isFullyCompacted(snapshot), key, "can change only right after a full compaction, or replaced rows would come back");
-    }
-
-    private boolean isFullyCompacted(Snapshot snapshot)
-    {
-        for (BucketFiles bucket : SnapshotFiles.buckets(before, snapshot, _ -> true)) {
-            int level = bucket.files().getFirst().meta().level();
-            for (LiveFile file : bucket.files()) {
-                boolean merged = level > 0 && file.meta().level() == level && !file.meta().mayHaveRetractions();
-                if (file.deletions().isPresent() || (before.schema().hasPrimaryKey() && !merged)) {
-                    return false;
-                }
-            }
-        }
-        return true;
+        return Lists.transform(table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD), DataField::id);
     }
 
     private boolean changes(String key)

@@ -9,6 +9,7 @@ import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
@@ -18,6 +19,7 @@ import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.PageReader;
 import dev.trinopaimon.reader.ReadContext;
+import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
 import io.trino.spi.block.Block;
@@ -85,8 +87,19 @@ final class NarrowedValues
         if (narrowings.isEmpty()) {
             return;
         }
-        for (BucketFiles bucket : before.snapshots().latest().map(snapshot -> SnapshotFiles.buckets(before, snapshot, _ -> true)).orElse(ImmutableList.of())) {
-            bucket.files().forEach(file -> narrowings.forEach(narrowing -> check(before, bucket.bucket(), file, narrowing)));
+        before.snapshots().latest().ifPresent(snapshot -> {
+            narrowings.forEach(narrowing -> checkNoArithmeticIsPending(before, snapshot, narrowing.column()));
+            for (BucketFiles bucket : SnapshotFiles.buckets(before, snapshot, _ -> true)) {
+                bucket.files().forEach(file -> narrowings.forEach(narrowing -> check(before, bucket.bucket(), file, narrowing)));
+            }
+        });
+    }
+
+    private static void checkNoArithmeticIsPending(Table table, Snapshot snapshot, DataField column)
+    {
+        boolean computed = new ColumnFunctions(table).configuredName(column).filter(ImmutableSet.of("sum", "product")::contains).isPresent();
+        if (computed && !SnapshotFiles.isFullyCompacted(table, snapshot)) {
+            throw TableErrors.unsupported(table.name(), "alter", "cannot change the type of '%s': its records could combine into a value that does not fit. Run compact, and try again".formatted(column.name()));
         }
     }
 
@@ -106,7 +119,7 @@ final class NarrowedValues
     private static boolean mayOverflow(Type from, Type to)
     {
         if (!isExact(to)) {
-            return false;
+            return from.equals(DOUBLE) && to.equals(REAL);
         }
         return from.equals(REAL) || from.equals(DOUBLE) || (isExact(from) && !fits(largest(from), to));
     }
@@ -126,7 +139,7 @@ final class NarrowedValues
     private static boolean allFit(Block block, Narrowing narrowing)
     {
         return IntStream.range(0, block.getPositionCount())
-                .allMatch(position -> block.isNull(position) || number(narrowing.from(), block, position).filter(number -> fits(number, narrowing.to())).isPresent());
+                .allMatch(position -> block.isNull(position) || number(narrowing.from(), block, position).map(number -> fits(number, narrowing.to())).orElse(narrowing.to().equals(REAL)));
     }
 
     /**
@@ -144,6 +157,9 @@ final class NarrowedValues
 
     private static boolean fits(BigDecimal number, Type type)
     {
+        if (type.equals(REAL)) {
+            return Float.isFinite(number.floatValue());
+        }
         if (type instanceof DecimalType decimal) {
             return number.setScale(decimal.getScale(), RoundingMode.HALF_UP).abs().compareTo(largest(type)) <= 0;
         }
