@@ -8,6 +8,7 @@ import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.maintenance.compaction.UniversalPicker.Pick;
+import dev.trinopaimon.reader.engine.MergeEngines;
 
 import java.util.List;
 
@@ -75,7 +76,9 @@ final class CompactionPlanner
     {
         return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
             case DEDUPLICATE, FIRST_ROW -> true;
-            case PARTIAL_UPDATE, AGGREGATION -> table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty() && files.stream().noneMatch(file -> file.meta().mayHaveRetractions());
+            case PARTIAL_UPDATE, AGGREGATION -> table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty()
+                    && !MergeEngines.hasOrderedGroupFunction(table)
+                    && files.stream().noneMatch(file -> file.meta().mayHaveRetractions());
         };
     }
 

@@ -49,6 +49,18 @@ final class TestTableCompaction
     private Path warehouse;
 
     @Test
+    void testMinorCompactionKeepsTheOrderOfASequenceGroup()
+    {
+        OracleTable table = new PaimonOracle(warehouse)
+                .createTable("t", "k INT, g INT, v STRING", "primary-key=k", "bucket=1", "write-only=true", "merge-engine=partial-update", "fields.g.sequence-group=v", "fields.v.aggregate-function=listagg", "num-sorted-run.compaction-trigger=2")
+                .insertAll(IntStream.range(0, 5000).mapToObj(key -> row(key, 5, "a" + key)).toList());
+        compact(table, FULL);
+        List<String> rows = table.insert(row(1, 1, "b")).insert(row(1, 9, "c")).read();
+        assertThat(compact(table, Strategy.MINOR)).containsEntry("compacted_buckets_count", 1L);
+        assertThat(table.read()).contains("1|9|b,a1,c").isEqualTo(rows);
+    }
+
+    @Test
     void testLiftingKeepsTheFileAndItsStatistics()
     {
         OracleTable table = keyTable().insert(row(1, "a"), row(2, "b"));

@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.engine;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
@@ -9,6 +10,7 @@ import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
+import java.util.Set;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
@@ -18,6 +20,8 @@ import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
  */
 public final class MergeEngines
 {
+    private static final Set<String> ORDERLESS_IN_GROUPS = ImmutableSet.of(ColumnFunctions.LAST_VALUE, "sum", "product", "min", "max", "bool_and", "bool_or", "rbm32", "rbm64", "hll_sketch", "theta_sketch");
+
     private MergeEngines() {}
 
     /**
@@ -33,6 +37,21 @@ public final class MergeEngines
         return PartialUpdateRules.of(table).orderingColumns(read).stream()
                 .filter(column -> wanted.stream().noneMatch(field -> field.id() == column.id()))
                 .collect(toImmutableList());
+    }
+
+    /**
+     * Whether a sequence group has a function whose result depends on the order in which records meet it.
+     */
+    public static boolean hasOrderedGroupFunction(Table table)
+    {
+        if (table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.PARTIAL_UPDATE) {
+            return false;
+        }
+        ColumnFunctions functions = new ColumnFunctions(table);
+        PartialUpdateRules rules = PartialUpdateRules.of(table);
+        return table.schema().fields().stream()
+                .filter(column -> rules.groupOf(column).filter(group -> !group.isOrderedBy(column.name())).isPresent())
+                .anyMatch(column -> functions.configuredName(column).filter(name -> !ORDERLESS_IN_GROUPS.contains(name)).isPresent());
     }
 
     /**
