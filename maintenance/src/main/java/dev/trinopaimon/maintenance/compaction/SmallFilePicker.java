@@ -44,8 +44,8 @@ record SmallFilePicker(boolean ordered, long targetSize, long smallSize, int min
         List<LiveFile> group = new ArrayList<>();
         long groupSize = 0;
         for (LiveFile file : ordered ? ImmutableList.sortedCopyOf(ROW_ORDER, files) : files) {
-            // A file above level 0 has been clustered, which merging would undo
-            boolean candidate = file.meta().level() == 0 && (file.meta().fileSize() < smallSize || needsCleaning(file, strategy));
+            // A file above level 0 has been clustered, which merging would undo, so its size is no reason
+            boolean candidate = (file.meta().level() == 0 && file.meta().fileSize() < smallSize) || needsCleaning(file, strategy);
             if (candidate) {
                 group.add(file);
                 groupSize += file.meta().fileSize();

@@ -1,5 +1,6 @@
 package dev.trinopaimon.product.system;
 
+import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.OracleTable.Change;
 import dev.trinopaimon.product.SharedCluster;
@@ -111,6 +112,23 @@ final class TestHealthTable
         String report = "\"%s\".\"order; --$health\"".formatted(schema.replace("\"", "\"\""));
         execute(getOnlyElement(query("SELECT statement FROM " + report)));
         assertThat(query("SELECT partition, files, statement FROM " + report)).containsExactly("se\"lect=x' OR '1' = '1|1|null");
+    }
+
+    @Test
+    void testDeletedRowsOfClusteredFiles()
+    {
+        for (boolean stillClustered : ImmutableList.of(true, false)) {
+            OracleTable table = create("k INT", "deletion-vectors.enabled=true", "clustering.columns=k", "clustering.incremental=true").insert(row(2), row(1)).insert(row(3));
+            execute("ALTER TABLE %s EXECUTE compact".formatted(table.name()));
+            execute("DELETE FROM %s WHERE k < 3".formatted(table.name()));
+            if (!stillClustered) {
+                table.alter(SchemaChange.removeOption("clustering.columns"), SchemaChange.removeOption("clustering.incremental"));
+            }
+            assertThat(health(table, "verdict")).containsExactly("TOO_MANY_DELETES");
+            heal(table);
+            assertThat(health(table, "verdict")).containsExactly("HEALTHY");
+            assertThat(table.read()).containsExactly("3");
+        }
     }
 
     @Test

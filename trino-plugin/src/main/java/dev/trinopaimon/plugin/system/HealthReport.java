@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
@@ -26,6 +27,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 import static dev.trinopaimon.format.catalog.CatalogNames.lowerCase;
 import static dev.trinopaimon.plugin.type.SqlLiterals.identifier;
@@ -113,7 +115,12 @@ final class HealthReport
                 .filter(name -> !name.equals(TablePaths.MAIN_BRANCH))
                 .map(name -> "branch => " + SqlLiterals.of(ScalarType.STRING, utf8Slice(name)));
         return prefix + switch (remedy) {
-            case Remedy.Compact _ -> "compact" + branch.map("(%s)"::formatted).orElse("") + whereClause(table, partition);
+            case Remedy.Compact _ -> {
+                // An incrementally clustered table would otherwise rewrite only its new files
+                Optional<String> strategy = Optional.of("strategy => 'full'").filter(_ -> table.options().get(FileOptions.CLUSTERING_INCREMENTAL));
+                String arguments = Stream.concat(strategy.stream(), branch.stream()).collect(joining(", "));
+                yield "compact" + (arguments.isEmpty() ? "" : "(" + arguments + ")") + whereClause(table, partition);
+            }
             case Remedy.Rescale rescale -> "rescale(bucket => %s%s)".formatted(rescale.buckets(), branch.map(", "::concat).orElse(""));
         };
     }
