@@ -25,6 +25,8 @@ import java.util.function.Predicate;
 
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
 import static dev.trinopaimon.format.catalog.CatalogErrors.cleanUpAfter;
+import static io.trino.spi.StandardErrorCode.CONFIGURATION_INVALID;
+import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -192,7 +194,16 @@ public final class RegisteredCatalog
     @Override
     public int removeAbandonedTables(String database, Instant olderThan, boolean dryRun)
     {
-        return TableDirectories.in(environment, registry.databaseLocation(database)).removeAbandoned(olderThan, dryRun);
+        try {
+            return TableDirectories.in(environment, registry.databaseLocation(database)).removeAbandoned(olderThan, dryRun);
+        }
+        catch (TrinoException e) {
+            // A schema of external tables may lie on a store that this catalog cannot reach, and so never staged a table in
+            if (e.getErrorCode().equals(CONFIGURATION_INVALID.toErrorCode()) || e.getErrorCode().equals(PERMISSION_DENIED.toErrorCode())) {
+                return 0;
+            }
+            throw e;
+        }
     }
 
     @Override

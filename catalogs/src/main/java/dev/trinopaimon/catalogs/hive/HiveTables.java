@@ -64,6 +64,18 @@ final class HiveTables
     }
 
     /**
+     * When the metastore moves a table's directory, it leaves the parameter behind. Without one, readers follow the move.
+     */
+    static Table withoutRedundantLocation(Table entry)
+    {
+        String owner = "table %s.%s".formatted(entry.getDbName(), entry.getTableName());
+        parameter(entry, LOCATION_PARAMETER)
+                .filter(location -> entry.getSd().isSetLocation() && MetastoreValues.location(owner, location).equals(MetastoreValues.location(owner, entry.getSd().getLocation())))
+                .ifPresent(_ -> entry.getParameters().remove(LOCATION_PARAMETER));
+        return entry;
+    }
+
+    /**
      * Hive 4 turns managed tables into external ones that it purges.
      */
     static boolean ownsFiles(Table entry)

@@ -44,6 +44,15 @@ abstract class HiveSuite
     }
 
     @Test
+    void testRenameWithTheLocationInProperties()
+    {
+        Lake located = lake.through("hive_hdfs_located");
+        located.execute("CREATE TABLE before_move AS SELECT 1 AS id");
+        located.execute("ALTER TABLE before_move RENAME TO after_move");
+        lake.assertBothRead("after_move", "1");
+    }
+
+    @Test
     void testPartitionsFollowTheCommits()
     {
         lake.execute(

@@ -187,6 +187,7 @@ final class LakeServers
         add("hdfs", with(plain, ImmutableMap.of("hive.config.resources", services.hadoopConfDirectory().resolve("core-site.xml").toString())), services.paimon(plain));
 
         add("hive-hdfs", with(hiveOnHdfs(services), ImmutableMap.of("paimon.hive-catalog-name", "hdfs")), services.paimon(hiveOnHdfs(services)));
+        addVariant("hive_hdfs", "located", ImmutableMap.of("location-in-properties", "true"));
         catalogs.put("hive_second_address", ImmutableMap.of("connector.name", "paimon", "metastore", "hive", "uri", "thrift://127.0.0.1:%s,%s".formatted(LocalServer.findFreePort(LocalServer.ANY_PORT), services.address("hive"))));
 
         Map<String, String> login = ImmutableMap.of(
