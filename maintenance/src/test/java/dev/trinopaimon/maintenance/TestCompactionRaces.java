@@ -1,6 +1,7 @@
 package dev.trinopaimon.maintenance;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.ObjectArrays;
 import dev.trinopaimon.format.Table;
@@ -82,6 +83,21 @@ final class TestCompactionRaces
         PendingWrite write = insert(table, ImmutableList.of(row(1, 2)));
         write.commit(WatchedStorage.interruptedBy(table, "publish .*/snapshot-4", () -> table.insert(row(2, 3))), HOOKS);
         assertThat(table.read()).containsExactly("1|2", "2|3", "3|1");
+        assertNoFileMissingOrUnused(table);
+    }
+
+    @Test
+    void testNoSnapshotShowsPartOfAWrite()
+    {
+        OracleTable table = create("t", "bucket=2", "bucket-function.type=mod", "deletion-vectors.enabled=true").insert(row(0, 1), row(1, 1));
+        PendingWrite write = insert(table, ImmutableList.of(row(0, 2), row(1, 2)));
+        table.insert(row(2, 9));
+
+        CommitResult result = write.commit(table.open(), HOOKS);
+        assertThat(result.lostCompactions()).hasSize(1);
+        assertThat(result.snapshots())
+                .extracting(snapshot -> TextRows.of(OracleTable.rows(table.paimon().copy(ImmutableMap.of("scan.snapshot-id", String.valueOf(snapshot.id()))).newReadBuilder())))
+                .containsExactly(ImmutableList.of("0|1", "1|1", "2|9"), ImmutableList.of("0|2", "1|2", "2|9"));
         assertNoFileMissingOrUnused(table);
     }
 

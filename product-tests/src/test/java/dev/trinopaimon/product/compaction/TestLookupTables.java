@@ -1,6 +1,7 @@
 package dev.trinopaimon.product.compaction;
 
 import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.writer.testing.PaimonAudit;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -62,6 +63,25 @@ final class TestLookupTables
             Maintained table = Maintained.create("k INT, v STRING", KEYED + "write-only=true " + option);
             table.insert("(1, 'a')");
             assertThat(table.rows()).containsExactly("1|a");
+        }));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> testRewritesAndOverwritesTakeOneSnapshot()
+    {
+        return Stream.of("deletion-vectors.enabled=true merge-engine=aggregation", "merge-engine=first-row").map(options -> dynamicTest(options, () -> {
+            Maintained table = Maintained.create("k INT, p INT", "primary-key=k,p partition=p bucket=1 " + options);
+            table.insert("(1, 1), (2, 2)");
+            long loaded = table.snapshot().id();
+
+            table.sql("UPDATE <t> SET p = 2 WHERE k = 1");
+            assertThat(table.rows()).containsExactly("1|2", "2|2");
+            assertThat(table.snapshot().id()).isEqualTo(loaded + 1);
+
+            Maintained.CLUSTER.execute(Maintained.CLUSTER.sessionWith("insert_existing_partitions_behavior", "OVERWRITE"), "INSERT INTO %s VALUES (3, 2)".formatted(table.oracle().name()));
+            assertThat(table.rows()).containsExactly("3|2");
+            assertThat(table.snapshot().id()).isEqualTo(loaded + 2);
+            PaimonAudit.assertNoFileMissingOrUnused(table.oracle());
         }));
     }
 

@@ -115,12 +115,15 @@ public final class WriteMetadata
         Table table = target.table().open(environment);
         List<BucketChange> changes = changes(table, fragments);
         Committer committer = new Committer(table, hooks);
-        if (target.mode() != WriteMode.OVERWRITE) {
-            committer.insert(target.base(), changes);
-            return;
+        switch (target.mode()) {
+            case APPEND -> committer.insert(target.base(), changes);
+            case NEW_PARTITIONS_ONLY -> committer.insertIntoEmptyPartitions(target.base(), changes);
+            case OVERWRITE -> {
+                Set<BinaryRow> written = changes.stream().map(change -> change.bucket().partition()).collect(toImmutableSet());
+                committer.overwrite(overwritesWholeTable(table) ? _ -> true : written::contains, changes);
+            }
+            case CHANGE_ROWS -> throw new IllegalArgumentException("An INSERT changes no rows");
         }
-        Set<BinaryRow> written = changes.stream().map(change -> change.bucket().partition()).collect(toImmutableSet());
-        committer.overwrite(overwritesWholeTable(table) ? _ -> true : written::contains, changes);
     }
 
     public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, PaimonTableHandle handle)

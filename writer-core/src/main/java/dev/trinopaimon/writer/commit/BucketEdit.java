@@ -1,6 +1,7 @@
 package dev.trinopaimon.writer.commit;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -12,9 +13,12 @@ import dev.trinopaimon.format.manifest.ManifestEntry;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
  * What one snapshot does to one bucket.
@@ -58,6 +62,23 @@ record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
     BucketEdit withoutChangelog()
     {
         return withFiles(new FileChanges(files.added(), files.removed(), ImmutableList.of(), files.indexFiles()));
+    }
+
+    /**
+     * This write and the compaction that follows it, as one step.
+     */
+    BucketEdit followedBy(BucketEdit compaction)
+    {
+        Map<String, DataFileMeta> written = Maps.uniqueIndex(files.added(), DataFileMeta::fileName);
+        Set<String> consumed = compaction.files().removed().stream().map(DataFileMeta::fileName).collect(toImmutableSet());
+        List<DataFileMeta> added = Stream.concat(
+                        files.added().stream().filter(file -> !consumed.contains(file.fileName())),
+                        // A moved file may have travelled without its statistics
+                        compaction.files().added().stream().map(file -> written.getOrDefault(file.fileName(), file).withLevel(file.level())))
+                .collect(toImmutableList());
+        FileChanges both = files.plus(compaction.files());
+        List<DataFileMeta> removed = both.removed().stream().filter(file -> !written.containsKey(file.fileName())).collect(toImmutableList());
+        return withFiles(new FileChanges(added, removed, both.changelog(), both.indexFiles()));
     }
 
     boolean takesRowsAway()

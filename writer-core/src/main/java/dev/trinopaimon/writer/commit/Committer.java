@@ -44,6 +44,14 @@ public final class Committer
     }
 
     /**
+     * Like {@link #insert}, unless one of the written partitions has data by then.
+     */
+    public CommitResult insertIntoEmptyPartitions(Optional<Snapshot> base, List<BucketChange> changes)
+    {
+        return run(changes, commit -> commit.write(WritePlanner.Mode.INSERT_INTO_EMPTY_PARTITIONS, base));
+    }
+
+    /**
      * Commits an UPDATE, DELETE or MERGE, unless another commit since {@code base} changed one of its rows.
      */
     public CommitResult changeRows(Optional<Snapshot> base, List<BucketChange> changes)

@@ -1,5 +1,6 @@
 package dev.trinopaimon.writer.commit;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -14,7 +15,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
@@ -29,16 +32,31 @@ final class CompactionPlanner
     private final Optional<Snapshot> base;
     private final List<BucketEdit> edits;
     private final StagedFiles staged;
+    private final Predicate<Set<BucketId>> publishesDespite;
     private final Set<BucketId> lost = new HashSet<>();
+    private Optional<Snapshot> checkedAt = Optional.empty();
+
+    /**
+     * @param withheld the edits that were not published, though they apply to the snapshot {@code checkedAt}
+     */
+    record Outcome(Set<BucketId> lost, List<BucketEdit> withheld, Optional<Snapshot> checkedAt)
+    {
+        static Outcome losing(Set<BucketId> lost)
+        {
+            return new Outcome(lost, ImmutableList.of(), Optional.empty());
+        }
+    }
 
     /**
      * @param edits each wins or loses on its own
+     * @param publishesDespite whether the winners are published, given the losers
      */
-    CompactionPlanner(Table table, Optional<Snapshot> base, List<BucketEdit> edits, StagedFiles staged)
+    CompactionPlanner(Table table, Optional<Snapshot> base, List<BucketEdit> edits, Predicate<Set<BucketId>> publishesDespite, StagedFiles staged)
     {
         this.table = table;
         this.base = base;
         this.edits = edits;
+        this.publishesDespite = publishesDespite;
         this.staged = staged;
     }
 
@@ -49,9 +67,10 @@ final class CompactionPlanner
         TableState baseState = latest.at(base);
         DeltaBuilder delta = new DeltaBuilder(table, baseState, latest, staged);
         lost.clear();
+        checkedAt = latest.snapshot();
         for (BucketEdit edit : edits) {
             try {
-                checkUpperLevelsUnchanged(edit.bucket(), baseState, latest);
+                checkUpperLevelsUnchanged(table, edit.bucket(), baseState, latest);
                 delta.apply(edit);
             }
             catch (TrinoException e) {
@@ -62,22 +81,23 @@ final class CompactionPlanner
                 lost.add(edit.bucket());
             }
         }
-        return delta.build(CommitKind.COMPACT);
+        return publishesDespite.test(lost) ? delta.build(CommitKind.COMPACT) : Optional.empty();
     }
 
     /**
-     * The buckets of the edits that the last attempt left out.
+     * Of the last attempt.
      */
-    Set<BucketId> lost()
+    Outcome outcome()
     {
-        return ImmutableSet.copyOf(lost);
+        List<BucketEdit> withheld = publishesDespite.test(lost) ? ImmutableList.of() : edits.stream().filter(edit -> !lost.contains(edit.bucket())).collect(toImmutableList());
+        return new Outcome(ImmutableSet.copyOf(lost), withheld, checkedAt);
     }
 
     /**
      * The output level, the deletes that were dropped and the results of lookups all depend on the levels above 0.
      * Once the base has expired, only lookups are in doubt: any other compaction would have taken some of the same inputs.
      */
-    private void checkUpperLevelsUnchanged(BucketId bucket, TableState baseState, TableState latest)
+    static void checkUpperLevelsUnchanged(Table table, BucketId bucket, TableState baseState, TableState latest)
     {
         if (!table.schema().hasPrimaryKey()) {
             return;

@@ -3,11 +3,13 @@ package dev.trinopaimon.writer.commit;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -24,6 +26,7 @@ final class WritePlanner
          * The new records do not depend on existing rows, so they can be ordered after any other commit.
          */
         INSERT,
+        INSERT_INTO_EMPTY_PARTITIONS,
         CHANGE_ROWS,
     }
 
@@ -31,17 +34,22 @@ final class WritePlanner
     private final Mode mode;
     private final Optional<Snapshot> base;
     private final List<BucketEdit> edits;
+    private final Map<BucketId, BucketEdit> lifts;
     private final StagedFiles staged;
     private final ConcurrentWrites concurrentWrites;
 
     private List<BucketEdit> planned = ImmutableList.of();
 
-    WritePlanner(Table table, Mode mode, Optional<Snapshot> base, List<BucketEdit> edits, StagedFiles staged)
+    /**
+     * @param lifts compactions that must be part of the write's own snapshot
+     */
+    WritePlanner(Table table, Mode mode, Optional<Snapshot> base, List<BucketEdit> edits, Map<BucketId, BucketEdit> lifts, StagedFiles staged)
     {
         this.table = table;
         this.mode = mode;
         this.base = base;
         this.edits = edits;
+        this.lifts = lifts;
         this.staged = staged;
         this.concurrentWrites = new ConcurrentWrites(table, base);
     }
@@ -51,15 +59,19 @@ final class WritePlanner
     {
         BucketCountRules.checkOption(table, latestSchema, edits);
         BucketCountRules.checkPartitions(table, latest, edits);
+        if (mode == Mode.INSERT_INTO_EMPTY_PARTITIONS && !latest.entries().isEmpty()) {
+            throw CommitErrors.conflict(table, latest.entries().iterator().next().bucket(), "insert_existing_partitions_behavior is ERROR, and another commit put data");
+        }
         TableState baseState = latest.at(base);
         checkKeys(latest.snapshot());
 
         RunCopier copier = new RunCopier(table, staged);
         planned = new Rerouting(table, copier, staged).apply(edits, baseState, latest);
-        if (mode == Mode.INSERT) {
+        if (mode != Mode.CHANGE_ROWS) {
             Renumbering renumbering = new Renumbering(table, copier);
             planned = planned.stream().map(edit -> renumbering.apply(edit, latest)).collect(toImmutableList());
         }
+        planned = planned.stream().map(edit -> lifted(edit, baseState, latest)).collect(toImmutableList());
 
         DeltaBuilder delta = new DeltaBuilder(table, baseState, latest, staged);
         planned.forEach(delta::apply);
@@ -68,11 +80,23 @@ final class WritePlanner
     }
 
     /**
-     * The edits of the last attempt, after rerouting and renumbering.
+     * The edits of the last attempt, after rerouting, renumbering and lifting.
      */
     List<BucketEdit> planned()
     {
         return planned;
+    }
+
+    private BucketEdit lifted(BucketEdit edit, TableState baseState, TableState latest)
+    {
+        if (lifts.isEmpty() || !edit.addsToLevelZero()) {
+            return edit;
+        }
+        if (!lifts.containsKey(edit.bucket()) || edits.stream().noneMatch(written -> written.files().added().equals(edit.files().added()))) {
+            throw CommitErrors.conflict(table, edit.bucket(), "another commit placed some of the same keys");
+        }
+        CompactionPlanner.checkUpperLevelsUnchanged(table, edit.bucket(), baseState, latest);
+        return edit.followedBy(lifts.get(edit.bucket()));
     }
 
     private void checkKeys(Optional<Snapshot> latest)

@@ -77,6 +77,16 @@ final class TestCommitConflicts
     }
 
     @Test
+    void testOnlyOneLoadFindsThePartitionEmpty()
+    {
+        OracleTable table = keyTable("bucket=1");
+        PendingWrite late = PendingWrite.write(table.open(), WriteMode.NEW_PARTITIONS_ONLY, BucketCompactor.NONE, ImmutableList.of(row(1, 1)));
+        PendingWrite.write(table.open(), WriteMode.NEW_PARTITIONS_ONLY, BucketCompactor.NONE, ImmutableList.of(row(2, 2))).commit();
+        late.assertConflicts("insert_existing_partitions_behavior is ERROR");
+        assertNoFileMissingOrUnused(table);
+    }
+
+    @Test
     void testDisjointRangesNeedNoDataFile()
     {
         OracleTable table = keyTable("bucket=1").insert(row(1, 1), row(2, 2));

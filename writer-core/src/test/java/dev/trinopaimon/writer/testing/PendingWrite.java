@@ -118,7 +118,8 @@ public record PendingWrite(Table table, Optional<Snapshot> base, WriteMode mode,
     {
         Committer committer = new Committer(view, hooks);
         return switch (mode) {
-            case APPEND, NEW_PARTITIONS_ONLY -> committer.insert(base, changes);
+            case APPEND -> committer.insert(base, changes);
+            case NEW_PARTITIONS_ONLY -> committer.insertIntoEmptyPartitions(base, changes);
             case CHANGE_ROWS -> committer.changeRows(base, changes);
             case OVERWRITE -> committer.overwrite(partition -> changes.stream().anyMatch(change -> change.bucket().partition().equals(partition)), changes);
         };

@@ -1,0 +1,150 @@
+package dev.trinopaimon.writer.commit;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.options.CommitOptions;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.writer.commit.CompactionPlanner.Outcome;
+import io.airlift.log.Logger;
+import io.trino.spi.TrinoException;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+/**
+ * Publishes a statement's compactions, and repeats those that its write cannot do without. In a table that hides level 0
+ * they are what shows the write, so there they are published together or not at all.
+ */
+final class CompactionCommits
+{
+    private static final Logger log = Logger.get(CompactionCommits.class);
+
+    private final Table table;
+    private final CommitHooks.Recompactor recompactor;
+    private final StagedFiles staged;
+    private final BiConsumer<List<BucketEdit>, SnapshotPublisher.Planner> publisher;
+
+    CompactionCommits(Table table, CommitHooks.Recompactor recompactor, StagedFiles staged, BiConsumer<List<BucketEdit>, SnapshotPublisher.Planner> publisher)
+    {
+        this.table = table;
+        this.recompactor = recompactor;
+        this.staged = staged;
+        this.publisher = publisher;
+    }
+
+    /**
+     * Returns the buckets whose compaction was lost.
+     */
+    Set<BucketId> alone(Optional<Snapshot> base, List<BucketEdit> compactions)
+    {
+        return publish(table, base, compactions, _ -> true).lost();
+    }
+
+    /**
+     * The write stands, so this throws only if its rows stay hidden. Returns the buckets whose compaction by a worker was lost.
+     *
+     * @param written the write as the workers made it
+     * @param committed the write as it was published
+     */
+    Set<BucketId> afterWrite(Optional<Snapshot> base, List<BucketEdit> written, List<BucketEdit> committed, List<BucketEdit> compactions, UnaryOperator<BucketEdit> adjust)
+    {
+        // A worker compacted its files as it wrote them, not as they were renumbered or rerouted
+        Set<BucketId> altered = alteredBuckets(written, committed);
+        List<BucketEdit> valid = compactions.stream().filter(edit -> !altered.contains(edit.bucket())).map(adjust).collect(toImmutableList());
+        Set<BucketId> hidden = table.hidesLevelZero() ? buckets(Iterables.filter(committed, BucketEdit::addsToLevelZero)) : ImmutableSet.of();
+        boolean showsAll = buckets(valid).containsAll(hidden);
+        Outcome outcome = Outcome.losing(buckets(valid));
+        try {
+            outcome = publish(table, base, valid, lost -> hidden.isEmpty() || (showsAll && lost.isEmpty()));
+        }
+        catch (RuntimeException e) {
+            log.warn(e, "Cannot commit the compaction that followed a write to table %s", table.name());
+        }
+        Set<BucketId> won = Sets.difference(buckets(valid), outcome.lost());
+        Set<BucketId> pending = Sets.difference(buckets(committed), won);
+        try {
+            recompact(new Outcome(pending, outcome.withheld(), outcome.checkedAt()), adjust);
+        }
+        catch (RuntimeException e) {
+            if (!Collections.disjoint(pending, hidden)) {
+                throw CommitErrors.hidden(table, e);
+            }
+            log.warn(e, "Cannot compact table %s after a write", table.name());
+        }
+        return ImmutableSet.copyOf(Sets.difference(buckets(compactions), won));
+    }
+
+    private void recompact(Outcome first, UnaryOperator<BucketEdit> adjust)
+    {
+        Outcome outcome = first;
+        for (int round = 0; !outcome.lost().isEmpty(); round++) {
+            if (round > table.options().get(CommitOptions.MAX_RETRIES)) {
+                throw CommitErrors.conflict(table, "other compactions kept coming first");
+            }
+            // The withheld edits and the new ones need a common base
+            Optional<Snapshot> snapshot = outcome.withheld().isEmpty() ? table.snapshots().latest() : outcome.checkedAt();
+            // Files of other commits may have newer columns
+            Table current = table.withSchema(SchemaRules.checkLatestSchema(table));
+            TableState state = new TableState(current, snapshot, outcome.lost().stream().map(BucketId::partition).collect(toImmutableSet()));
+            List<BucketEdit> edits;
+            try {
+                List<BucketFiles> files = outcome.lost().stream().flatMap(bucket -> state.bucket(bucket).stream()).collect(toImmutableList());
+                edits = BucketEdit.ofCompactions(current, recompactor.compact(current, snapshot.orElseThrow(), files));
+            }
+            catch (TrinoException e) {
+                if (TableErrors.isMissingFile(e) && !table.snapshots().latest().equals(snapshot)) {
+                    outcome = Outcome.losing(Sets.union(outcome.lost(), buckets(outcome.withheld())));
+                    continue;
+                }
+                throw e;
+            }
+            staged.add(edits);
+            List<BucketEdit> all = Stream.concat(outcome.withheld().stream(), edits.stream().map(adjust)).collect(toImmutableList());
+            outcome = publish(current, snapshot, all, lost -> lost.isEmpty() || !table.hidesLevelZero());
+        }
+    }
+
+    private Outcome publish(Table compacted, Optional<Snapshot> base, List<BucketEdit> edits, Predicate<Set<BucketId>> publishesDespite)
+    {
+        CompactionPlanner planner = new CompactionPlanner(compacted, base, edits, publishesDespite, staged);
+        if (!edits.isEmpty()) {
+            publisher.accept(edits, planner);
+        }
+        return planner.outcome();
+    }
+
+    private static Set<BucketId> alteredBuckets(List<BucketEdit> written, List<BucketEdit> committed)
+    {
+        Map<BucketId, List<DataFileMeta>> before = addedFiles(written);
+        Map<BucketId, List<DataFileMeta>> after = addedFiles(committed);
+        return Sets.filter(Sets.union(before.keySet(), after.keySet()), bucket -> !Objects.equals(before.get(bucket), after.get(bucket)));
+    }
+
+    private static Map<BucketId, List<DataFileMeta>> addedFiles(List<BucketEdit> edits)
+    {
+        return edits.stream().collect(toImmutableMap(BucketEdit::bucket, edit -> edit.files().added()));
+    }
+
+    private static Set<BucketId> buckets(Iterable<BucketEdit> edits)
+    {
+        return ImmutableSet.copyOf(Iterables.transform(edits, BucketEdit::bucket));
+    }
+}
