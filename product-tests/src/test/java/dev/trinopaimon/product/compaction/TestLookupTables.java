@@ -1,5 +1,6 @@
 package dev.trinopaimon.product.compaction;
 
+import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import org.junit.jupiter.api.DynamicTest;
@@ -82,6 +83,21 @@ final class TestLookupTables
             assertThat(table.rows()).containsExactly("3|2");
             assertThat(table.snapshot().id()).isEqualTo(loaded + 2);
             PaimonAudit.assertNoFileMissingOrUnused(table.oracle());
+        }));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> testInsertAfterDeleteStartsAfresh()
+    {
+        return ImmutableMap.of("changelog-producer=input", "INT", "changelog-producer=lookup", "INT", "force-lookup=true", "INT NOT NULL").entrySet().stream().map(entry -> dynamicTest(entry.getKey(), () -> {
+            Maintained table = Maintained.create("k INT, v " + entry.getValue(), KEYED + "merge-engine=aggregation fields.v.aggregate-function=sum aggregation.remove-record-on-delete=true " + entry.getKey());
+            table.insert("(1, 15), (2, 1)");
+            table.sql("DELETE FROM <t> WHERE k = 1");
+            table.insert("(1, 5)");
+            assertThat(table.rows()).containsExactly("1|5", "2|1");
+            if (entry.getKey().startsWith("changelog")) {
+                assertThat(table.stream()).endsWith("-D 1|15", "+I 1|5");
+            }
         }));
     }
 

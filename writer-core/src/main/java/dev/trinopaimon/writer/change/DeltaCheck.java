@@ -15,6 +15,7 @@ import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.writer.WriteErrors;
 import io.trino.spi.type.DoubleType;
@@ -66,9 +67,22 @@ final class DeltaCheck
         return !options.get(CoreOptions.IGNORE_DELETE) && switch (options.get(CoreOptions.MERGE_ENGINE)) {
             case DEDUPLICATE -> true;
             case PARTIAL_UPDATE -> combinesDeletes && options.get(MergeOptions.PARTIAL_UPDATE_REMOVE_ON_DELETE);
-            case AGGREGATION -> combinesDeletes && options.get(MergeOptions.AGGREGATION_REMOVE_ON_DELETE);
+            case AGGREGATION -> combinesDeletes && options.get(MergeOptions.AGGREGATION_REMOVE_ON_DELETE) && !deleteRecordsKeepAggregates(table);
             case FIRST_ROW -> false;
         };
+    }
+
+    /**
+     * A NOT NULL column keeps its value in a delete record, and the key's next row would build on that.
+     */
+    private static boolean deleteRecordsKeepAggregates(Table table)
+    {
+        ColumnFunctions functions = new ColumnFunctions(table);
+        List<DataField> sequenceFields = table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD);
+        return KeyRowChanges.deleteRecordFields(table).stream()
+                .filter(field -> !table.schema().primaryKeys().contains(field.name()) && !sequenceFields.contains(field))
+                .flatMap(field -> functions.configuredName(field).stream())
+                .anyMatch(name -> !name.equals(ColumnFunctions.LAST_VALUE) && !name.equals(ColumnFunctions.LAST_NON_NULL_VALUE));
     }
 
     /**

@@ -3,6 +3,8 @@ package dev.trinopaimon.writer.change;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowEncoder;
 import dev.trinopaimon.format.row.RowKind;
@@ -16,6 +18,8 @@ import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.Page;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
 
 import java.util.List;
 import java.util.Optional;
@@ -100,6 +104,9 @@ final class KeyChangeWriter
         List<DataField> fields = table.schema().fields();
         RecordCollector records = new RecordCollector(table, files.keyFiles(base.bucket(), 0));
         Optional<RecordCollector> changelog = KeyRowChanges.logsInput(table) ? Optional.of(new RecordCollector(table, files.changelogFiles(base.bucket()))) : Optional.empty();
+        // The changelog gets the whole old row, but an engine that combines records would build the key's next row on it
+        boolean bareDeletes = changelog.isPresent() && table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.DEDUPLICATE;
+        IntSet deleteChannels = new IntOpenHashSet(Pages.channels(fields, KeyRowChanges.deleteRecordFields(table)));
         InsertedKeys insertedKeys = new InsertedKeys();
         long sequenceNumber = base.nextSequenceNumber();
         boolean deletes = false;
@@ -124,7 +131,12 @@ final class KeyChangeWriter
                 if (changelog.isPresent()) {
                     changelog.orElseThrow().add(record, sequenceNumber, kind);
                 }
-                records.add(record, sequenceNumber++, kind);
+                if (kind == RowKind.DELETE && bareDeletes) {
+                    records.addBareDelete(record, sequenceNumber++, deleteChannels);
+                }
+                else {
+                    records.add(record, sequenceNumber++, kind);
+                }
                 record.advance();
             }
         }

@@ -48,14 +48,16 @@ public final class KeyRowChanges
     }
 
     /**
-     * The old values that a delete record needs. They are few, because the scan reads them for every row of the table.
+     * The old values that a delete needs. They are few, because the scan reads them for every row of the table.
      */
     public static List<DataField> rowIdFields(Table table)
     {
+        return logsInput(table) ? table.schema().fields() : deleteRecordFields(table);
+    }
+
+    static List<DataField> deleteRecordFields(Table table)
+    {
         TableSchema schema = table.schema();
-        if (logsInput(table)) {
-            return schema.fields();
-        }
         List<DataField> sequenceFields = table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD);
         return schema.fields().stream()
                 .filter(field -> !field.type().nullable()

@@ -3,6 +3,7 @@ package dev.trinopaimon.writer.change;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.writer.file.RollingFileWriter;
@@ -11,6 +12,7 @@ import io.trino.spi.PageBuilder;
 import io.trino.spi.type.BigintType;
 import io.trino.spi.type.TinyintType;
 import io.trino.spi.type.Type;
+import it.unimi.dsi.fastutil.ints.IntSet;
 
 import java.util.List;
 
@@ -54,9 +56,27 @@ final class RecordCollector
             pendingEnd = pendingStart;
         }
         pendingEnd++;
-        builder.declarePosition();
-        BigintType.BIGINT.writeLong(builder.getBlockBuilder(fieldCount), sequenceNumber);
-        TinyintType.TINYINT.writeByte(builder.getBlockBuilder(fieldCount + 1), kind);
+        declare(sequenceNumber, kind);
+    }
+
+    /**
+     * Adds a delete record that has nulls outside the given channels.
+     */
+    void addBareDelete(RecordCursor record, long sequenceNumber, IntSet channels)
+    {
+        copyPending();
+        if (builder.isFull()) {
+            writePage();
+        }
+        for (int channel = 0; channel < fieldCount; channel++) {
+            if (channels.contains(channel)) {
+                builder.getBlockBuilder(channel).appendBlockRange(record.page().getBlock(channel), record.position(), 1);
+            }
+            else {
+                builder.getBlockBuilder(channel).appendNull();
+            }
+        }
+        declare(sequenceNumber, RowKind.DELETE);
     }
 
     /**
@@ -73,6 +93,13 @@ final class RecordCollector
     {
         roll();
         return writer.finish();
+    }
+
+    private void declare(long sequenceNumber, byte kind)
+    {
+        builder.declarePosition();
+        BigintType.BIGINT.writeLong(builder.getBlockBuilder(fieldCount), sequenceNumber);
+        TinyintType.TINYINT.writeByte(builder.getBlockBuilder(fieldCount + 1), kind);
     }
 
     private void copyPending()
