@@ -4,10 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.catalog.PartitionRegistry;
-import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.options.TableType;
 import dev.trinopaimon.format.schema.TableSchema;
@@ -81,9 +78,6 @@ public final class WriteSupport
         if (table.schema().hasPrimaryKey()) {
             // Fails for an aggregate function that a flush could not apply
             MergeEngines.create(table, table.schema().fields());
-        }
-        if (table.kind() == TableKind.CROSS_PARTITION && table.options().get(CoreOptions.IGNORE_DELETE) && table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.DEDUPLICATE) {
-            throw refusal(table, "with option 'ignore-delete', a key could not leave its old partition");
         }
     }
 

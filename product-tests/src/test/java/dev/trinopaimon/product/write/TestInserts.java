@@ -126,6 +126,17 @@ final class TestInserts
     }
 
     @Test
+    void testIgnoreDeleteRefusesOnlyAKeyThatChangesItsPartition()
+    {
+        WrittenTable table = WrittenTable.byPaimon("k INT, p INT", "primary-key=k", "partition=p", "ignore-delete=true");
+        table.update("INSERT INTO %s VALUES (1, 1), (2, 1)", 2);
+        assertThatThrownBy(() -> table.update("INSERT INTO %s VALUES (1, 2)", 1)).hasMessageContaining("'ignore-delete'");
+        table.update("UPDATE %s SET p = 3 WHERE k = 2", 1);
+        table.update("INSERT INTO %s VALUES (2, 3)", 1);
+        table.assertRows("1|1", "2|3");
+    }
+
+    @Test
     void testRowKindField()
     {
         String changes = "INSERT INTO %s VALUES (1, '-D'), (2, '-u'), (3, '+U'), (4, '+I'), (4, '-D')";

@@ -2,6 +2,7 @@ package dev.trinopaimon.writer.route;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
@@ -141,6 +142,9 @@ public final class CrossPartitionAssigner
         }
         // The engines that combine records keep a key in its first partition
         if (elsewhere && engine == MergeEngineType.DEDUPLICATE) {
+            if (table.options().get(CoreOptions.IGNORE_DELETE)) {
+                throw TableErrors.unsupported(table.name(), "write", "a key arrives in another partition, and with option 'ignore-delete' it could not leave its old one");
+            }
             add(location, position, RowKind.DELETE);
             location = KeyDirectory.NOWHERE;
         }
