@@ -7,6 +7,7 @@ import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
 
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,7 @@ import static io.trino.spi.StandardErrorCode.COLUMN_ALREADY_EXISTS;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 final class TestAlterTable
 {
@@ -229,6 +231,52 @@ final class TestAlterTable
             assertAlterRefused(table, "EXECUTE rollback_to_snapshot(snapshot_id => 2)", NOT_SUPPORTED, "has changed since snapshot 2");
             assertBothRead(table, "2|20");
         }
+    }
+
+    @Test
+    void testChangesWaitForTheRecordsToBeMerged()
+    {
+        String function = "extra_properties = MAP(ARRAY['fields.v.aggregate-function'], ARRAY['%s'])";
+        record Case(String properties, String change, String row) {}
+
+        for (Case testCase : List.of(
+                new Case("sequence_field = 'v'", "ALTER COLUMN v SET DATA TYPE varchar", "1|10"),
+                new Case("merge_engine = 'aggregation', " + function.formatted("sum"), "SET PROPERTIES " + function.formatted("max"), "1|19"),
+                new Case("merge_engine = 'aggregation', " + function.formatted("sum"), "SET PROPERTIES extra_properties = DEFAULT", "1|19"),
+                new Case("deletion_vectors_enabled = 'true', deletion_vectors_merge_on_read = 'true', write_only = 'true'", "SET PROPERTIES deletion_vectors_merge_on_read = 'false'", "1|10"))) {
+            OracleTable table = create("(k integer, v integer) WITH (%s, %s)".formatted(KEYED, testCase.properties())).insert(row(1, 9)).insert(row(1, 10));
+            assertThatThrownBy(() -> alter(table, testCase.change())).as(testCase.change()).hasMessageContainingAll(table.name(), "compaction");
+            alter(table, "EXECUTE compact");
+            alter(table, testCase.change());
+            assertBothRead(table, testCase.row());
+        }
+    }
+
+    @Test
+    void testNewColumnTakesAFunctionAtOnce()
+    {
+        OracleTable table = create("(k integer) WITH (%s, merge_engine = 'aggregation')".formatted(KEYED)).insert(row(1));
+        alter(table, "ADD COLUMN v integer");
+        alter(table, "SET PROPERTIES extra_properties = MAP(ARRAY['fields.v.aggregate-function'], ARRAY['SUM'])");
+        assertBothRead(table.insert(row(1, 2)).insert(row(1, 3)), "1|5");
+    }
+
+    @Test
+    void testZonedTimestampsOfOrcFilesDoNotShift()
+    {
+        OracleTable table = create("(t array(timestamp(3) with time zone)) WITH (file_format = 'orc')").insert(row(List.of(Instant.EPOCH)));
+        assertAlterRefused(table, "SET PROPERTIES orc_timestamp_ltz_legacy_type = 'false'", INVALID_TABLE_PROPERTY, "would shift");
+    }
+
+    @Test
+    void testRollbackDoesNotWrapNumbers()
+    {
+        OracleTable table = create("(k integer, v bigint) WITH (%s)".formatted(KEYED)).insert(row(1, 5_000_000_000L)).insert(row(1, 5L)).compact();
+        alter(table, "ALTER COLUMN v SET DATA TYPE integer");
+        assertAlterRefused(table, "EXECUTE rollback_to_snapshot(snapshot_id => 1)", NOT_SUPPORTED, "column 'v'");
+        alter(table, "ALTER COLUMN v SET DATA TYPE bigint");
+        alter(table, "EXECUTE rollback_to_snapshot(snapshot_id => 1)");
+        assertBothRead(table, "1|5000000000");
     }
 
     @Test

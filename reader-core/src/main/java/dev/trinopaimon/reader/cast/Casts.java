@@ -114,7 +114,7 @@ public final class Casts
         });
     }
 
-    private static boolean keepsValues(ScalarType source, ScalarType target)
+    public static boolean keepsValues(ScalarType source, ScalarType target)
     {
         return isSame(source, target) || switch (source.kind()) {
             case TINYINT, SMALLINT, INT -> ScalarCasts.isInteger(target) && source.kind().compareTo(target.kind()) < 0;

@@ -33,23 +33,6 @@ public final class SnapshotFiles
         return byBucket(table, liveEntries(table, snapshot, filter), table.manifests().readIndexEntries(snapshot));
     }
 
-    /**
-     * Whether every stored record is a row.
-     */
-    public static boolean isFullyCompacted(Table table, Snapshot snapshot)
-    {
-        for (BucketFiles bucket : buckets(table, snapshot, _ -> true)) {
-            int level = bucket.files().getFirst().meta().level();
-            for (LiveFile file : bucket.files()) {
-                boolean merged = level > 0 && file.meta().level() == level && !file.meta().mayHaveRetractions();
-                if (file.deletions().isPresent() || (table.schema().hasPrimaryKey() && !merged)) {
-                    return false;
-                }
-            }
-        }
-        return true;
-    }
-
     public static List<ManifestEntry> liveEntries(Table table, Snapshot snapshot, Predicate<BucketId> filter)
     {
         ManifestStore manifests = table.manifests();

@@ -1,19 +1,13 @@
 package dev.trinopaimon.format.schema;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.KnownOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.TableOption;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.TrinoException;
 
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +16,7 @@ import java.util.stream.Stream;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 
 /**
- * Refuses the changes of options that would give a table's existing files another meaning.
+ * Refuses the changes of options that would give a table's existing files another meaning, whatever they hold.
  */
 public final class OptionChanges
 {
@@ -64,22 +58,10 @@ public final class OptionChanges
     {
         OptionChanges changes = new OptionChanges(before, after);
         changes.refuseIf(changes.changes("type"), "type", "cannot change");
-        before.snapshots().latest().ifPresent(changes::checkWithData);
+        before.snapshots().latest().ifPresent(_ -> changes.checkWithData());
     }
 
-    /**
-     * Returns the key of a changed option under which the snapshot's records would merge into other rows.
-     */
-    public static Optional<String> findMergeChange(Table before, Table after, Snapshot snapshot)
-    {
-        boolean startsIgnoringDeletes = !before.options().get(CoreOptions.IGNORE_DELETE) && after.options().get(CoreOptions.IGNORE_DELETE) && before.schema().hasPrimaryKey();
-        if (startsIgnoringDeletes && SnapshotFiles.liveEntries(before, snapshot, _ -> true).stream().anyMatch(entry -> entry.file().mayHaveRetractions())) {
-            return Optional.of(CoreOptions.IGNORE_DELETE.key());
-        }
-        return new OptionChanges(before, after).changedMergeRule().filter(_ -> !SnapshotFiles.isFullyCompacted(before, snapshot)).map(TableOption::key);
-    }
-
-    private void checkWithData(Snapshot snapshot)
+    private void checkWithData()
     {
         for (String key : before.schema().partitionKeys().isEmpty() ? IMMUTABLE : Sets.union(IMMUTABLE, PARTITION_SPELLING)) {
             refuseIf(changes(key), key, "cannot change once the table has been written to");
@@ -94,30 +76,6 @@ public final class OptionChanges
 
         String vectors = CoreOptions.DELETION_VECTORS.key();
         refuseIf(changes(vectors) && !before.options().isEnabled(DELETION_VECTORS_MODIFIABLE), vectors, "cannot change once the table has been written to, unless '%s' is true".formatted(DELETION_VECTORS_MODIFIABLE));
-        findMergeChange(before, after, snapshot).ifPresent(key -> refuseIf(true, key, "can change only right after a full compaction, or replaced and deleted rows could come back"));
-    }
-
-    private Optional<TableOption<?>> changedMergeRule()
-    {
-        if (changes(CoreOptions.DELETION_VECTORS.key())) {
-            return Optional.of(CoreOptions.DELETION_VECTORS);
-        }
-        if (!before.schema().hasPrimaryKey()) {
-            return Optional.empty();
-        }
-        // With lookup a level holds a key's whole history, without it only its own share
-        if (before.needsLookup() != after.needsLookup() && after.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.DEDUPLICATE) {
-            return Optional.of(CoreOptions.CHANGELOG_PRODUCER);
-        }
-        if (!sequenceFieldIds(before).equals(sequenceFieldIds(after))) {
-            return Optional.of(CoreOptions.SEQUENCE_FIELD);
-        }
-        return changes(CoreOptions.SEQUENCE_ORDER.key()) && !sequenceFieldIds(after).isEmpty() ? Optional.of(CoreOptions.SEQUENCE_ORDER) : Optional.empty();
-    }
-
-    private static List<Integer> sequenceFieldIds(Table table)
-    {
-        return Lists.transform(table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD), DataField::id);
     }
 
     private boolean changes(String key)

@@ -9,7 +9,6 @@ import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
@@ -19,7 +18,6 @@ import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.PageReader;
 import dev.trinopaimon.reader.ReadContext;
-import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
 import io.trino.spi.block.Block;
@@ -87,19 +85,8 @@ final class NarrowedValues
         if (narrowings.isEmpty()) {
             return;
         }
-        before.snapshots().latest().ifPresent(snapshot -> {
-            narrowings.forEach(narrowing -> checkNoArithmeticIsPending(before, snapshot, narrowing.column()));
-            for (BucketFiles bucket : SnapshotFiles.buckets(before, snapshot, _ -> true)) {
-                bucket.files().forEach(file -> narrowings.forEach(narrowing -> check(before, bucket.bucket(), file, narrowing)));
-            }
-        });
-    }
-
-    private static void checkNoArithmeticIsPending(Table table, Snapshot snapshot, DataField column)
-    {
-        boolean computed = new ColumnFunctions(table).configuredName(column).filter(ImmutableSet.of("sum", "product")::contains).isPresent();
-        if (computed && !SnapshotFiles.isFullyCompacted(table, snapshot)) {
-            throw TableErrors.unsupported(table.name(), "alter", "cannot change the type of '%s': its records could combine into a value that does not fit. Run compact, and try again".formatted(column.name()));
+        for (BucketFiles bucket : before.snapshots().latest().map(snapshot -> SnapshotFiles.buckets(before, snapshot, _ -> true)).orElse(ImmutableList.of())) {
+            bucket.files().forEach(file -> narrowings.forEach(narrowing -> check(before, bucket.bucket(), file, narrowing)));
         }
     }
 

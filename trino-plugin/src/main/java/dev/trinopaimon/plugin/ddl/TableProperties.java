@@ -31,6 +31,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.session.PropertyMetadata.stringProperty;
 import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Locale.ENGLISH;
 
 /**
  * The table properties, and their mapping to Paimon's options.
@@ -151,6 +152,9 @@ public final class TableProperties
 
     private static String paimonSpelling(String key, String value)
     {
+        if (key.endsWith("aggregate-function")) {
+            return value.toLowerCase(ENGLISH);
+        }
         try {
             return switch (KnownOptions.find(key).<Object>map(option -> option.parser().apply(value)).orElse(value)) {
                 case Enum<?> constant -> OptionValues.spelling(constant);

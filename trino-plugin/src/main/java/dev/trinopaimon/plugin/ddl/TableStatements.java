@@ -17,6 +17,7 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.plugin.PaimonColumnHandle;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.history.TableVersions;
+import dev.trinopaimon.reader.engine.RuleChanges;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
@@ -79,7 +80,9 @@ public final class TableStatements
                 }
             });
             editor.setOptions(TableProperties.apply(properties, schema.options(), schema.fields()));
-            OptionChanges.check(editor.table(), editor.table().withSchema(editor.build()));
+            Table after = editor.table().withSchema(editor.build());
+            OptionChanges.check(editor.table(), after);
+            checkRowsStay(editor.table(), after, INVALID_TABLE_PROPERTY);
         });
     }
 
@@ -145,6 +148,7 @@ public final class TableStatements
             editor.retype(path, field -> TypeChange.apply(editor, field, type));
             Table after = editor.table().withSchema(editor.build());
             TypeChange.checkOlderFiles(editor.table(), after);
+            checkRowsStay(editor.table(), after, NOT_SUPPORTED);
             if (!TypeChange.acceptsLoss(after)) {
                 NarrowedValues.check(editor.table(), after);
             }
@@ -185,6 +189,13 @@ public final class TableStatements
             }
         }
         throw new TrinoException(TRANSACTION_CONFLICT, "Cannot alter table %s: other changes of its schema came first %s times".formatted(name, MAX_ATTEMPTS));
+    }
+
+    private static void checkRowsStay(Table before, Table after, StandardErrorCode code)
+    {
+        before.snapshots().latest().flatMap(snapshot -> RuleChanges.findObstacle(before, after, snapshot)).ifPresent(obstacle -> {
+            throw new TrinoException(code, "Cannot alter table %s: %s".formatted(before.name(), obstacle));
+        });
     }
 
     private static int lastPosition(Table table)

@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.schema.SchemaStore;
 import dev.trinopaimon.format.schema.TableSchema;
@@ -33,6 +34,8 @@ final class SchemaRules
             CoreOptions.CHANGELOG_PRODUCER,
             CoreOptions.FORCE_LOOKUP,
             CoreOptions.DELETION_VECTORS,
+            CoreOptions.DELETION_VECTORS_MERGE_ON_READ,
+            FileOptions.ORC_LEGACY_ZONED_TIMESTAMPS,
             CoreOptions.PARTITION_DEFAULT_NAME,
             CoreOptions.PARTITION_LEGACY_NAME,
             CoreOptions.DATA_DIRECTORY,
