@@ -13,6 +13,7 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.PageReader;
 import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.merge.KeyRange;
+import dev.trinopaimon.reader.merge.KeyRanges;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.reader.merge.Sections;
 import dev.trinopaimon.writer.file.RollingFileWriter;
@@ -20,8 +21,6 @@ import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
-import io.trino.spi.type.DoubleType;
-import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;
 
 import java.util.ArrayList;
@@ -136,8 +135,7 @@ final class KeyRewriter
         RowCodec codec = KeyRange.boundCodec(table);
         DataField field = codec.fields().getFirst();
         Type type = field.storageType();
-        // Filters order floating-point zeros and NaN differently from keys
-        if (rewrite.deeper().isEmpty() || type instanceof RealType || type instanceof DoubleType) {
+        if (rewrite.deeper().isEmpty() || !KeyRanges.allowsRanges(table, rewrite.inputs())) {
             return TupleDomain.all();
         }
         List<Range> ranges = rewrite.inputs().stream()

@@ -311,6 +311,7 @@ final class TestTableFeatures
         }
         table.insert(padded.apply(1), padded.apply(3998));
         assertThat(cluster.query("SELECT count(v) FROM " + table.name())).containsExactly(String.valueOf(table.read().size()));
+        assertThatThrownBy(() -> cluster.execute("DELETE FROM %s WHERE v = 0".formatted(table.name()))).hasMessageContainingAll("padded", "key column 'k'");
     }
 
     @Test

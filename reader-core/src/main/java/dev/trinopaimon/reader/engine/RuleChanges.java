@@ -129,7 +129,7 @@ public final class RuleChanges
         }
         if (differs(table -> table.options().get(FileOptions.ORC_LEGACY_ZONED_TIMESTAMPS))
                 && before.schema().fields().stream().anyMatch(field -> hasZonedTimestamps(field.type()))
-                && files().anyMatch(file -> file.fileName().endsWith(".orc"))) {
+                && files().anyMatch(DataFileMeta::isOrc)) {
             return describe(FileOptions.ORC_LEGACY_ZONED_TIMESTAMPS).map(subject -> subject + " cannot change while ORC files hold zoned timestamps, which would shift");
         }
         return Optional.empty();

@@ -9,8 +9,6 @@ import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.type.EpochTime;
 import dev.trinopaimon.format.type.ScalarType;
 import io.airlift.slice.Slice;
-import io.trino.spi.type.DoubleType;
-import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;
 
 import java.util.Arrays;
@@ -43,9 +41,7 @@ public final class KeyRanges
     public static List<KeyRange> cut(Table table, List<LiveFile> files, int count)
     {
         RowCodec codec = KeyRange.boundCodec(table);
-        Type type = codec.fields().getFirst().storageType();
-        // Ranges become SQL filters, which order floating-point zeros and NaN differently from keys
-        if (count <= 1 || files.isEmpty() || type instanceof RealType || type instanceof DoubleType || mayReadAsOtherKeys(codec, files)) {
+        if (count <= 1 || files.isEmpty() || !allowsRanges(table, files)) {
             return ImmutableList.of(KeyRange.ALL);
         }
         List<LiveFile> largestRun = Collections.max(Sections.runs(table, files), comparingLong(KeyRanges::rowCount));
@@ -72,17 +68,19 @@ public final class KeyRanges
     }
 
     /**
-     * ORC trims and cuts text and shifts some timestamps, so a key can read as one outside its file's bounds, where no range looks for it.
+     * Whether a filter made from the files' bounds finds all their keys. Filters order floating-point zeros and NaN differently
+     * from keys. ORC trims and cuts text and shifts some timestamps, so a key can read as one outside its file's bounds.
      */
-    private static boolean mayReadAsOtherKeys(RowCodec codec, List<LiveFile> files)
+    public static boolean allowsRanges(Table table, List<LiveFile> files)
     {
-        ScalarType type = (ScalarType) codec.fields().getFirst().type();
-        boolean altered = switch (type.kind()) {
-            case CHAR, TIMESTAMP, TIMESTAMP_LTZ -> true;
-            case VARCHAR -> type.precision() != ScalarType.UNBOUNDED;
-            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL, BINARY, VARBINARY, DATE, TIME -> false;
+        ScalarType type = (ScalarType) table.keyCodec().fields().getFirst().type();
+        boolean orc = files.stream().anyMatch(file -> file.meta().isOrc());
+        return switch (type.kind()) {
+            case FLOAT, DOUBLE -> false;
+            case CHAR, TIMESTAMP, TIMESTAMP_LTZ -> !orc;
+            case VARCHAR -> !orc || type.precision() == ScalarType.UNBOUNDED;
+            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DECIMAL, BINARY, VARBINARY, DATE, TIME -> true;
         };
-        return altered && files.stream().anyMatch(file -> file.meta().fileName().endsWith(".orc"));
     }
 
     private static Optional<Object> interpolate(RowCodec codec, DataFileMeta file, double fraction)

@@ -52,6 +52,11 @@ public record DataFileMeta(
         return deleteRowCount.orElse(1) != 0;
     }
 
+    public boolean isOrc()
+    {
+        return fileName.endsWith(".orc");
+    }
+
     public DataFileMeta withLevel(int level)
     {
         return with(level, keyStats, valueStats, valueStatsColumns);

@@ -23,6 +23,7 @@ import dev.trinopaimon.writer.AppendConsolidation;
 import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.change.KeyRowChanges;
+import dev.trinopaimon.writer.change.OrcKeys;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.Committer;
@@ -147,6 +148,7 @@ public final class WriteMetadata
         if (!assigned.isEmpty() && table.schema().hasPrimaryKey()) {
             KeyRowChanges.checkUpdatable(table);
         }
+        handle.snapshot().ifPresent(snapshot -> OrcKeys.checkAddressable(table, snapshot));
         boolean updatesKeepKey = KeyRowChanges.acceptsReplace(table) && RoutingColumns.identity(table).stream().noneMatch(field -> assigned.contains(field.id()) || mayLoseDetailInSql(field));
         return new PaimonMergeHandle(handle, target(table, handle.snapshot(), WriteMode.CHANGE_ROWS), updatesKeepKey);
     }

@@ -153,7 +153,8 @@ public final class FileIndexFilter
             return INTEGERS.indexOf(current.kind()) >= INTEGERS.indexOf(stored.kind());
         }
         if (stored.kind() == ScalarKind.VARCHAR || stored.kind() == ScalarKind.VARBINARY) {
-            return current.kind() == stored.kind() && current.precision() >= stored.precision();
+            // Paimon does not enforce lengths on write, so a longer limit may still cut a value
+            return current.kind() == stored.kind() && (current.precision() == stored.precision() || current.precision() == ScalarType.UNBOUNDED);
         }
         return stored.withNullable(true).equals(current.withNullable(true));
     }
