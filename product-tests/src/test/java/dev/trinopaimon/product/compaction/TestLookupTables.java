@@ -16,6 +16,7 @@ import static com.google.common.collect.Iterables.getOnlyElement;
 import static dev.trinopaimon.format.testing.TextRows.row;
 import static dev.trinopaimon.product.compaction.Maintained.runConcurrently;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 /**
@@ -99,6 +100,25 @@ final class TestLookupTables
                 assertThat(table.stream()).endsWith("-D 1|15", "+I 1|5");
             }
         }));
+    }
+
+    @Test
+    void testDeleteThatTheNextRowWouldRememberIsRefused()
+    {
+        ImmutableMap.of("INT", "first_value", "INT NOT NULL", "sum").forEach((type, function) -> {
+            Maintained table = Maintained.create("k INT, v " + type, KEYED + "merge-engine=aggregation aggregation.remove-record-on-delete=true changelog-producer=input fields.v.aggregate-function=" + function);
+            table.insert("(1, 1)");
+            assertThatThrownBy(() -> table.sql("DELETE FROM <t>")).hasMessageContaining("would not give the statement its SQL effect");
+        });
+    }
+
+    @Test
+    void testForcedChangelogOfDeletedPartitions()
+    {
+        Maintained table = Maintained.create("k INT, p INT", "primary-key=k,p partition=p bucket=1 delete.force-produce-changelog=true");
+        table.insert("(1, 1)");
+        table.sql("DELETE FROM <t> WHERE p = 1");
+        assertThat(table.stream()).containsExactly("+I 1|1", "-D 1|1");
     }
 
     @Test

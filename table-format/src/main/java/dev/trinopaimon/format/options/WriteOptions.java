@@ -24,6 +24,7 @@ public final class WriteOptions
      * Paimon holds dynamic bucket ids in 16 bits.
      */
     public static final int DYNAMIC_BUCKET_LIMIT = Short.MAX_VALUE;
+    public static final TableOption<Boolean> DELETES_ARE_LOGGED = TableOption.flag("delete.force-produce-changelog", false, "Delete whole partitions row by row, so that streaming readers see it");
 
     private WriteOptions() {}
 

@@ -60,29 +60,35 @@ final class DeltaCheck
      * which then revives the older values. Lookups prevent that. Otherwise such records are the last resort of a table
      * that owes a changelog.
      */
-    static boolean mayExpressDeletes(Table table)
+    static boolean hasDeleteRecords(Table table)
     {
         TableOptions options = table.options();
         boolean combinesDeletes = table.needsLookup() || options.get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE;
         return !options.get(CoreOptions.IGNORE_DELETE) && switch (options.get(CoreOptions.MERGE_ENGINE)) {
             case DEDUPLICATE -> true;
             case PARTIAL_UPDATE -> combinesDeletes && options.get(MergeOptions.PARTIAL_UPDATE_REMOVE_ON_DELETE);
-            case AGGREGATION -> combinesDeletes && options.get(MergeOptions.AGGREGATION_REMOVE_ON_DELETE) && !deleteRecordsKeepAggregates(table);
+            case AGGREGATION -> combinesDeletes && options.get(MergeOptions.AGGREGATION_REMOVE_ON_DELETE);
             case FIRST_ROW -> false;
         };
     }
 
     /**
-     * A NOT NULL column keeps its value in a delete record, and the key's next row would build on that.
+     * Whether a delete record would show in the key's next row. A NOT NULL column keeps its value in one, and without lookups
+     * a function that takes the first value stays with the deleted row.
      */
-    private static boolean deleteRecordsKeepAggregates(Table table)
+    private static boolean deleteRecordsLinger(Table table)
     {
+        if (table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.AGGREGATION) {
+            return false;
+        }
         ColumnFunctions functions = new ColumnFunctions(table);
         List<DataField> sequenceFields = table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD);
-        return KeyRowChanges.deleteRecordFields(table).stream()
+        List<DataField> kept = KeyRowChanges.deleteRecordFields(table);
+        return table.schema().fields().stream()
                 .filter(field -> !table.schema().primaryKeys().contains(field.name()) && !sequenceFields.contains(field))
-                .flatMap(field -> functions.configuredName(field).stream())
-                .anyMatch(name -> !name.equals(ColumnFunctions.LAST_VALUE) && !name.equals(ColumnFunctions.LAST_NON_NULL_VALUE));
+                .anyMatch(field -> functions.configuredName(field)
+                        .filter(name -> kept.contains(field) ? !name.startsWith("last_") : name.startsWith("first_") && !table.needsLookup())
+                        .isPresent());
     }
 
     /**
@@ -140,7 +146,7 @@ final class DeltaCheck
      */
     boolean mergesExactly()
     {
-        if ((delta.deletes() && !mayExpressDeletes(table)) || (delta.updates() && !mayExpressUpdates(table))) {
+        if ((delta.deletes() && (!hasDeleteRecords(table) || deleteRecordsLinger(table))) || (delta.updates() && !mayExpressUpdates(table))) {
             return false;
         }
         boolean choosesRecord = table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.DEDUPLICATE;

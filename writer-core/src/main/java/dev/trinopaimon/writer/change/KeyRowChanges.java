@@ -90,7 +90,7 @@ public final class KeyRowChanges
      */
     public static boolean hasDeleteRecords(Table table)
     {
-        return DeltaCheck.mayExpressDeletes(table);
+        return DeltaCheck.hasDeleteRecords(table);
     }
 
     static boolean logsInput(Table table)
