@@ -77,7 +77,7 @@ final class CompactionPlanner
         return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
             case DEDUPLICATE, FIRST_ROW -> true;
             case PARTIAL_UPDATE, AGGREGATION -> table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty()
-                    && !MergeEngines.hasOrderedGroupFunction(table)
+                    && !MergeEngines.needsOlderRecords(table)
                     && files.stream().noneMatch(file -> file.meta().mayHaveRetractions());
         };
     }

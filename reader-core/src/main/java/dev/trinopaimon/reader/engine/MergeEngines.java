@@ -10,6 +10,7 @@ import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -40,14 +41,15 @@ public final class MergeEngines
     }
 
     /**
-     * Whether a sequence group has a function whose result depends on the order in which records meet it.
+     * Whether a function gives another result if newer records are combined first: one that forgets the map entries it was
+     * told to remove, or one in a sequence group that depends on the order in which records meet it.
      */
-    public static boolean hasOrderedGroupFunction(Table table)
+    public static boolean needsOlderRecords(Table table)
     {
-        if (table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.PARTIAL_UPDATE) {
-            return false;
-        }
         ColumnFunctions functions = new ColumnFunctions(table);
+        if (table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.PARTIAL_UPDATE) {
+            return table.schema().fields().stream().anyMatch(column -> functions.configuredName(column).equals(Optional.of("merge_map_with_keytime")));
+        }
         PartialUpdateRules rules = PartialUpdateRules.of(table);
         return table.schema().fields().stream()
                 .filter(column -> rules.groupOf(column).filter(group -> !group.isOrderedBy(column.name())).isPresent())

@@ -77,7 +77,12 @@ final class StatementCommit
                 .collect(toImmutableList());
         OverwritePlanner planner = new OverwritePlanner(table, partitions, edits, forbiddenWrites, staged);
         publish(edits, planner);
-        Set<BucketId> lost = compactionCommits.afterWrite(snapshots.stream().findFirst(), writes, edits, lifts.isEmpty() ? compactions : ImmutableList.of(), BucketEdit::withoutChangelog);
+        Set<BucketId> lost = compactionCommits.afterWrite(
+                snapshots.stream().findFirst(),
+                writes,
+                edits.stream().filter(edit -> !lifts.containsKey(edit.bucket())).collect(toImmutableList()),
+                lifts.isEmpty() ? compactions : ImmutableList.of(),
+                BucketEdit::withoutChangelog);
         return new CommitResult(snapshots, planner.removed(), lost);
     }
 
