@@ -36,7 +36,7 @@ public final class WriteSupport
             "primary-key.nullable",
             "query-auth.enabled");
     private static final Pattern UNSUPPORTED_KEYS = Pattern.compile(
-            "pk-.*\\.index\\.columns|blob-(.*-)?field|vector-field|metastore\\.tag-to-partition|(commit|tag)\\.callbacks|data-file\\.external-paths|upsert-key");
+            "pk-.*\\.index\\.columns|blob-(.*-)?field|vector-field|metastore\\.tag-to-partition|(commit|tag)\\.callbacks|data-file\\.external-paths|upsert-key|parquet\\.(crypto|encryption)\\..*");
     private static final Map<String, Predicate<String>> SUPPORTED_VALUES = ImmutableMap.of(
             TableType.OPTION, TableType::isSupported,
             "write.sequence-number-init-mode", "scan"::equalsIgnoreCase,
@@ -73,6 +73,11 @@ public final class WriteSupport
                 throw refusal(table, "column '%s' has the unsupported type %s".formatted(field.name(), type.name()));
             });
         }
+        table.options().values().forEach((key, value) -> {
+            if (key.endsWith(".map.storage-layout") && !value.equalsIgnoreCase("default")) {
+                throw refusal(table, "option '%s' = '%s' is not supported".formatted(key, value));
+            }
+        });
         ReadSupport.check(table);
         RollingFileWriter.checkWritable(table);
         if (table.schema().hasPrimaryKey()) {

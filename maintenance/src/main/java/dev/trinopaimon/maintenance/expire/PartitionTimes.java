@@ -8,6 +8,7 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.EpochTime;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
+import io.trino.spi.TrinoException;
 
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -25,13 +26,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
+import static io.trino.spi.StandardErrorCode.CONSTRAINT_VIOLATION;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
 /**
  * Reads the time that a partition's values stand for.
  */
-final class PartitionTimes
+public final class PartitionTimes
 {
     private static final DateTimeFormatter DEFAULT_FORMAT = new DateTimeFormatterBuilder()
             .appendValue(ChronoField.YEAR, 1, 10, SignStyle.NORMAL)
@@ -53,6 +55,23 @@ final class PartitionTimes
         this.format = table.options().find(ExpiryOptions.PARTITION_TIMESTAMP_FORMATTER).orElse(DEFAULT_FORMAT);
         // Longest first, so that $dt does not match within $dt2
         this.placeholder = Pattern.compile(fields.stream().map(DataField::name).sorted(comparingInt(String::length).reversed()).map(Pattern::quote).collect(joining("|", "\\$(", ")")));
+    }
+
+    /**
+     * Where the table demands it, Paimon's writers and compaction jobs fail on a partition that is no time.
+     */
+    public static void checkStrict(Table table, List<BinaryRow> partitions)
+    {
+        if (!table.options().get(ExpiryOptions.PARTITION_TIMESTAMP_STRICT) || table.schema().partitionKeys().isEmpty()) {
+            return;
+        }
+        PartitionTimes times = new PartitionTimes(table);
+        for (BinaryRow partition : partitions) {
+            if (times.of(partition).isEmpty()) {
+                throw new TrinoException(CONSTRAINT_VIOLATION, "Cannot write table %s: partition %s is not a time in the table's format, as option '%s' demands"
+                        .formatted(table.name(), table.partitionNames().path(partition), ExpiryOptions.PARTITION_TIMESTAMP_STRICT.key()));
+            }
+        }
     }
 
     /**

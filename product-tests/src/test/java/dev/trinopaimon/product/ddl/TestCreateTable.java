@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 
 import static dev.trinopaimon.format.testing.TextRows.row;
 import static dev.trinopaimon.product.SharedCluster.uniqueName;
+import static dev.trinopaimon.product.ddl.Sql.assertAlterRefused;
 import static dev.trinopaimon.product.ddl.Sql.assertBothRead;
 import static dev.trinopaimon.product.ddl.Sql.assertRefused;
 import static dev.trinopaimon.product.ddl.Sql.assertReplays;
@@ -40,6 +41,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestCreateTable
 {
+    @Test
+    void testCodecMustSuitTheFormat()
+    {
+        assertRefused("CREATE TABLE misfit (k integer) WITH (file_format = 'orc', file_compression = 'gzip')", INVALID_TABLE_PROPERTY, "gzip");
+        assertAlterRefused(create("(k integer) WITH (file_compression = 'gzip')"), "SET PROPERTIES file_format = 'orc'", INVALID_TABLE_PROPERTY, "gzip");
+    }
+
     @Test
     void testPropertiesAreStoredInPaimonsSpelling()
     {

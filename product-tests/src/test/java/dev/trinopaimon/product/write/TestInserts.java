@@ -8,6 +8,7 @@ import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.differential.OracleWriter;
+import dev.trinopaimon.writer.testing.PaimonAudit;
 import io.trino.Session;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.reader.RecordReader;
@@ -134,6 +135,23 @@ final class TestInserts
         table.update("UPDATE %s SET p = 3 WHERE k = 2", 1);
         table.update("INSERT INTO %s VALUES (2, 3)", 1);
         table.assertRows("1|1", "2|3");
+    }
+
+    @Test
+    void testStrictPartitionFormat()
+    {
+        WrittenTable table = WrittenTable.byPaimon("k INT, dt STRING", "partition=dt", "partition.timestamp-formatter=yyyyMMdd", "partition.timestamp-format.strict=true");
+        assertThatThrownBy(() -> table.update("INSERT INTO %s VALUES (1, '20240102'), (2, '2024-01-02')", 2)).hasMessageContaining("dt=2024-01-02");
+        table.update("INSERT INTO %s VALUES (1, '20240102')", 1);
+        table.assertRows("1|20240102");
+        PaimonAudit.assertNoFileMissingOrUnused(table.oracle());
+    }
+
+    @Test
+    void testEncryptedTableGetsNoPlainFiles()
+    {
+        WrittenTable table = WrittenTable.byPaimon("k INT", "parquet.crypto.factory.class=com.example.Keys");
+        assertThatThrownBy(() -> table.update("INSERT INTO %s VALUES 1", 1)).hasMessageContaining("'parquet.crypto.factory.class'");
     }
 
     @Test

@@ -30,6 +30,7 @@ public final class ExpiryOptions
     public static final TableOption<Integer> PARTITION_EXPIRATION_MAX = TableOption.of("partition.expiration-max-num", OptionValues::parseInt, "Most partitions that one expire_partitions drops");
     public static final TableOption<String> PARTITION_TIMESTAMP_PATTERN = TableOption.of("partition.timestamp-pattern", OptionValues::parseText, "Builds a partition's time from its columns, such as $year-$month-$day");
     public static final TableOption<DateTimeFormatter> PARTITION_TIMESTAMP_FORMATTER = TableOption.of("partition.timestamp-formatter", OptionValues::parseTimePattern, "Format of a partition's time, such as yyyyMMdd");
+    public static final TableOption<Boolean> PARTITION_TIMESTAMP_STRICT = TableOption.flag("partition.timestamp-format.strict", false, "Refuse rows of a partition whose values are no time in that format");
 
     private ExpiryOptions() {}
 }

@@ -24,7 +24,7 @@ public final class DataPaths
         this.paths = paths;
         this.partitionNames = partitionNames;
         this.dataRoot = options.find(CoreOptions.DATA_DIRECTORY.key(), directory -> {
-            checkArgument(!TablePaths.climbs(directory), "expected a folder within the table");
+            checkArgument(!TablePaths.climbs(directory) && !directory.contains(":/"), "expected a folder within the table");
             return paths.root().appendPath(directory);
         }).orElse(paths.root());
         this.indexBesideData = options.get(CoreOptions.INDEX_IN_DATA_DIRECTORY);

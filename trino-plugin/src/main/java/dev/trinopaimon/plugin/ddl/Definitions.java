@@ -1,11 +1,13 @@
 package dev.trinopaimon.plugin.ddl;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.KnownOptions;
 import dev.trinopaimon.format.schema.rules.SchemaRules;
 import dev.trinopaimon.reader.engine.MergeEngines;
+import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
@@ -46,9 +48,11 @@ final class Definitions
                 problems.add("%s names the branch '%s', which does not exist".formatted(KnownOptions.describe(key), branch));
             }
         }
-        if (problems.isEmpty() && table.schema().hasPrimaryKey()) {
+        if (problems.isEmpty()) {
             try {
                 MergeEngines.validate(table);
+                // Kinds of index that only other engines write may still be declared for them
+                RollingFileWriter.checkWritable(table.withSchema(table.schema().withOptions(Maps.filterKeys(table.schema().options(), key -> !key.startsWith("file-index.")))));
             }
             catch (TrinoException e) {
                 problems.add(e.getMessage());

@@ -1,6 +1,7 @@
 package dev.trinopaimon.plugin.write;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
@@ -12,6 +13,7 @@ import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.maintenance.expire.PartitionTimes;
 import dev.trinopaimon.plugin.PaimonColumnHandle;
 import dev.trinopaimon.plugin.PaimonSessionProperties;
 import dev.trinopaimon.plugin.PaimonTableHandle;
@@ -29,6 +31,7 @@ import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.Committer;
 import io.airlift.slice.Slice;
 import io.trino.spi.NodeManager;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
@@ -240,6 +243,13 @@ public final class WriteMetadata
     private static List<BucketChange> changes(Table table, Collection<Slice> fragments)
     {
         List<BucketChange> changes = BucketChange.fromFragments(fragments);
+        try {
+            PartitionTimes.checkStrict(table, Lists.transform(changes, change -> change.bucket().partition()));
+        }
+        catch (TrinoException e) {
+            new Committer(table, CommitHooks.NONE).discard(changes);
+            throw e;
+        }
         return table.kind() == TableKind.UNAWARE_APPEND ? AppendConsolidation.consolidate(table, changes) : changes;
     }
 
