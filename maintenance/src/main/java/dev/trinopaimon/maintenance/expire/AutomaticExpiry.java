@@ -3,6 +3,7 @@ package dev.trinopaimon.maintenance.expire;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.maintenance.history.StartTags;
 
 /**
  * The expiry that follows each commit, by the table's options.
@@ -19,6 +20,9 @@ public final class AutomaticExpiry
             return;
         }
         TagRemoval.removeExpired(table);
-        SnapshotExpiry.run(table, Retention.ofSnapshots(table), table.options().get(ExpiryOptions.SNAPSHOT_EXPIRE_LIMIT));
+        // A fast-forward needs every snapshot of the branch
+        if (!StartTags.mayRejoinMain(table)) {
+            SnapshotExpiry.run(table, Retention.ofSnapshots(table), table.options().get(ExpiryOptions.SNAPSHOT_EXPIRE_LIMIT));
+        }
     }
 }

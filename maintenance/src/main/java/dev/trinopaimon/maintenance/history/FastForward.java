@@ -21,7 +21,7 @@ import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Gives a branch the later history of one that continues it. Nothing is deleted or replaced, so no commit can be lost,
+ * Gives a branch the later history of one that continues it. No snapshot is deleted or replaced, so no commit can be lost,
  * and a run that is cut short leaves the branch whole and can be repeated.
  */
 public final class FastForward
@@ -49,6 +49,9 @@ public final class FastForward
                 checkWon(behind.schemas().publish(schema));
             }
             publish(base, snapshots);
+            if (!snapshots.isEmpty()) {
+                StartTags.share(behind, ahead, snapshots.getLast());
+            }
             return snapshots;
         });
     }

@@ -3,8 +3,11 @@ package dev.trinopaimon.maintenance.history;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.branch.BranchStore;
 import dev.trinopaimon.format.options.ExpiryOptions;
+import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.snapshot.SnapshotHistory;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
 import dev.trinopaimon.maintenance.expire.TagRemoval;
@@ -42,6 +45,10 @@ public final class Tags
      */
     public Tag create(String name, Optional<Long> snapshotId, Optional<Duration> retention)
     {
+        // SQL names tags and branches alike
+        if (name.equals(TablePaths.MAIN_BRANCH) || new BranchStore(table).names().contains(name)) {
+            throw new TrinoException(ALREADY_EXISTS, "Cannot create tag '%s': table %s has a branch of that name".formatted(name, table.name()));
+        }
         return createFor(name, snapshotId, retention.or(() -> table.options().find(ExpiryOptions.TAG_TIME_RETAINED)));
     }
 
@@ -93,7 +100,7 @@ public final class Tags
     {
         return table.snapshots().find(id)
                 .or(() -> store.list().stream().map(Tag::snapshot).filter(snapshot -> snapshot.id() == id).findFirst())
-                .orElseThrow(() -> new TrinoException(NOT_FOUND, "Table %s has no snapshot %s; it may have expired".formatted(table.name(), id)));
+                .orElseThrow(() -> new SnapshotHistory(table).missing("snapshot " + id));
     }
 
     private void publish(Tag tag)

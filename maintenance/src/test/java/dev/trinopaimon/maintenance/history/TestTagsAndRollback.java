@@ -7,12 +7,14 @@ import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
+import dev.trinopaimon.maintenance.expire.AutomaticExpiry;
 import dev.trinopaimon.maintenance.expire.OrphanFiles;
 import dev.trinopaimon.maintenance.expire.Retention;
 import dev.trinopaimon.maintenance.expire.SnapshotExpiry;
 import dev.trinopaimon.maintenance.expire.TagRemoval;
 import dev.trinopaimon.writer.testing.Faults;
 import dev.trinopaimon.writer.testing.PaimonAudit;
+import dev.trinopaimon.writer.testing.PendingWrite;
 import org.apache.paimon.options.ExpireConfig;
 import org.apache.paimon.schema.SchemaChange;
 import org.junit.jupiter.api.Test;
@@ -23,6 +25,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static dev.trinopaimon.format.testing.TextRows.row;
@@ -117,6 +120,38 @@ final class TestTagsAndRollback
         assertThat(new PaimonOracle(warehouse).table("t$branch_child").read()).containsExactly("1|3");
         branches.drop("child");
         assertThat(table.paimon().tagManager().allTagNames()).isEmpty();
+    }
+
+    @Test
+    void testFastForwardedBranchOutlivesTheExpiryOfPaimon()
+    {
+        OracleTable table = threeCommits();
+        new Branches(table.open()).create("dev", table.open());
+        assertThatThrownBy(() -> new Tags(table.open()).create("dev", Optional.empty(), Optional.empty())).hasMessageContaining("has a branch of that name");
+        new FastForward(table.insert(row(2, 4)).open().loadBranch("dev").orElseThrow(), table.open()).run();
+
+        table.insert(row(2, 9)).compact().paimon().newExpireSnapshots().config(ExpireConfig.builder().snapshotRetainMin(1).snapshotRetainMax(1).build()).expire();
+        assertThat(new PaimonOracle(warehouse).table("t$branch_dev").read()).containsExactly("1|3", "2|4");
+        new Branches(table.open()).drop("dev");
+        assertThat(table.paimon().tagManager().allTagNames()).isEmpty();
+    }
+
+    @Test
+    void testBranchKeepsItsSnapshotsWhileMainCouldFollowIt()
+    {
+        OracleTable table = threeCommits().alter(SchemaChange.setOption("snapshot.num-retained.min", "1"), SchemaChange.setOption("snapshot.num-retained.max", "1"));
+        new Branches(table.open()).create("dev", table.open());
+        Supplier<Table> branch = () -> table.open().loadBranch("dev").orElseThrow();
+        for (int key = 2; key < 5; key++) {
+            PendingWrite.insertPages(branch.get(), ImmutableList.of(ImmutableList.of(row(key, key)))).commit();
+            AutomaticExpiry.run(branch.get());
+        }
+        new FastForward(table.open(), branch.get()).run();
+        assertThat(table.read()).containsExactly("1|3", "2|2", "3|3", "4|4");
+
+        table.insert(row(5, 5));
+        AutomaticExpiry.run(branch.get());
+        assertThat(branch.get().snapshots().ids()).containsExactly(6L);
     }
 
     @Test
