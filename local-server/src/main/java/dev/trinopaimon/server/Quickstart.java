@@ -64,7 +64,8 @@ public final class Quickstart
         if (location.startsWith("file:") || location.contains("://")) {
             return location;
         }
-        Path directory = Path.of(location).toAbsolutePath().normalize();
+        // The shell leaves the tilde of --warehouse=~/lake alone
+        Path directory = Path.of(location.startsWith("~/") ? System.getProperty("user.home") + location.substring(1) : location).toAbsolutePath().normalize();
         if (!Files.isDirectory(directory)) {
             try {
                 Files.createDirectories(directory);
