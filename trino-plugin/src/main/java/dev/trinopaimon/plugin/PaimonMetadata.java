@@ -13,7 +13,9 @@ import dev.trinopaimon.plugin.history.BranchStatements;
 import dev.trinopaimon.plugin.history.TableChangesFunction;
 import dev.trinopaimon.plugin.history.TableViews;
 import dev.trinopaimon.plugin.metastore.TableRedirects;
+import dev.trinopaimon.plugin.procedure.PaimonExecuteHandle;
 import dev.trinopaimon.plugin.procedure.ProcedureMetadata;
+import dev.trinopaimon.plugin.scan.PartitionConditions;
 import dev.trinopaimon.plugin.scan.ScanMetadata;
 import dev.trinopaimon.plugin.statistics.AnalyzeStatement;
 import dev.trinopaimon.plugin.statistics.TableEstimates;
@@ -95,6 +97,7 @@ public final class PaimonMetadata
     private final TableEstimates estimates;
     private final AnalyzeStatement analyze;
     private final TableViews tableViews;
+    private final PartitionConditions partitionConditions;
     private final ViewStatements views;
     private final BranchStatements branches;
     private final TableRedirects redirects;
@@ -114,6 +117,7 @@ public final class PaimonMetadata
             TableEstimates estimates,
             AnalyzeStatement analyze,
             TableViews tableViews,
+            PartitionConditions partitionConditions,
             ViewStatements views,
             BranchStatements branches,
             TableRedirects redirects)
@@ -131,6 +135,7 @@ public final class PaimonMetadata
         this.estimates = requireNonNull(estimates, "estimates is null");
         this.analyze = requireNonNull(analyze, "analyze is null");
         this.tableViews = requireNonNull(tableViews, "tableViews is null");
+        this.partitionConditions = requireNonNull(partitionConditions, "partitionConditions is null");
         this.views = requireNonNull(views, "views is null");
         this.branches = requireNonNull(branches, "branches is null");
         this.redirects = requireNonNull(redirects, "redirects is null");
@@ -451,7 +456,7 @@ public final class PaimonMetadata
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
-        return scans.applyFilter(session, table, constraint);
+        return partitionConditions.apply(session, (PaimonTableHandle) table, constraint).or(() -> scans.applyFilter(session, table, constraint));
     }
 
     @Override
@@ -563,6 +568,7 @@ public final class PaimonMetadata
     @Override
     public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, ConnectorTableHandle table)
     {
+        partitionConditions.expectRowChanges(session);
         return writes.getMergeRowIdColumnHandle(session, changeable(table));
     }
 
@@ -605,7 +611,9 @@ public final class PaimonMetadata
     @Override
     public Optional<ConnectorTableExecuteHandle> getTableHandleForExecute(ConnectorSession session, ConnectorAccessControl accessControl, ConnectorTableHandle table, String procedureName, Map<String, Object> properties, RetryMode retryMode)
     {
-        return procedures.getTableHandleForExecute(accessControl, changeable(table), procedureName, properties);
+        PaimonExecuteHandle call = procedures.getTableHandleForExecute(accessControl, changeable(table), procedureName, properties);
+        partitionConditions.expectProcedure(session, call);
+        return Optional.of(call);
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.trinopaimon.plugin.history.HistoryModule;
 import dev.trinopaimon.plugin.metrics.MetricsModule;
 import dev.trinopaimon.plugin.procedure.ProcedureModule;
 import dev.trinopaimon.plugin.retention.RetentionModule;
+import dev.trinopaimon.plugin.scan.PartitionConditions;
 import dev.trinopaimon.plugin.scan.ScanModule;
 import dev.trinopaimon.plugin.statistics.AnalyzeStatement;
 import dev.trinopaimon.plugin.statistics.TableEstimates;
@@ -55,6 +56,7 @@ final class PaimonModule
         binder.bind(TableEstimates.class).in(SINGLETON);
         binder.bind(AnalyzeStatement.class).in(SINGLETON);
         binder.bind(TableHandles.class);
+        binder.bind(PartitionConditions.class);
         binder.bind(TableDescriptions.class);
         closingBinder(binder).registerExecutor(ExecutorService.class);
     }

@@ -1,8 +1,10 @@
 package dev.trinopaimon.plugin;
 
+import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableReference;
 import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.plugin.scan.Selection;
 import dev.trinopaimon.plugin.type.DomainText;
@@ -12,6 +14,7 @@ import io.trino.spi.predicate.TupleDomain;
 
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 import static java.util.Locale.ENGLISH;
 import static java.util.Objects.requireNonNull;
@@ -22,6 +25,7 @@ import static java.util.stream.Collectors.joining;
  *
  * @param snapshot absent if nothing has been committed
  * @param partitionFilter enforced by the connector
+ * @param partitions if present, the only ones to read, as chosen by conditions that are no domains
  * @param rowFilter used to skip data, and applied again by the engine
  * @param bucketed whether the plan relies on each bucket being read by one node
  * @param execution set when the scan runs the jobs of a procedure instead of reading rows
@@ -31,6 +35,7 @@ public record PaimonTableHandle(
         Optional<Snapshot> snapshot,
         Selection selection,
         TupleDomain<PaimonColumnHandle> partitionFilter,
+        Optional<Set<BinaryRow>> partitions,
         TupleDomain<PaimonColumnHandle> rowFilter,
         OptionalLong limit,
         boolean bucketed,
@@ -43,6 +48,7 @@ public record PaimonTableHandle(
         requireNonNull(snapshot, "snapshot is null");
         requireNonNull(selection, "selection is null");
         requireNonNull(partitionFilter, "partitionFilter is null");
+        partitions = partitions.map(ImmutableSet::copyOf);
         requireNonNull(rowFilter, "rowFilter is null");
         requireNonNull(limit, "limit is null");
         requireNonNull(execution, "execution is null");
@@ -50,7 +56,7 @@ public record PaimonTableHandle(
 
     public static PaimonTableHandle of(Table table, Optional<Snapshot> snapshot)
     {
-        return new PaimonTableHandle(table.reference(), snapshot, Selection.of(Selection.Kind.LATEST), TupleDomain.all(), TupleDomain.all(), OptionalLong.empty(), false, Optional.empty());
+        return new PaimonTableHandle(table.reference(), snapshot, Selection.of(Selection.Kind.LATEST), TupleDomain.all(), Optional.empty(), TupleDomain.all(), OptionalLong.empty(), false, Optional.empty());
     }
 
     public SchemaTableName schemaTableName()
@@ -60,27 +66,32 @@ public record PaimonTableHandle(
 
     public PaimonTableHandle withFilters(TupleDomain<PaimonColumnHandle> partitionFilter, TupleDomain<PaimonColumnHandle> rowFilter)
     {
-        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, rowFilter, limit, bucketed, execution);
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, bucketed, execution);
+    }
+
+    public PaimonTableHandle withPartitions(Optional<Set<BinaryRow>> partitions)
+    {
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, bucketed, execution);
     }
 
     public PaimonTableHandle withSelection(Selection selection)
     {
-        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, rowFilter, limit, bucketed, execution);
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, bucketed, execution);
     }
 
     public PaimonTableHandle withLimit(long limit)
     {
-        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, rowFilter, OptionalLong.of(limit), bucketed, execution);
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, OptionalLong.of(limit), bucketed, execution);
     }
 
     public PaimonTableHandle asBucketed()
     {
-        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, rowFilter, limit, true, execution);
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, true, execution);
     }
 
     public PaimonTableHandle withExecution(String execution)
     {
-        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, rowFilter, limit, bucketed, Optional.of(execution));
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, bucketed, Optional.of(execution));
     }
 
     @Override
@@ -97,6 +108,7 @@ public record PaimonTableHandle(
         if (!partitionFilter.isAll()) {
             text.append(" partitions=").append(describe(partitionFilter));
         }
+        partitions.ifPresent(chosen -> text.append(" chosenPartitions=").append(chosen.size()));
         if (!rowFilter.isAll()) {
             text.append(" filter=").append(describe(rowFilter));
         }

@@ -80,6 +80,25 @@ final class TestCompactProcedure
     }
 
     @Test
+    void testAnyConditionOnPartitionColumns()
+    {
+        Maintained table = Maintained.create("k INT, dt STRING, region STRING, v STRING", "primary-key=k,dt,region partition=dt,region bucket=1");
+        table.insert("(1, '2024-01-01', 'x', 'a'), (1, '2024-01-02', 'y', 'a'), (1, '2024-02-01', 'x', 'a'), (1, '2024-02-01', 'y', 'a')");
+        table.sql("CREATE BRANCH dev IN TABLE <t>");
+        table.sql("INSERT INTO <t>@dev VALUES (1, '2024-03-01', 'x', 'a')");
+        assertThat(table.execute("compact(branch => 'dev') WHERE dt LIKE '%-03-%'")).containsEntry("compacted_buckets_count", 1L);
+        assertThat(table.execute("compact WHERE (dt = '2024-01-01' AND region = 'x') OR (dt = '2024-02-01' AND region = 'y')")).containsEntry("compacted_buckets_count", 2L);
+        assertThat(table.execute("compact WHERE dt LIKE '2024-01%'")).containsEntry("compacted_buckets_count", 1L);
+        assertThatThrownBy(() -> table.execute("compact WHERE v LIKE '%a'")).hasMessageContaining("WHERE may only use partition columns");
+        assertThatThrownBy(() -> table.execute("compact WHERE CAST(region AS int) > 0")).hasMessageContaining("WHERE fails for partition");
+
+        table.sql("UPDATE <t> SET v = 'b' WHERE substr(dt, 6, 2) = '02' AND v LIKE '%a' AND region = 'x'");
+        table.sql("DELETE FROM <t> WHERE dt LIKE '2024-01%'");
+        assertThat(table.snapshot().commitKind()).isEqualTo(CommitKind.OVERWRITE);
+        assertThat(table.rows()).containsExactly("1|2024-02-01|x|b", "1|2024-02-01|y|a");
+    }
+
+    @Test
     void testEmptyTable()
     {
         Maintained table = Maintained.create("k INT, v STRING", KEYED);
@@ -98,7 +117,7 @@ final class TestCompactProcedure
         assertThat(table.execute("compact WHERE p = 'a'")).containsEntry("compacted_buckets_count", 0L);
         assertThat(table.execute("compact WHERE p > 'a'")).containsEntry("compacted_buckets_count", 1L);
         assertThat(table.rows()).hasSize(6);
-        assertThatThrownBy(() -> table.execute("compact WHERE k = 1")).hasMessageContaining("WHERE may only compare partition columns");
+        assertThatThrownBy(() -> table.execute("compact WHERE k = 1")).hasMessageContaining("WHERE may only use partition columns");
     }
 
     @Test

@@ -44,7 +44,7 @@ public final class JobRouter
         ProcedureArguments arguments = ProcedureArguments.fromJson(handle.execution().orElseThrow());
         Table table = handle.table().open(environment);
         int parallelism = Math.max(1, nodes.getWorkerNodes().size()) * CORES;
-        JobPlan plan = procedures.get(arguments, DistributedProcedure.class).plan(table, arguments, PartitionFilter.of(table, handle.partitionFilter()), parallelism);
+        JobPlan plan = procedures.get(arguments, DistributedProcedure.class).plan(table, arguments, PartitionFilter.of(table, handle), parallelism);
         List<String> jobs = plan.jobs();
         return new FixedSplitSource(IntStream.range(0, jobs.size()).mapToObj(index -> new JobSplit(index, jobs.get(index))).collect(toImmutableList()), ImmutableList.of(plan));
     }

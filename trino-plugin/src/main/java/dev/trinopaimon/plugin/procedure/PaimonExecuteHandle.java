@@ -1,6 +1,8 @@
 package dev.trinopaimon.plugin.procedure;
 
+import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableReference;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorTableExecuteHandle;
 
 import static java.util.Objects.requireNonNull;
@@ -18,5 +20,10 @@ public record PaimonExecuteHandle(TableReference table, ProcedureArguments argum
     public String toString()
     {
         return arguments.procedure() + " " + table;
+    }
+
+    public TrinoException unenforceableFilter()
+    {
+        return TableErrors.unsupported(table.name(), "run %s on".formatted(arguments.procedure()), "WHERE may only use partition columns");
     }
 }

@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableReference;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
@@ -59,13 +58,13 @@ public final class ProcedureMetadata
         this.procedures = requireNonNull(procedures, "procedures is null");
     }
 
-    public Optional<ConnectorTableExecuteHandle> getTableHandleForExecute(ConnectorAccessControl accessControl, PaimonTableHandle table, String procedureName, Map<String, Object> properties)
+    public PaimonExecuteHandle getTableHandleForExecute(ConnectorAccessControl accessControl, PaimonTableHandle table, String procedureName, Map<String, Object> properties)
     {
         ProcedureArguments arguments = ProcedureArguments.of(procedureName.toLowerCase(ENGLISH), properties);
         Optional<String> branch = arguments.find(Procedures.BRANCH, Function.identity());
         TableAccess.checkCanMaintain(accessControl, table.schemaTableName(), branch);
         TableReference subject = branch.map(name -> TableVersions.branch(table.table().open(environment), name).reference()).orElse(table.table());
-        return Optional.of(new PaimonExecuteHandle(subject, arguments));
+        return new PaimonExecuteHandle(subject, arguments);
     }
 
     public Map<String, Long> executeTableExecute(ConnectorTableExecuteHandle executeHandle)
@@ -85,11 +84,11 @@ public final class ProcedureMetadata
         ProcedureArguments arguments = call.arguments();
         PaimonTableHandle table = (PaimonTableHandle) source;
         if (!table.rowFilter().isAll()) {
-            throw TableErrors.unsupported(table.table().name(), "run %s on".formatted(arguments.procedure()), "WHERE may only compare partition columns with constants");
+            throw call.unenforceableFilter();
         }
         if (!call.table().branch().equals(table.table().branch())) {
             // The engine has planned a scan of main, whose partition columns every branch shares
-            table = TableVersions.latest(call.table().open(environment)).withFilters(table.partitionFilter(), TupleDomain.all());
+            table = TableVersions.latest(call.table().open(environment)).withFilters(table.partitionFilter(), TupleDomain.all()).withPartitions(table.partitions());
         }
         return new BeginTableExecuteResult<>(executeHandle, table.withExecution(arguments.toJson()));
     }

@@ -100,7 +100,7 @@ final class BucketedScans
         if (handle.snapshot().isEmpty() || Math.ceilDiv(bucketCount, nodeCount) * (long) nodeCount > bucketCount * 1.25) {
             return false;
         }
-        ScanFilter filter = new ScanFilter(PartitionFilter.of(table, handle.partitionFilter()), SqlDomains.toStorage(handle.partitionFilter()));
+        ScanFilter filter = new ScanFilter(PartitionFilter.of(table, handle), SqlDomains.toStorage(handle.partitionFilter()));
         List<ManifestEntry> files = new ManifestScan(table, filter, executor, new ReadMetrics()).entries(handle.snapshot().orElseThrow());
         return files.stream().allMatch(entry -> entry.totalBuckets() == bucketCount)
                 && files.stream().mapToLong(entry -> entry.file().schemaId()).distinct().allMatch(schemaId -> BucketFilter.hashesAlike(table, schemaId));

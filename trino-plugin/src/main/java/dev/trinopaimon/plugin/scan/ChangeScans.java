@@ -54,7 +54,7 @@ public final class ChangeScans
 
     static ConnectorSplitSource splits(Table table, PaimonTableHandle handle, Executor executor)
     {
-        ChangePlanner planner = new ChangePlanner(table, new ScanFilter(PartitionFilter.of(table, handle.partitionFilter()), SqlDomains.toStorage(handle.partitionFilter())), executor);
+        ChangePlanner planner = new ChangePlanner(table, new ScanFilter(PartitionFilter.of(table, handle), SqlDomains.toStorage(handle.partitionFilter())), executor);
         Selection selection = handle.selection();
         Stream<ChangeTask> tasks = handle.snapshot().stream().flatMap(end -> switch (selection.kind()) {
             case AUDIT_LOG -> planner.auditLog(end);

@@ -104,7 +104,7 @@ final class PaimonSplitSource
         Predicate<BinaryRow> joinedPartitions = PartitionFilter.of(table, dynamicFilter);
         if (tasks.isEmpty()) {
             ScanFilter filter = new ScanFilter(
-                    PartitionFilter.of(table, handle.partitionFilter()).and(joinedPartitions).and(constraint),
+                    PartitionFilter.of(table, handle).and(joinedPartitions).and(constraint),
                     SqlDomains.toStorage(handle.partitionFilter().intersect(handle.rowFilter()).intersect(dynamicFilter)));
             tasks = Optional.of(plan(filter));
         }

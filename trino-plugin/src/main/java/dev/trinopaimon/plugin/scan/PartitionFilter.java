@@ -6,6 +6,7 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.plugin.PaimonColumnHandle;
+import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.type.SqlBlocks;
 import io.trino.spi.Page;
 import io.trino.spi.connector.ColumnHandle;
@@ -21,6 +22,7 @@ import io.trino.spi.type.TypeUtils;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 import static io.trino.spi.type.TypeUtils.readNativeValue;
@@ -31,6 +33,11 @@ import static io.trino.spi.type.TypeUtils.readNativeValue;
 public final class PartitionFilter
 {
     private PartitionFilter() {}
+
+    public static Predicate<BinaryRow> of(Table table, PaimonTableHandle handle)
+    {
+        return of(table, handle.partitionFilter()).and(partition -> handle.partitions().map(chosen -> chosen.contains(partition)).orElse(true));
+    }
 
     /**
      * Domains of other columns are ignored.
@@ -55,16 +62,28 @@ public final class PartitionFilter
      */
     static Predicate<BinaryRow> of(Table table, Constraint constraint, ConnectorExpressionEvaluator evaluator, ConnectorSession session)
     {
-        Map<String, ColumnHandle> variables = Maps.filterValues(constraint.getAssignments(), column -> table.schema().partitionKeys().contains(((PaimonColumnHandle) column).name()));
+        Map<String, ColumnHandle> variables = partitionVariables(table, constraint);
         if (variables.isEmpty() || constraint.getExpression().equals(Constant.TRUE)) {
             return _ -> true;
         }
         ConnectorExpressionEvaluator.Prepared condition = evaluator.prepare(session, constraint.getExpression());
-        return partition -> {
-            Map<String, NullableValue> values = sqlValues(table, partition);
-            return !(condition.tryEvaluate(Maps.transformValues(variables, column -> values.get(((PaimonColumnHandle) column).name()))) instanceof ConnectorExpressionEvaluator.EvaluationResult.Value result)
-                    || (result.value() instanceof Boolean matches && matches);
-        };
+        return partition -> evaluate(table, condition, variables, partition).orElse(true);
+    }
+
+    static Map<String, ColumnHandle> partitionVariables(Table table, Constraint constraint)
+    {
+        return Maps.filterValues(constraint.getAssignments(), column -> table.schema().partitionKeys().contains(((PaimonColumnHandle) column).name()));
+    }
+
+    /**
+     * Returns empty if the partition does not decide the condition, or makes it fail.
+     */
+    static Optional<Boolean> evaluate(Table table, ConnectorExpressionEvaluator.Prepared condition, Map<String, ColumnHandle> variables, BinaryRow partition)
+    {
+        Map<String, NullableValue> values = sqlValues(table, partition);
+        return condition.tryEvaluate(Maps.transformValues(variables, column -> values.get(((PaimonColumnHandle) column).name()))) instanceof ConnectorExpressionEvaluator.EvaluationResult.Value result
+                ? Optional.of(result.value() instanceof Boolean matches && matches)
+                : Optional.empty();
     }
 
     private static boolean includes(Domain domain, NullableValue value)

@@ -63,7 +63,7 @@ public final class PartitionDeletes
         WriteSupport.checkChangeable(table);
         // Read first, since nothing may fail the statement once it has committed
         List<IndexManifestEntry> indexes = handle.snapshot().map(table.manifests()::readIndexEntries).orElse(ImmutableList.of());
-        CommitResult result = new Committer(table, hooks).dropPartitions(PartitionFilter.of(table, handle.partitionFilter()));
+        CommitResult result = new Committer(table, hooks).dropPartitions(PartitionFilter.of(table, handle));
 
         long baseId = handle.snapshot().map(Snapshot::id).orElse(0L);
         boolean raced = !result.snapshots().isEmpty() && result.snapshots().getFirst().id() != baseId + 1;

@@ -1,0 +1,107 @@
+package dev.trinopaimon.plugin.scan;
+
+import com.google.common.collect.Sets;
+import com.google.inject.Inject;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.plugin.PaimonColumnHandle;
+import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.history.TableVersions;
+import dev.trinopaimon.plugin.procedure.PaimonExecuteHandle;
+import dev.trinopaimon.reader.scan.TableScan;
+import io.trino.plugin.base.expression.ConnectorExpressions;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorExpressionEvaluator;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.expression.Constant;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
+/**
+ * Enforces conditions on partition columns that are no domains, such as {@code day LIKE '2026-01%'}, by listing the partitions
+ * that meet them. That takes all manifests, so it is done only for the statements that the engine runs on whole partitions
+ * when no filter remains: DELETE and procedures. There is one instance per transaction.
+ */
+public final class PartitionConditions
+{
+    private final TableEnvironment environment;
+    private final ConnectorExpressionEvaluator evaluator;
+    private final Map<String, Optional<PaimonExecuteHandle>> procedureByQuery = new ConcurrentHashMap<>();
+
+    @Inject
+    public PartitionConditions(TableEnvironment environment, ConnectorExpressionEvaluator evaluator)
+    {
+        this.environment = requireNonNull(environment, "environment is null");
+        this.evaluator = requireNonNull(evaluator, "evaluator is null");
+    }
+
+    public void expectRowChanges(ConnectorSession session)
+    {
+        procedureByQuery.put(session.getQueryId(), Optional.empty());
+    }
+
+    public void expectProcedure(ConnectorSession session, PaimonExecuteHandle call)
+    {
+        procedureByQuery.put(session.getQueryId(), Optional.of(call));
+    }
+
+    public Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, PaimonTableHandle handle, Constraint constraint)
+    {
+        if (!procedureByQuery.containsKey(session.getQueryId()) || constraint.getExpression().equals(Constant.TRUE) || handle.selection().kind() != Selection.Kind.LATEST || handle.limit().isPresent()) {
+            return Optional.empty();
+        }
+        Optional<PaimonExecuteHandle> call = procedureByQuery.get(session.getQueryId());
+        // A procedure's scan is planned on main, even if it runs on a branch
+        PaimonTableHandle subject = call.map(PaimonExecuteHandle::table).filter(table -> !table.equals(handle.table())).map(table -> TableVersions.latest(table.open(environment))).orElse(handle);
+        Table table = subject.table().open(environment);
+        Map<String, ColumnHandle> variables = PartitionFilter.partitionVariables(table, constraint);
+        Map<Boolean, List<ConnectorExpression>> conjuncts = ConnectorExpressions.extractConjuncts(constraint.getExpression()).stream()
+                .collect(partitioningBy(conjunct -> ConnectorExpressions.extractVariables(conjunct).stream().allMatch(variable -> variables.containsKey(variable.getName()))));
+        if (call.isPresent() && !conjuncts.get(false).isEmpty()) {
+            throw call.orElseThrow().unenforceableFilter();
+        }
+        if (conjuncts.get(true).isEmpty() || (call.isEmpty() && TableScan.otherBranchOption(table).isPresent())) {
+            return Optional.empty();
+        }
+
+        ConnectorExpressionEvaluator.Prepared condition = evaluator.prepare(session, ConnectorExpressions.and(conjuncts.get(true)));
+        Predicate<BinaryRow> candidate = PartitionFilter.of(table, handle).and(PartitionFilter.of(table, constraint.getSummary().transformKeys(PaimonColumnHandle.class::cast)));
+        Set<BinaryRow> chosen = new HashSet<>();
+        for (BinaryRow partition : Sets.filter(livePartitions(table, subject.snapshot()), candidate::test)) {
+            Optional<Boolean> matches = PartitionFilter.evaluate(table, condition, variables, partition);
+            if (matches.isEmpty()) {
+                call.ifPresent(procedure -> {
+                    throw TableErrors.unsupported(table.name(), "run %s on".formatted(procedure.arguments().procedure()), "WHERE fails for partition " + table.partitionNames().path(partition));
+                });
+                return Optional.empty();
+            }
+            if (matches.orElseThrow()) {
+                chosen.add(partition);
+            }
+        }
+        return Optional.of(new ConstraintApplicationResult<>(handle.withPartitions(Optional.of(chosen)), constraint.getSummary(), ConnectorExpressions.and(conjuncts.get(false)), false));
+    }
+
+    private static Set<BinaryRow> livePartitions(Table table, Optional<Snapshot> snapshot)
+    {
+        return snapshot.stream().flatMap(found -> SnapshotFiles.liveEntries(table, found, _ -> true).stream()).map(entry -> entry.bucket().partition()).collect(toImmutableSet());
+    }
+}
