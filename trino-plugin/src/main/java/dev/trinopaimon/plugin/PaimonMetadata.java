@@ -20,6 +20,7 @@ import dev.trinopaimon.plugin.scan.ScanMetadata;
 import dev.trinopaimon.plugin.statistics.AnalyzeStatement;
 import dev.trinopaimon.plugin.statistics.TableEstimates;
 import dev.trinopaimon.plugin.system.SystemTables;
+import dev.trinopaimon.plugin.type.SqlDomains;
 import dev.trinopaimon.plugin.view.ViewStatements;
 import dev.trinopaimon.plugin.write.WriteMetadata;
 import io.airlift.slice.Slice;
@@ -456,6 +457,9 @@ public final class PaimonMetadata
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
+        if (!SqlDomains.arePrintable(constraint.getSummary())) {
+            return Optional.empty();
+        }
         return partitionConditions.apply(session, (PaimonTableHandle) table, constraint).or(() -> scans.applyFilter(session, table, constraint));
     }
 

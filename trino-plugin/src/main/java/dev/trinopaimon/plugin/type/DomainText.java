@@ -1,11 +1,8 @@
 package dev.trinopaimon.plugin.type;
 
-import io.airlift.slice.Slice;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
-import io.trino.spi.type.CharType;
 import io.trino.spi.type.Type;
-import io.trino.spi.type.VarcharType;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -59,10 +56,6 @@ public final class DomainText
 
     private static Object value(Type type, Object value)
     {
-        // A bound may be longer than its column allows, as in LIKE 'long%'
-        if (type instanceof VarcharType || type instanceof CharType) {
-            return ((Slice) value).toStringUtf8();
-        }
         return type.getObjectValue(writeNativeValue(type, value), 0);
     }
 }

@@ -7,6 +7,7 @@ import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.plugin.PaimonColumnHandle;
 import io.airlift.slice.Slice;
+import io.airlift.slice.SliceUtf8;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
@@ -14,6 +15,9 @@ import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.CharType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.VarcharType;
+
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.Slices.utf8Slice;
@@ -37,6 +41,18 @@ public final class SqlDomains
                 .simplify(MAX_RANGES)
                 .transformDomains((column, domain) -> Domain.create(toStorage((ScalarType) column.type(), domain.getValues()), domain.isNullAllowed()))
                 .transformKeys(PaimonColumnHandle::id);
+    }
+
+    /**
+     * A prefix that is longer than its column, as in {@code code LIKE 'long%'}, gives bounds that the engine fails to print
+     * in a plan. It leaves the condition as it was written if none of it is pushed down.
+     */
+    public static boolean arePrintable(TupleDomain<?> filter)
+    {
+        return filter.getDomains().stream().flatMap(domains -> domains.values().stream()).noneMatch(domain -> domain.getType() instanceof VarcharType text && !text.isUnbounded()
+                && domain.getValues().getRanges().getOrderedRanges().stream()
+                .flatMap(range -> Stream.concat(range.getLowValue().stream(), range.getHighValue().stream()))
+                .anyMatch(bound -> SliceUtf8.countCodePoints((Slice) bound) > text.getBoundedLength()));
     }
 
     private static ValueSet toStorage(ScalarType type, ValueSet values)
