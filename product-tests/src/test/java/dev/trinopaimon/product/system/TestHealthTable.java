@@ -179,7 +179,6 @@ final class TestHealthTable
     void testAccessRulesOfTheTableApply()
     {
         assertRefused("SELECT * FROM \"missing$health\"", TABLE_NOT_FOUND, "missing$health");
-        // The rules name a table and a user of their own, so they disturb no other test
         Session session = Session.builder(SharedCluster.get().session()).setIdentity(Identity.ofUser("analyst")).build();
         TestingAccessControlManager rules = SharedCluster.get().runner().getAccessControl();
         List<Consumer<String>> restrictions = List.of(
@@ -192,7 +191,13 @@ final class TestHealthTable
             String sql = "SELECT partition FROM \"%s$health\"".formatted(table.name());
             assertThat(SharedCluster.get().execute(session, sql).getOnlyValue()).isEqualTo("p=1");
             restriction.accept(table.name());
-            assertTrinoExceptionThrownBy(() -> SharedCluster.get().execute(session, sql)).hasErrorCode(PERMISSION_DENIED);
+            try {
+                assertTrinoExceptionThrownBy(() -> SharedCluster.get().execute(session, sql)).hasErrorCode(PERMISSION_DENIED);
+            }
+            finally {
+                // While it has any denial, the test cluster skips the catalog's own rules
+                rules.reset();
+            }
         }
     }
 
