@@ -110,8 +110,9 @@ public final class TableVersions
         if (name.endsWith(READ_OPTIMIZED) || name.endsWith(AUDIT_LOG)) {
             Selection selection = Selection.of(name.endsWith(AUDIT_LOG) ? Selection.Kind.AUDIT_LOG : Selection.Kind.READ_OPTIMIZED);
             String version = name.substring(0, name.lastIndexOf('/'));
-            if (Longs.tryParse(version) instanceof Long id) {
-                return past(table, new SnapshotHistory(table).byId(id)).withSelection(selection);
+            Optional<Snapshot> snapshot = Optional.ofNullable(Longs.tryParse(version)).map(new SnapshotHistory(table)::byId);
+            if (snapshot.isPresent()) {
+                return past(table, snapshot.orElseThrow()).withSelection(selection);
             }
             Table branch = version.isEmpty() ? table : branch(table, version);
             return select(branch, latest.apply(branch), selection);
