@@ -191,9 +191,14 @@
                         <reuseForks>true</reuseForks>
                         <runOrder>alphabetical</runOrder>
                         <redirectTestOutputToFile>true</redirectTestOutputToFile>
-                        <!-- Tests are too short to repay the optimizing compiler, and it would compete with them for the cores -->
+                        <!-- Tests are too short to repay the optimizing compiler. The other options also favor a quick start, as JvmOptions does. -->
                         <argLine>
+                            -Xms2g
                             -Xmx4g
+                            -XX:+IgnoreUnrecognizedVMOptions
+                            -XX:+UseTransparentHugePages
+                            -XX:+UnlockDiagnosticVMOptions
+                            -XX:-BytecodeVerificationRemote
                             -XX:+UseParallelGC
                             -XX:+ExitOnOutOfMemoryError
                             -XX:TieredStopAtLevel=1

@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.plugin.PaimonPlugin;
@@ -148,6 +149,8 @@ public final class SharedCluster
             Path external = Files.createDirectory(root.resolve("external"));
             DistributedQueryRunner runner = DistributedQueryRunner.builder(TestingSession.testSessionBuilder().setCatalog("paimon").setSchema(PaimonOracle.DATABASE).setTimeZoneKey(TimeZoneKey.UTC_KEY).build())
                     .setWorkerCount(2)
+                    // Small queries spend their time on the requests for their tasks
+                    .addCoordinatorProperty("node-scheduler.include-coordinator", "false")
                     .addExtraProperty("exchange.acknowledge-pages", "false")
                     .build();
             Logging.initialize().setLevel("io.trino.event", io.airlift.log.Level.WARN);

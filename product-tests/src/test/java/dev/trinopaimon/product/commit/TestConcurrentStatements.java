@@ -3,6 +3,7 @@ package dev.trinopaimon.product.commit;
 import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trinopaimon.format.testing.OracleTable;
+import dev.trinopaimon.product.JvmOptions;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
 import dev.trinopaimon.writer.commit.CommitQueue;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import java.io.BufferedReader;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -102,18 +104,10 @@ final class TestConcurrentStatements
             throws Exception
     {
         OracleTable table = create("(k integer, n integer) WITH (primary_key = ARRAY['k'], bucket = '1', write_only = 'true')").insert(row(0, 0));
-        Process rival = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx512m",
-                "-XX:TieredStopAtLevel=1",
-                "--add-modules=jdk.incubator.vector",
-                "-cp",
-                System.getProperty("java.class.path"),
-                RivalProcess.class.getName(),
-                Sql.oracle().warehouse().toString(),
-                table.name())
-                .redirectErrorStream(true)
-                .start();
+        List<String> command = new ArrayList<>(JvmOptions.quickStart("-Xmx512m", "--add-modules=jdk.incubator.vector", "-cp", System.getProperty("java.class.path")));
+        command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        Collections.addAll(command, RivalProcess.class.getName(), Sql.oracle().warehouse().toString(), table.name());
+        Process rival = new ProcessBuilder(command).redirectErrorStream(true).start();
         try (BufferedReader output = rival.inputReader()) {
             String start = output.lines().takeWhile(line -> !line.equals(RivalProcess.READY)).collect(joining("\n"));
             CompletableFuture<String> rest = CompletableFuture.supplyAsync(() -> output.lines().collect(joining("\n")));

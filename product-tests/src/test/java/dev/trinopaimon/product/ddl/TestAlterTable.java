@@ -237,6 +237,7 @@ final class TestAlterTable
     void testChangesWaitForTheRecordsToBeMerged()
     {
         String function = "extra_properties = MAP(ARRAY['fields.v.aggregate-function'], ARRAY['%s'])";
+
         record Case(String properties, String change, String row) {}
 
         for (Case testCase : List.of(

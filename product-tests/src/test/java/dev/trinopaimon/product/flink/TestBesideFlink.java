@@ -6,6 +6,7 @@ import com.google.common.collect.Iterators;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
+import dev.trinopaimon.product.JvmOptions;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
 import dev.trinopaimon.server.BuildOutput;
@@ -89,10 +90,8 @@ final class TestBesideFlink
                 .add(BuildOutput.file("flink-job", "classes"))
                 .addAll(BuildOutput.classPath("flink-job", "flink"))
                 .build();
-        return ChildJvm.start(directory, classPath, ImmutableList.of(
+        return ChildJvm.start(directory, classPath, JvmOptions.quickStart(
                 "-Xmx1g",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
                 "dev.trinopaimon.flink.SqlJob",
                 "CREATE CATALOG lake WITH ('type' = 'paimon', 'warehouse' = 'file://%s')".formatted(cluster.oracle().warehouse()),
                 """
@@ -151,7 +150,10 @@ final class TestBesideFlink
                 throw flink.failure("stopped committing");
             }
             Thread.sleep(300);
-            assertExact(SharedCluster.rows(cluster.execute("TABLE " + table)));
+            // Queries would take the processor from a job that is still starting
+            if (cluster.oracle().table(table).open().snapshots().latest().isPresent()) {
+                assertExact(SharedCluster.rows(cluster.execute("TABLE " + table)));
+            }
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.trinopaimon.product.guarantees;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
+import dev.trinopaimon.product.JvmOptions;
 import dev.trinopaimon.server.LocalServer;
 import dev.trinopaimon.server.QueryResult;
 import dev.trinopaimon.server.ServerLayout;
@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 final class SmallServer
         implements AutoCloseable
 {
-    private static final List<String> JVM_OPTIONS = ImmutableList.of("-Xmx512m", "-XX:G1HeapRegionSize=4M", "-XX:TieredStopAtLevel=1");
+    private static final List<String> JVM_OPTIONS = JvmOptions.quickStart("-Xms512m", "-Xmx512m", "-XX:-UseSerialGC", "-XX:+UseG1GC", "-XX:G1HeapRegionSize=4M");
 
     private final ServerLayout layout;
     private CompletableFuture<LocalServer> server;

@@ -100,7 +100,7 @@ abstract class CatalogSuite
         assertThat(own.paimon("databases", "any")).contains(own.schema());
         assertThat(own.execute("SHOW TABLES")).isEmpty();
 
-        own.assertFails("CREATE TABLE t AS SELECT 1 / (nationkey - 20) AS n FROM tpch.tiny.nation", "Division by zero");
+        own.assertFails("CREATE TABLE t AS SELECT 1 / (k - 20) AS n FROM UNNEST(sequence(0, 24)) AS keys(k)", "Division by zero");
         own.execute("CREATE TABLE t WITH (primary_key = ARRAY['id']) AS SELECT 1 id, VARCHAR 'Oslo' city");
         own.assertFails("CREATE TABLE t (id int)", "already exists");
         own.execute("ALTER TABLE t ADD COLUMN visits bigint FIRST");

@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.trinopaimon.product.JvmOptions;
 import dev.trinopaimon.server.BuildOutput;
 import dev.trinopaimon.server.ChildJvm;
 
@@ -44,10 +45,8 @@ final class JavaServices
                 .add(BuildOutput.file("lake-services", "classes"))
                 .addAll(BuildOutput.classPath("lake-services", "services"))
                 .build();
-        this.jvm = ChildJvm.start(directory, classPath, ImmutableList.of(
+        this.jvm = ChildJvm.start(directory, classPath, JvmOptions.quickStart(
                 "-Xmx1g",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
                 "-Daws.disableEc2Metadata=true",
                 "-Duser.timezone=UTC",
                 "--add-opens=java.security.jgss/sun.security.krb5=ALL-UNNAMED",

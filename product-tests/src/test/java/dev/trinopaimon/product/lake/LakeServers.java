@@ -2,6 +2,7 @@ package dev.trinopaimon.product.lake;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.product.JvmOptions;
 import dev.trinopaimon.server.LocalServer;
 import dev.trinopaimon.server.ServerLayout;
 
@@ -26,7 +27,7 @@ final class LakeServers
         implements AutoCloseable
 {
     static final String WRONG_SECRET = "wr0ng-s3cr3t";
-    static final List<String> TRINO_OPTIONS = ImmutableList.of("-Xmx2g", "-XX:TieredStopAtLevel=1", "-Duser.timezone=UTC", "-Daws.disableEc2Metadata=true");
+    static final List<String> TRINO_OPTIONS = JvmOptions.quickStart("-Xms1g", "-Xmx2g", "-Duser.timezone=UTC", "-Daws.disableEc2Metadata=true");
 
     private final Deque<AutoCloseable> running = new ArrayDeque<>();
     private final Map<String, Map<String, String>> catalogs = new HashMap<>();

@@ -37,7 +37,13 @@ abstract class S3Suite
     @Test
     void testRequestCounts()
     {
-        lake.execute("CREATE TABLE orders WITH (primary_key = ARRAY['orderkey'], bucket = '2', file_compression = 'none') AS SELECT * FROM tpch.tiny.orders");
+        lake.execute(
+                """
+                CREATE TABLE orders WITH (primary_key = ARRAY['orderkey'], bucket = '2', file_compression = 'none') AS
+                SELECT k orderkey, k * 7 custkey, 'F' orderstatus, k * 1e0 totalprice, DATE '2026-01-01' orderdate, 'low' orderpriority,
+                    format('clerk %s', k) clerk, 0 shippriority, to_hex(sha256(to_big_endian_64(k))) comment
+                FROM TABLE(system.builtin.sequence(1, 15000)) AS keys(k)
+                """);
         assertThat(lake.execute("SELECT file_size_in_bytes > 512 * 1024 FROM \"orders$files\"")).as("too large for one request").containsExactly("true", "true");
 
         List<Request> point = requests("SELECT * FROM orders WHERE orderkey = 7");

@@ -108,12 +108,12 @@ final class TestRealLakes
         try (LocalServer coordinator = nodes.get(0).get(); LocalServer _ = nodes.get(1).get(); LocalServer _ = nodes.get(2).get()) {
             Lake lake = new Lake(coordinator, "jdbc_s3", "jdbc_s3", single.paimon());
             assertEventually(io.airlift.units.Duration.valueOf("2m"), () -> assertThat(lake.execute("SELECT count(*) FROM system.runtime.nodes WHERE state = 'active'")).containsExactly("3"));
-            lake.execute("CREATE TABLE spread WITH (primary_key = ARRAY['id'], bucket = '8') AS SELECT CAST(nationkey AS int) id, CAST(name AS varchar) city, regionkey visits FROM tpch.tiny.nation");
+            lake.execute("CREATE TABLE spread WITH (primary_key = ARRAY['id'], bucket = '8') AS SELECT CAST(k AS int) id, format('city %s', k) city, BIGINT '1' visits FROM UNNEST(sequence(0, 24)) AS keys(k)");
             lake.paimon("upsert", "spread", "0|Oslo|7");
-            lake.execute("MERGE INTO spread USING tpch.tiny.nation ON id = nationkey WHEN MATCHED AND id > 2 THEN DELETE WHEN MATCHED THEN UPDATE SET visits = visits + 1");
+            lake.execute("MERGE INTO spread USING UNNEST(sequence(0, 24)) AS keys(k) ON id = k WHEN MATCHED AND id > 2 THEN DELETE WHEN MATCHED THEN UPDATE SET visits = visits + 1");
             lake.execute("ALTER TABLE spread EXECUTE compact");
             lake.execute("ALTER TABLE spread EXECUTE expire_snapshots(retention_threshold => '0s', retain_last => 1)");
-            lake.assertBothRead("spread", "0|Oslo|8", "1|ARGENTINA|2", "2|BRAZIL|2");
+            lake.assertBothRead("spread", "0|Oslo|8", "1|city 1|2", "2|city 2|2");
         }
         for (String node : ImmutableList.of("coordinator", "first", "second")) {
             List<String> classes = Files.readAllLines(cluster.resolve(node).resolve("classes.log"));

@@ -8,6 +8,7 @@ import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.OracleTable.Change;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
+import dev.trinopaimon.product.JvmOptions;
 import dev.trinopaimon.server.BuildOutput;
 import dev.trinopaimon.server.DemoTour;
 import dev.trinopaimon.server.LocalServer;
@@ -58,7 +59,7 @@ final class TestRealServer
         layout.addCatalog("paimon", Maps.fromProperties(catalog));
         Path rules = Files.writeString(directory.resolve("rules.json"), "{\"tables\": [{\"table\": \"shown\", \"privileges\": [\"SELECT\"]}]}");
         layout.addCatalog("guarded", ImmutableMap.<String, String>builder().putAll(Maps.fromProperties(catalog)).put("paimon.security", "file").put("security.config-file", rules.toString()).buildOrThrow());
-        server = LocalServer.start(layout, ANY_PORT, ImmutableList.of("-Xmx2g", "-XX:TieredStopAtLevel=1"), () -> {});
+        server = LocalServer.start(layout, ANY_PORT, JvmOptions.quickStart("-Xms1g", "-Xmx2g", "-XX:+BytecodeVerificationRemote"), () -> {});
         server.execute("CREATE SCHEMA test");
     }
 

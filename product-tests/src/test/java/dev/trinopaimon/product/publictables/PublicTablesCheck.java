@@ -6,8 +6,6 @@ import dev.trinopaimon.product.SharedCluster;
 import io.trino.spi.type.Type;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +36,6 @@ final class PublicTablesCheck
     private final SharedCluster cluster = SharedCluster.get();
 
     @TestFactory
-    @Execution(ExecutionMode.CONCURRENT)
     Stream<DynamicTest> testPublicTables()
             throws IOException
     {

@@ -3,6 +3,7 @@ package dev.trinopaimon.product.releases;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
 import dev.trinopaimon.format.testing.TextRows;
+import dev.trinopaimon.product.JvmOptions;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.server.BuildOutput;
 import dev.trinopaimon.server.ChildJvm;
@@ -84,10 +85,8 @@ final class TestPaimonReleases
                         ? BuildOutput.file("product-tests", "other-releases/" + jarName(release))
                         : entry)
                 .toList();
-        return ChildJvm.start(directory.resolve(release), classPath, ImmutableList.of(
+        return ChildJvm.start(directory.resolve(release), classPath, JvmOptions.quickStart(
                 "-Xmx1g",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
                 "-Duser.timezone=UTC",
                 ReleaseWriter.class.getName(),
                 SharedCluster.get().oracle().warehouse().toString(),
