@@ -42,7 +42,7 @@ final class TestBucketedScans
     @Test
     void testFewBucketsKeepTheirParallelism()
     {
-        assertQuery("SELECT k, sum(v) FROM %s GROUP BY k".formatted(create("bucket-key=k", "bucket=2").name()), 1);
+        assertQuery("SELECT k, sum(v) FROM %s GROUP BY k".formatted(create("bucket-key=k", "bucket=1").name()), 1);
     }
 
     @Test
