@@ -200,8 +200,13 @@ final class TestRowChanges
     {
         WrittenTable table = WrittenTable.byPaimon("k CHAR(4), v INT", "primary-key=k", "bucket=4");
         table.oracle().insert(TextRows.row("a  ", 1), TextRows.row("b ", 1), TextRows.row("c", 1));
-        table.update("UPDATE %s SET v = 2", 3);
-        assertThat(table.oracle().read()).containsExactly("a|2", "b|2", "c|2");
+        table.assertFails("UPDATE %s SET v = 2", NOT_SUPPORTED, "key column 'k'", "k = k");
+        table.update("UPDATE %s SET v = 3 WHERE k = 'c'", 1);
+        assertThat(table.oracle().read()).containsExactly("a  |1", "b |1", "c|3");
+
+        table.update("DELETE FROM %s WHERE k = 'b'", 1);
+        table.update("UPDATE %s SET v = 2, k = k", 2);
+        assertThat(table.oracle().read()).containsExactly("a|2", "c|2");
     }
 
     @Test

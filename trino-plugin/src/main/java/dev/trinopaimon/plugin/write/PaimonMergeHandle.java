@@ -4,10 +4,12 @@ import dev.trinopaimon.plugin.PaimonTableHandle;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 
+import java.util.Set;
+
 /**
- * @param updatesKeepKey whether the delete half of an update can be dropped, because the insert half replaces the same row
+ * @param assignedFields the ids of the columns that any SET clause names
  */
-public record PaimonMergeHandle(PaimonTableHandle table, WriteTarget target, boolean updatesKeepKey)
+public record PaimonMergeHandle(PaimonTableHandle table, WriteTarget target, Set<Integer> assignedFields)
         implements ConnectorMergeTableHandle
 {
     @Override

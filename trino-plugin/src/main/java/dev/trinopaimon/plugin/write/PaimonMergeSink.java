@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -40,15 +41,17 @@ final class PaimonMergeSink
     private final AtomicBoolean finished = new AtomicBoolean();
     private final Cleaner.Cleanable cleanable;
     private final Table table;
+    private final UpdatedKeys updatedKeys;
     private final boolean updatesKeepKey;
     private final NestedDefaults defaults;
     private final RowChangeWriter changes;
     private Optional<Refusal> refusal = Optional.empty();
 
-    PaimonMergeSink(WriteContext context, boolean updatesKeepKey)
+    PaimonMergeSink(WriteContext context, Set<Integer> assignedFields)
     {
         this.table = context.table();
-        this.updatesKeepKey = updatesKeepKey;
+        this.updatedKeys = new UpdatedKeys(table, assignedFields);
+        this.updatesKeepKey = updatedKeys.staySame();
         this.defaults = new NestedDefaults(table);
         this.changes = RowChangeWriter.create(context);
         this.cleanable = CLEANER.register(this, abortUnless(finished, changes.writer()));
@@ -127,6 +130,7 @@ final class PaimonMergeSink
         IntArrayList deleted = new IntArrayList();
         IntArrayList inserted = new IntArrayList();
         IntArrayList updated = new IntArrayList();
+        IntArrayList replaced = new IntArrayList();
         for (int position = 0; position < page.getPositionCount(); position++) {
             int operation = TinyintType.TINYINT.getByte(operations, position);
             switch (operation) {
@@ -134,6 +138,7 @@ final class PaimonMergeSink
                 case DELETE_OPERATION_NUMBER -> deleted.add(position);
                 case UPDATE_INSERT_OPERATION_NUMBER -> updated.add(position);
                 case UPDATE_DELETE_OPERATION_NUMBER -> {
+                    replaced.add(position);
                     if (!updatesKeepKey) {
                         deleted.add(position);
                     }
@@ -141,8 +146,10 @@ final class PaimonMergeSink
                 default -> throw new IllegalArgumentException("Unexpected merge operation: " + operation);
             }
         }
+        Block rowIds = page.getBlock(page.getChannelCount() - 1);
+        updatedKeys.checkKept(rowIds, replaced);
         if (!deleted.isEmpty()) {
-            changes.delete(RoutingColumns.fieldsOf(page.getBlock(page.getChannelCount() - 1).copyPositions(deleted.elements(), 0, deleted.size())));
+            changes.delete(RoutingColumns.fieldsOf(rowIds.copyPositions(deleted.elements(), 0, deleted.size())));
         }
         Page columns = Pages.firstChannels(page, fields.size());
         if (!inserted.isEmpty()) {

@@ -32,13 +32,13 @@ public final class PaimonPageSinkProvider
     @Override
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorOutputTableHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
     {
-        return new PaimonPageSink(contexts.open(((NewTableHandle) handle).target()));
+        return new PaimonPageSink(contexts.open(session, ((NewTableHandle) handle).target()));
     }
 
     @Override
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorInsertTableHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
     {
-        return new PaimonPageSink(contexts.open((WriteTarget) handle));
+        return new PaimonPageSink(contexts.open(session, (WriteTarget) handle));
     }
 
     @Override
@@ -51,6 +51,6 @@ public final class PaimonPageSinkProvider
     public ConnectorMergeSink createMergeSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorMergeTableHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
     {
         PaimonMergeHandle merge = (PaimonMergeHandle) handle;
-        return new PaimonMergeSink(contexts.open(merge.target()), merge.updatesKeepKey());
+        return new PaimonMergeSink(contexts.open(session, merge.target()), merge.assignedFields());
     }
 }

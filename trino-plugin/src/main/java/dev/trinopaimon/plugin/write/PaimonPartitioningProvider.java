@@ -64,7 +64,7 @@ public final class PaimonPartitioningProvider
             return bucketing.bucketFunction();
         }
         WritePartitioning partitioning = (WritePartitioning) handle;
-        WriteContext context = contexts.open(partitioning.target());
+        WriteContext context = contexts.open(session, partitioning.target());
         Table table = context.table();
         if (table.kind() == TableKind.CROSS_PARTITION) {
             return (_, _) -> 0;

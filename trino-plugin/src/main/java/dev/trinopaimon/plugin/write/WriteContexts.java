@@ -9,6 +9,7 @@ import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
 import dev.trinopaimon.writer.buffer.BufferPool;
 import dev.trinopaimon.writer.route.BaseFiles;
+import io.trino.spi.connector.ConnectorSession;
 
 import java.nio.file.Path;
 import java.util.Map;
@@ -28,7 +29,7 @@ public final class WriteContexts
     // An entry lives as long as an exchange or a writer holds it
     private final Map<Base, BaseFiles> bases = new MapMaker().weakValues().makeMap();
 
-    private record Base(TableReference table, Optional<Snapshot> snapshot) {}
+    private record Base(String queryId, TableReference table, Optional<Snapshot> snapshot) {}
 
     @Inject
     WriteContexts(TableEnvironment environment, BucketCompactor compactor, WriteConfig config)
@@ -39,9 +40,9 @@ public final class WriteContexts
         this.spillDirectory = Path.of(config.getSpillDirectory());
     }
 
-    WriteContext open(WriteTarget target)
+    WriteContext open(ConnectorSession session, WriteTarget target)
     {
-        BaseFiles base = bases.computeIfAbsent(new Base(target.table(), target.base()), _ -> new BaseFiles(target.table().open(environment), target.base()));
+        BaseFiles base = bases.computeIfAbsent(new Base(session.getQueryId(), target.table(), target.base()), _ -> new BaseFiles(target.table().open(environment), target.base()));
         return new WriteContext(base, target.mode(), target.lanes(), compactor, bufferPool, spillDirectory);
     }
 }

@@ -10,16 +10,12 @@ import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.format.type.ScalarKind;
-import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.maintenance.expire.PartitionTimes;
 import dev.trinopaimon.plugin.PaimonColumnHandle;
 import dev.trinopaimon.plugin.PaimonSessionProperties;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.ddl.PendingTable;
 import dev.trinopaimon.plugin.ddl.TableCreation;
-import dev.trinopaimon.plugin.type.SqlTypes;
 import dev.trinopaimon.reader.scan.TableScan;
 import dev.trinopaimon.writer.AppendConsolidation;
 import dev.trinopaimon.writer.WriteMode;
@@ -152,8 +148,7 @@ public final class WriteMetadata
             KeyRowChanges.checkUpdatable(table);
         }
         handle.snapshot().ifPresent(snapshot -> OrcKeys.checkAddressable(table, snapshot));
-        boolean updatesKeepKey = KeyRowChanges.acceptsReplace(table) && RoutingColumns.identity(table).stream().noneMatch(field -> assigned.contains(field.id()) || mayLoseDetailInSql(field));
-        return new PaimonMergeHandle(handle, target(table, handle.snapshot(), WriteMode.CHANGE_ROWS), updatesKeepKey);
+        return new PaimonMergeHandle(handle, target(table, handle.snapshot(), WriteMode.CHANGE_ROWS), assigned);
     }
 
     public void finishMerge(ConnectorMergeTableHandle handle, Collection<Slice> fragments)
@@ -251,13 +246,5 @@ public final class WriteMetadata
             throw e;
         }
         return table.kind() == TableKind.UNAWARE_APPEND ? AppendConsolidation.consolidate(table, changes) : changes;
-    }
-
-    /**
-     * Files may hold trailing spaces or digits that the SQL value lacks. Written back, such a key is another key.
-     */
-    private static boolean mayLoseDetailInSql(DataField field)
-    {
-        return !SqlTypes.toSql(field.type()).equals(field.storageType()) && ((ScalarType) field.type()).kind() != ScalarKind.VARCHAR;
     }
 }
