@@ -37,6 +37,8 @@ final class ChangelogBatch
     static final int NO_ROW = -1;
 
     private final List<Type> types;
+    private final boolean skipsDeletes;
+    private final boolean skipsUpdateBefore;
     private final boolean skipsUnchanged;
     private final List<ComparedColumn> comparedColumns;
     private final IntArrayList beforeRows = new IntArrayList();
@@ -49,6 +51,8 @@ final class ChangelogBatch
         List<DataField> fields = table.schema().fields();
         List<String> ignored = table.options().get(CompactionOptions.ROW_DEDUPLICATE_IGNORE_FIELDS);
         this.types = ImmutableList.<Type>builder().addAll(StorageTypes.of(fields)).add(BigintType.BIGINT).build();
+        this.skipsDeletes = table.options().get(CompactionOptions.CHANGELOG_IGNORE_DELETE);
+        this.skipsUpdateBefore = table.options().get(CompactionOptions.CHANGELOG_IGNORE_UPDATE_BEFORE);
         this.skipsUnchanged = table.options().get(CompactionOptions.ROW_DEDUPLICATE);
         this.comparedColumns = IntStream.range(0, fields.size())
                 .filter(channel -> skipsUnchanged && !ignored.contains(fields.get(channel).name()))
@@ -82,7 +86,7 @@ final class ChangelogBatch
             if (existed && exists && skipsUnchanged && isUnchanged(before.orElseThrow(), beforeRow, after.orElseThrow(), afterRow)) {
                 continue;
             }
-            if (existed) {
+            if (existed && !(exists ? skipsUpdateBefore : skipsDeletes)) {
                 rows.add(beforeRow);
                 kinds.add(exists ? RowKind.UPDATE_BEFORE : RowKind.DELETE);
             }

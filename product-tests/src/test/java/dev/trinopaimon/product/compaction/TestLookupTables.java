@@ -2,6 +2,7 @@ package dev.trinopaimon.product.compaction;
 
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -172,6 +173,25 @@ final class TestLookupTables
             table.insert("(1, 'a', 2), (2, NULL, 1), (3, 'c', 2)");
             assertThat(table.stream()).containsExactly("+I 1|a|1", "+I 2|null|1", "+I 3|null|1", "-U 3|null|1", "+U 3|c|2");
             assertThat(table.rows()).containsExactly("1|a|2", "2|null|1", "3|c|2");
+        }));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> testIgnoredChangelogKinds()
+    {
+        return Stream.of("lookup changelog-producer.ignore-delete=true", "full-compaction changelog-producer.ignore-update-before=true").map(options -> dynamicTest(options, () -> {
+            Maintained ours = Maintained.create("k INT, v STRING", KEYED + "changelog-producer=" + options);
+            ours.insert("(1, 'a'), (2, 'b')");
+            ours.sql("UPDATE <t> SET v = 'c' WHERE k = 1");
+            ours.sql("DELETE FROM <t> WHERE k = 2");
+
+            boolean full = options.startsWith("full");
+            Maintained paimons = Maintained.create("k INT, v STRING", KEYED + "changelog-producer=" + options);
+            paimons.oracle().insert(row(1, "a"), row(2, "b")).compact(full)
+                    .insert(row(1, "c")).compact(full)
+                    .write(OracleTable.Change.delete(2, "b")).compact(full);
+            assertThat(ours.stream()).hasSize(4).isEqualTo(paimons.stream());
+            assertThat(ours.rows()).containsExactly("1|c");
         }));
     }
 

@@ -27,6 +27,8 @@ public final class CompactionOptions
     public static final TableOption<Double> DELETE_RATIO_THRESHOLD = TableOption.of("compaction.delete-ratio-threshold", OptionValues::parseDouble, "0.2", "Share of deleted rows above which a file of an append table is rewritten");
     public static final TableOption<Integer> FULL_COMPACTION_DELTA_COMMITS = TableOption.of("full-compaction.delta-commits", atLeast(0), "Writes to a bucket after which it is fully compacted");
     public static final TableOption<Integer> MAX_MERGED_RUNS = TableOption.of("sort-spill-threshold", atLeast(2), "32", "Sorted runs above which a compaction merges in stages");
+    public static final TableOption<Boolean> CHANGELOG_IGNORE_DELETE = TableOption.flag("changelog-producer.ignore-delete", false, "Leave deletes out of a lookup or full-compaction changelog");
+    public static final TableOption<Boolean> CHANGELOG_IGNORE_UPDATE_BEFORE = TableOption.flag("changelog-producer.ignore-update-before", false, "Leave the old rows of updates out of a lookup or full-compaction changelog");
     public static final TableOption<Boolean> ROW_DEDUPLICATE = TableOption.flag("changelog-producer.row-deduplicate", false, "Leave updates that change no value out of the changelog");
     public static final TableOption<List<String>> ROW_DEDUPLICATE_IGNORE_FIELDS = TableOption.of("changelog-producer.row-deduplicate-ignore-fields", OptionValues::parseNames, "", "Columns whose change alone does not count as an update");
 

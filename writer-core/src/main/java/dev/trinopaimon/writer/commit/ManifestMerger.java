@@ -7,6 +7,7 @@ import dev.trinopaimon.format.manifest.ManifestFileMeta;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.options.CommitOptions;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.WriteOptions;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -45,6 +46,9 @@ final class ManifestMerger
 
     List<ManifestFileMeta> mergeIfDue(List<ManifestFileMeta> manifests)
     {
+        if (table.options().get(WriteOptions.WRITE_ONLY) && table.options().get(CommitOptions.MANIFEST_MERGE_SKIP_ON_WRITE_ONLY)) {
+            return manifests;
+        }
         long unmergedSize = manifests.stream().filter(this::isUnmerged).mapToLong(ManifestFileMeta::fileSize).sum();
         if (unmergedSize >= table.options().get(CommitOptions.MANIFEST_FULL_MERGE_SIZE) && canShrink(table, manifests)) {
             return mergeAll(manifests);
