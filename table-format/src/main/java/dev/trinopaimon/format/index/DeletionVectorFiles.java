@@ -1,6 +1,8 @@
 package dev.trinopaimon.format.index;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -9,17 +11,22 @@ import dev.trinopaimon.format.manifest.DeletionVectorMeta;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.path.TablePaths;
+import io.airlift.slice.Slice;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoInput;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.Iterables.getOnlyElement;
 import static dev.trinopaimon.format.index.DeletionVectorCodec.FRAME_BYTES;
 import static java.lang.Math.toIntExact;
 import static java.util.UUID.randomUUID;
@@ -37,21 +44,17 @@ public final class DeletionVectorFiles
 
     public static DeletionVector read(Table table, DeletionFile file)
     {
-        Location location = Location.of(file.location());
-        DeletionVectorMeta meta = file.vector();
-        try (TrinoInput input = table.fileSystem().newInputFile(location, file.fileSize()).newInput()) {
-            long available = file.fileSize() - meta.offset();
-            checkArgument(meta.offset() > 0 && meta.length() > 0 && meta.length() <= available, "the vector of %s lies outside the file", meta.dataFileName());
-            byte[] bytes = new byte[toIntExact(Math.min(available, (long) meta.length() + FRAME_BYTES))];
-            input.readFully(meta.offset(), bytes, 0, bytes.length);
-            DeletionVector vector = DeletionVectorCodec.decode(bytes, meta.length());
-            long expected = meta.cardinality().orElse(vector.cardinality());
-            checkArgument(vector.cardinality() == expected, "the vector of %s deletes %s rows, but the index manifest says %s", meta.dataFileName(), vector.cardinality(), expected);
-            return vector;
-        }
-        catch (IOException | RuntimeException e) {
-            throw TableErrors.dataFailure(table.name(), "deletion vector file", location, e);
-        }
+        return getOnlyElement(readFromOneFile(table, ImmutableList.of(file)).values());
+    }
+
+    /**
+     * Returns the vectors by the name of their data file, with one request for each index file.
+     */
+    public static Map<String, DeletionVector> readAll(Table table, Collection<DeletionFile> files)
+    {
+        Map<String, DeletionVector> vectors = new LinkedHashMap<>();
+        Multimaps.asMap(Multimaps.index(files, DeletionFile::location)).values().forEach(neighbors -> vectors.putAll(readFromOneFile(table, neighbors)));
+        return vectors;
     }
 
     /**
@@ -80,5 +83,42 @@ public final class DeletionVectorFiles
             throw TableErrors.writeFailure(table.name(), location, e);
         }
         return new IndexFileMeta(IndexFileMeta.DELETION_VECTORS, name, content.size(), vectors.size(), metas.build(), Optional.empty());
+    }
+
+    private static Map<String, DeletionVector> readFromOneFile(Table table, List<DeletionFile> files)
+    {
+        Location location = Location.of(files.getFirst().location());
+        long fileSize = files.getFirst().fileSize();
+        List<DeletionVectorMeta> metas = Lists.transform(files, DeletionFile::vector);
+        try (TrinoInput input = table.fileSystem().newInputFile(location, fileSize).newInput()) {
+            long start = fileSize;
+            long end = 0;
+            for (DeletionVectorMeta meta : metas) {
+                checkArgument(meta.offset() > 0 && meta.length() > 0 && meta.length() <= fileSize - meta.offset(), "the vector of %s lies outside the file", meta.dataFileName());
+                start = Math.min(start, meta.offset());
+                end = Math.max(end, endOf(meta, fileSize));
+            }
+            Slice span = input.readFully(start, toIntExact(end - start));
+
+            Map<String, DeletionVector> vectors = new LinkedHashMap<>();
+            for (DeletionVectorMeta meta : metas) {
+                DeletionVector vector = DeletionVectorCodec.decode(span.getBytes(toIntExact(meta.offset() - start), toIntExact(endOf(meta, fileSize) - meta.offset())), meta.length());
+                long expected = meta.cardinality().orElse(vector.cardinality());
+                checkArgument(vector.cardinality() == expected, "the vector of %s deletes %s rows, but the index manifest says %s", meta.dataFileName(), vector.cardinality(), expected);
+                vectors.put(meta.dataFileName(), vector);
+            }
+            return vectors;
+        }
+        catch (IOException | RuntimeException e) {
+            throw TableErrors.dataFailure(table.name(), "deletion vector file", location, e);
+        }
+    }
+
+    /**
+     * The recorded length of a 32-bit vector leaves out its frame.
+     */
+    private static long endOf(DeletionVectorMeta meta, long fileSize)
+    {
+        return Math.min(fileSize, (long) meta.offset() + meta.length() + FRAME_BYTES);
     }
 }

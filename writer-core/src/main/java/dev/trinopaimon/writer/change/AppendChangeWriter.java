@@ -96,13 +96,13 @@ final class AppendChangeWriter
             }
             file.deletions().ifPresent(stored -> vector.deleteAll(DeletionVectorFiles.read(table, stored)));
             if (vector.cardinality() == file.meta().rowCount()) {
-                removed.add(file.meta());
+                removed.add(file.meta().withoutStats());
             }
             else if (table.options().get(CoreOptions.DELETION_VECTORS)) {
                 vectors.put(file.meta().fileName(), vector);
             }
             else {
-                removed.add(file.meta());
+                removed.add(file.meta().withoutStats());
                 rewritten.addAll(rewrite(file.meta(), vector));
             }
         }

@@ -1,6 +1,5 @@
 package dev.trinopaimon.writer.commit;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.LinkedListMultimap;
@@ -14,12 +13,12 @@ import dev.trinopaimon.format.manifest.FileKind;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.manifest.IndexManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.CommitKind;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,8 +35,12 @@ import static com.google.common.collect.Iterables.getOnlyElement;
 final class DeltaBuilder
 {
     private final Table table;
+    private final TableState base;
     private final TableState latest;
-    private final DeletionVectorRules deletionVectors;
+    private final StagedFiles staged;
+    // A bucket-unaware table can have thousands of edits in one bucket, so these are made once for all of them
+    private final Map<BucketId, Map<ManifestEntry.Identity, ManifestEntry>> liveFiles = new HashMap<>();
+    private final Map<BucketId, BucketVectors> vectors = new LinkedHashMap<>();
     private final List<ManifestEntry> entries = new ArrayList<>();
     private final List<ManifestEntry> changelog = new ArrayList<>();
     private final ListMultimap<BucketId, IndexFileMeta> indexFiles = LinkedListMultimap.create();
@@ -48,8 +51,9 @@ final class DeltaBuilder
     DeltaBuilder(Table table, TableState base, TableState latest, StagedFiles staged)
     {
         this.table = table;
+        this.base = base;
         this.latest = latest;
-        this.deletionVectors = new DeletionVectorRules(table, base, latest, staged);
+        this.staged = staged;
         for (IndexManifestEntry entry : latest.indexEntries()) {
             String type = entry.file().indexType();
             if (!type.equals(IndexFileMeta.HASH) && !type.equals(IndexFileMeta.DELETION_VECTORS)) {
@@ -60,16 +64,14 @@ final class DeltaBuilder
     }
 
     /**
-     * Removes all data and index files of the chosen partitions, and returns the entries of the data files.
+     * Removes all data and index files of the chosen partitions.
+     *
+     * @param live the entries of their data files
      */
-    List<ManifestEntry> clear(Predicate<BinaryRow> partitions)
+    void clear(Predicate<BinaryRow> partitions, List<ManifestEntry> live)
     {
-        Map<BinaryRow, Boolean> decided = new HashMap<>();
-        Predicate<BucketId> chosen = bucket -> decided.computeIfAbsent(bucket.partition(), partitions::test);
-        List<ManifestEntry> live = latest.snapshot().map(snapshot -> SnapshotFiles.liveEntries(table, snapshot, chosen)).orElse(ImmutableList.of());
         live.forEach(entry -> entries.add(entry.withKind(FileKind.DELETE)));
-        indexFiles.keySet().removeIf(chosen);
-        return live;
+        indexFiles.keySet().removeIf(bucket -> partitions.test(bucket.partition()));
     }
 
     /**
@@ -79,9 +81,11 @@ final class DeltaBuilder
     {
         Map<String, ManifestEntry> removed = checkRemovedFilesAreLive(edit);
         checkLevelsStaySorted(edit, removed.keySet());
-        List<IndexFileMeta> indexes = deletionVectors.apply(edit, indexFiles.get(edit.bucket()));
+        if (BucketVectors.areAffectedBy(edit)) {
+            vectors.computeIfAbsent(edit.bucket(), bucket -> new BucketVectors(table, bucket, base, latest)).apply(edit);
+        }
         removed.values().forEach(entry -> entries.add(entry.withKind(FileKind.DELETE)));
-        add(edit, removed, indexes);
+        add(edit, removed);
     }
 
     /**
@@ -90,7 +94,8 @@ final class DeltaBuilder
     void fill(BucketEdit edit)
     {
         checkArgument(edit.files().removed().isEmpty(), "an overwrite removes files by itself");
-        add(edit, ImmutableMap.of(), edit.indexFiles(IndexFileMeta.DELETION_VECTORS));
+        add(edit, ImmutableMap.of());
+        indexFiles.putAll(edit.bucket(), edit.indexFiles(IndexFileMeta.DELETION_VECTORS));
     }
 
     /**
@@ -98,6 +103,10 @@ final class DeltaBuilder
      */
     Optional<SnapshotDelta> build(CommitKind kind)
     {
+        vectors.forEach((bucket, edited) -> {
+            indexFiles.get(bucket).removeIf(BucketVectors::holdsVectors);
+            indexFiles.putAll(bucket, edited.pack(staged));
+        });
         List<IndexManifestEntry> indexEntries = indexFiles.entries().stream().map(entry -> new IndexManifestEntry(entry.getKey(), entry.getValue())).collect(toImmutableList());
         if (entries.isEmpty() && changelog.isEmpty() && ImmutableSet.copyOf(indexEntries).equals(ImmutableSet.copyOf(latest.indexEntries()))) {
             return Optional.empty();
@@ -105,7 +114,7 @@ final class DeltaBuilder
         return Optional.of(new SnapshotDelta(kind, entries, changelog, indexEntries, false));
     }
 
-    private void add(BucketEdit edit, Map<String, ManifestEntry> removed, List<IndexFileMeta> indexes)
+    private void add(BucketEdit edit, Map<String, ManifestEntry> removed)
     {
         for (DataFileMeta file : edit.files().added()) {
             // A moved file may have travelled without its statistics
@@ -114,13 +123,11 @@ final class DeltaBuilder
         }
         edit.files().changelog().forEach(file -> changelog.add(edit.entry(FileKind.ADD, file)));
 
-        List<IndexFileMeta> updated = new ArrayList<>(indexes);
         List<IndexFileMeta> hashIndex = edit.indexFiles(IndexFileMeta.HASH);
         if (!hashIndex.isEmpty()) {
-            updated.removeIf(file -> file.indexType().equals(IndexFileMeta.HASH));
-            updated.add(getOnlyElement(hashIndex));
+            indexFiles.get(edit.bucket()).removeIf(file -> file.indexType().equals(IndexFileMeta.HASH));
+            indexFiles.put(edit.bucket(), getOnlyElement(hashIndex));
         }
-        indexFiles.replaceValues(edit.bucket(), updated);
     }
 
     private Map<String, ManifestEntry> checkRemovedFilesAreLive(BucketEdit edit)
@@ -128,7 +135,7 @@ final class DeltaBuilder
         if (edit.files().removed().isEmpty()) {
             return ImmutableMap.of();
         }
-        Map<ManifestEntry.Identity, ManifestEntry> live = Maps.uniqueIndex(latest.entries(edit.bucket()), ManifestEntry::identity);
+        Map<ManifestEntry.Identity, ManifestEntry> live = liveFiles.computeIfAbsent(edit.bucket(), bucket -> Maps.uniqueIndex(latest.entries(bucket), ManifestEntry::identity));
         ImmutableMap.Builder<String, ManifestEntry> removed = ImmutableMap.builder();
         for (DataFileMeta file : edit.files().removed()) {
             ManifestEntry entry = live.get(edit.entry(FileKind.DELETE, file).identity());

@@ -3,11 +3,15 @@ package dev.trinopaimon.writer.commit;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.manifest.ManifestFileMeta;
+import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.CommitKind;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -24,6 +28,9 @@ final class OverwritePlanner
     private final List<BucketEdit> edits;
     private final Optional<ConcurrentWrites> forbiddenWrites;
     private final StagedFiles staged;
+    // A retry reads only the new manifests. Were it as slow as the first attempt, a busy table would beat it again.
+    private final Map<String, List<ManifestEntry>> chosenEntries = new HashMap<>();
+    private final Map<BinaryRow, Boolean> chosenPartitions = new HashMap<>();
 
     private List<ManifestEntry> removed = ImmutableList.of();
 
@@ -46,7 +53,8 @@ final class OverwritePlanner
         BucketCountRules.checkOption(table, latestSchema, edits);
         forbiddenWrites.ifPresent(writes -> checkNoWriteIsLost(writes.advanceTo(latest.snapshot())));
         DeltaBuilder delta = new DeltaBuilder(table, latest, latest, staged);
-        removed = delta.clear(partitions);
+        removed = SnapshotFiles.fold(latest.manifests().stream().flatMap(manifest -> chosenEntries(manifest).stream()));
+        delta.clear(this::isChosen, removed);
         edits.forEach(delta::fill);
         return delta.build(CommitKind.OVERWRITE);
     }
@@ -57,6 +65,16 @@ final class OverwritePlanner
     List<ManifestEntry> removed()
     {
         return removed;
+    }
+
+    private List<ManifestEntry> chosenEntries(ManifestFileMeta manifest)
+    {
+        return chosenEntries.computeIfAbsent(manifest.fileName(), _ -> table.manifests().readEntries(manifest, this::isChosen));
+    }
+
+    private boolean isChosen(BinaryRow partition)
+    {
+        return chosenPartitions.computeIfAbsent(partition, partitions::test);
     }
 
     private void checkNoWriteIsLost(List<ManifestEntry> changedFiles)

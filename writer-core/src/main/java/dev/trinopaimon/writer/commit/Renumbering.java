@@ -1,7 +1,9 @@
 package dev.trinopaimon.writer.commit;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import com.google.common.collect.SetMultimap;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.manifest.DataFileMeta;
@@ -13,7 +15,9 @@ import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.type.BigintType;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -21,11 +25,16 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 /**
  * Makes inserted rows newer than those that other commits put into their bucket first. Racing writers start from the same
  * sequence number, and readers go by the number, not by the order of commits.
+ * <p>
+ * An instance serves all attempts of a commit. A retry builds on the copies and comparisons of the attempt before, or it
+ * would take as long, and lose to a busy table again.
  */
 final class Renumbering
 {
     private final Table table;
     private final RunCopier copier;
+    private final Map<List<DataFileMeta>, List<DataFileMeta>> copies = new HashMap<>();
+    private final SetMultimap<List<DataFileMeta>, String> comparedRivals = HashMultimap.create();
 
     Renumbering(Table table, RunCopier copier)
     {
@@ -35,14 +44,15 @@ final class Renumbering
 
     BucketEdit apply(BucketEdit edit, TableState latest)
     {
-        List<DataFileMeta> files = edit.files().added();
-        if (files.isEmpty() || table.kind() == TableKind.UNAWARE_APPEND || edit.bucket().bucket() == CoreOptions.POSTPONE_BUCKET) {
+        List<DataFileMeta> written = edit.files().added();
+        if (written.isEmpty() || table.kind() == TableKind.UNAWARE_APPEND || edit.bucket().bucket() == CoreOptions.POSTPONE_BUCKET) {
             return edit;
         }
+        List<DataFileMeta> files = copies.getOrDefault(written, written);
         long first = files.stream().mapToLong(DataFileMeta::minSequenceNumber).min().orElseThrow();
         List<ManifestEntry> rivals = latest.entries(edit.bucket()).stream().filter(entry -> entry.file().maxSequenceNumber() >= first).collect(toImmutableList());
         if (rivals.isEmpty()) {
-            return edit;
+            return withAdded(edit, files);
         }
 
         long shift = rivals.stream().mapToLong(entry -> entry.file().maxSequenceNumber()).max().orElseThrow() + 1 - first;
@@ -50,10 +60,12 @@ final class Renumbering
             // The numbers of an append file are only in its manifest entry
             return withAdded(edit, Lists.transform(files, file -> shifted(file, shift)));
         }
-        if (!SharedKeys.exist(table, edit.addedEntries(), rivals, ImmutableList.of())) {
-            return edit;
+        List<ManifestEntry> unseen = rivals.stream().filter(rival -> !comparedRivals.containsEntry(written, rival.file().fileName())).collect(toImmutableList());
+        if (SharedKeys.exist(table, edit.addedEntries(), unseen, ImmutableList.of())) {
+            copies.put(written, copier.copyData(edit.bucket(), files, edit.bucket(), page -> shifted(page, shift)));
         }
-        return withAdded(edit, copier.copyData(edit.bucket(), files, edit.bucket(), page -> shifted(page, shift)));
+        comparedRivals.putAll(written, Lists.transform(unseen, rival -> rival.file().fileName()));
+        return withAdded(edit, copies.getOrDefault(written, written));
     }
 
     private Page shifted(Page records, long shift)

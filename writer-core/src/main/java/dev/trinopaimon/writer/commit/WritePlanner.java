@@ -37,6 +37,8 @@ final class WritePlanner
     private final Map<BucketId, BucketEdit> lifts;
     private final StagedFiles staged;
     private final ConcurrentWrites concurrentWrites;
+    private final RunCopier copier;
+    private final Renumbering renumbering;
 
     private List<BucketEdit> planned = ImmutableList.of();
 
@@ -52,6 +54,8 @@ final class WritePlanner
         this.lifts = lifts;
         this.staged = staged;
         this.concurrentWrites = new ConcurrentWrites(table, base);
+        this.copier = new RunCopier(table, staged);
+        this.renumbering = new Renumbering(table, copier);
     }
 
     @Override
@@ -65,10 +69,8 @@ final class WritePlanner
         TableState baseState = latest.at(base);
         checkKeys(latest.snapshot());
 
-        RunCopier copier = new RunCopier(table, staged);
         planned = new Rerouting(table, copier, staged).apply(edits, baseState, latest);
         if (mode != Mode.CHANGE_ROWS) {
-            Renumbering renumbering = new Renumbering(table, copier);
             planned = planned.stream().map(edit -> renumbering.apply(edit, latest)).collect(toImmutableList());
         }
         planned = planned.stream().map(edit -> lifted(edit, baseState, latest)).collect(toImmutableList());

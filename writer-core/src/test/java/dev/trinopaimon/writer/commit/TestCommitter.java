@@ -1,9 +1,17 @@
 package dev.trinopaimon.writer.commit;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.ObjectArrays;
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.index.DeletionVector;
+import dev.trinopaimon.format.index.DeletionVectorFiles;
+import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.testing.OracleTable;
@@ -23,8 +31,11 @@ import org.junit.jupiter.api.io.TempDir;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
@@ -119,6 +130,54 @@ final class TestCommitter
         assertThat(table.open().snapshots().ids()).containsExactly(1L, 2L);
         assertThat(table.read()).containsExactly("1|ours", "2|ours", "3|rival");
         assertNoFileMissingOrUnused(table);
+    }
+
+    @Test
+    void testRetryRepeatsNoCopy()
+    {
+        OracleTable table = keyTable("write-only=true");
+        PendingWrite write = insert(table, row(1, "ours"), row(5, "ours"));
+        table.insert(row(1, "rival"));
+        AtomicInteger attempts = new AtomicInteger();
+        Set<String> copies = new HashSet<>();
+        write.commit(WatchedStorage.open(table, (name, operation) -> {
+            if (name.matches(PUBLISH_SNAPSHOT) && attempts.incrementAndGet() <= 3) {
+                // Only the last of these shares a key
+                table.insert(row(2 + attempts.get(), "rival"));
+            }
+            if (name.matches("finish .*/data-.*")) {
+                copies.add(name);
+            }
+            return operation.run();
+        }), CommitHooks.NONE);
+        assertThat(copies).hasSize(2);
+        assertThat(table.read()).containsExactly("1|ours", "3|rival", "4|rival", "5|ours");
+        assertNoFileMissingOrUnused(table);
+    }
+
+    @Test
+    void testManyCompactionsOfABucketRewriteItsVectorsOnce()
+    {
+        OracleTable table = oracle().createTable("t", "k INT", "deletion-vectors.enabled=true", "write-only=true");
+        IntStream.range(0, 6).forEach(file -> table.insert(row(file), row(-1)));
+        List<ManifestEntry> files = SnapshotFiles.liveEntries(table.open(), table.open().snapshots().latest().orElseThrow(), _ -> true);
+        BucketId bucket = files.getFirst().bucket();
+        DeletionVector secondRow = new DeletionVector();
+        secondRow.delete(1);
+        IndexFileMeta vectors = DeletionVectorFiles.write(table.open(), bucket, Maps.toMap(Lists.transform(files, entry -> entry.file().fileName()), _ -> secondRow));
+        FileChanges deletes = new FileChanges(ImmutableList.of(), ImmutableList.of(), ImmutableList.of(), ImmutableList.of(vectors));
+        new Committer(table.open(), CommitHooks.NONE).changeRows(table.open().snapshots().latest(), ImmutableList.of(BucketChange.ofWrite(bucket, -1, deletes)));
+
+        List<String> operations = new ArrayList<>();
+        Table watched = WatchedStorage.open(table, (name, operation) -> {
+            operations.add(name);
+            return operation.run();
+        });
+        new Committer(watched, CommitHooks.NONE).compact(table.open().snapshots().latest(), files.subList(0, 3).stream()
+                .map(entry -> BucketChange.ofCompaction(bucket, -1, FileChanges.replacing(ImmutableList.of(entry.file()), ImmutableList.of())))
+                .toList());
+        assertThat(operations).filteredOn(name -> name.matches("(newInput|finish) .*/index/index-.*")).hasSize(2);
+        assertThat(table.read()).containsExactly("3", "4", "5");
     }
 
     @Test
@@ -230,10 +289,11 @@ final class TestCommitter
     @Test
     void testManifestsMergeWhenPaimonsDo()
     {
-        List<String> settings = ImmutableList.of("manifest.merge-min-count=4", "manifest.full-compaction-threshold-size=1b");
+        List<String> settings = ImmutableList.of("manifest.merge-min-count=4", "manifest.full-compaction-threshold-size=1b", "manifest.merge-min-count=4 manifest.merge.skip-on-write-only=true");
         for (String setting : settings) {
-            OracleTable ours = oracle().createTable("ours" + settings.indexOf(setting), "k INT", "primary-key=k", "bucket=1", "write-only=true", setting);
-            OracleTable paimons = oracle().createTable("paimons" + settings.indexOf(setting), "k INT", "primary-key=k", "bucket=1", "write-only=true", setting);
+            String[] options = Splitter.on(' ').splitToStream("primary-key=k bucket=1 write-only=true " + setting).toArray(String[]::new);
+            OracleTable ours = oracle().createTable("ours" + settings.indexOf(setting), "k INT", options);
+            OracleTable paimons = oracle().createTable("paimons" + settings.indexOf(setting), "k INT", options);
             for (int key = 0; key < 9; key++) {
                 if (key == 3) {
                     ours.compact();
