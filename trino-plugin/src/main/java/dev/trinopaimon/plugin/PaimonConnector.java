@@ -23,6 +23,7 @@ import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
+import io.trino.spi.connector.ConnectorPageSourceProviderFactory;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTransactionHandle;
@@ -50,7 +51,7 @@ public final class PaimonConnector
     private final LifeCycleManager lifeCycleManager;
     private final Provider<PaimonMetadata> metadata;
     private final ConnectorSplitManager splitManager;
-    private final ConnectorPageSourceProvider pageSourceProvider;
+    private final ConnectorPageSourceProviderFactory pageSourceProviders;
     private final ConnectorPageSinkProvider pageSinkProvider;
     private final ConnectorNodePartitioningProvider partitioningProvider;
     private final Procedures procedures;
@@ -62,7 +63,7 @@ public final class PaimonConnector
             LifeCycleManager lifeCycleManager,
             Provider<PaimonMetadata> metadata,
             ConnectorSplitManager splitManager,
-            ConnectorPageSourceProvider pageSourceProvider,
+            Provider<ConnectorPageSourceProvider> pageSourceProvider,
             ConnectorPageSinkProvider pageSinkProvider,
             ConnectorNodePartitioningProvider partitioningProvider,
             Procedures procedures,
@@ -73,7 +74,7 @@ public final class PaimonConnector
         this.lifeCycleManager = requireNonNull(lifeCycleManager, "lifeCycleManager is null");
         this.metadata = requireNonNull(metadata, "metadata is null");
         this.splitManager = new ClassLoaderSafeConnectorSplitManager(splitManager, classLoader);
-        this.pageSourceProvider = new ClassLoaderSafeConnectorPageSourceProvider(pageSourceProvider, classLoader);
+        this.pageSourceProviders = () -> new ClassLoaderSafeConnectorPageSourceProvider(pageSourceProvider.get(), classLoader);
         this.pageSinkProvider = new ClassLoaderSafeConnectorPageSinkProvider(pageSinkProvider, classLoader);
         this.partitioningProvider = new ClassLoaderSafeNodePartitioningProvider(partitioningProvider, classLoader);
         this.procedures = requireNonNull(procedures, "procedures is null");
@@ -116,9 +117,9 @@ public final class PaimonConnector
     }
 
     @Override
-    public ConnectorPageSourceProvider getPageSourceProvider()
+    public ConnectorPageSourceProviderFactory getPageSourceProviderFactory()
     {
-        return pageSourceProvider;
+        return pageSourceProviders;
     }
 
     @Override

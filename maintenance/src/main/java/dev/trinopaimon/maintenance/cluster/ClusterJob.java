@@ -10,16 +10,22 @@ import dev.trinopaimon.maintenance.sort.RowSorter;
 import dev.trinopaimon.maintenance.sort.SortJob;
 import dev.trinopaimon.maintenance.sort.SortResult;
 import dev.trinopaimon.maintenance.sort.SortSettings;
+import dev.trinopaimon.reader.Blocks;
 import dev.trinopaimon.reader.PageReader;
 import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.buffer.RowBuffer;
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.VariableWidthBlock;
+import io.trino.spi.block.VariableWidthBlockBuilder;
 import io.trino.spi.connector.SourcePage;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -31,6 +37,7 @@ public final class ClusterJob
         implements Job
 {
     private static final int SAMPLE_ROWS = 8192;
+    private static final int SAMPLED_PREFIX_BYTES = 256;
 
     private final Table table;
     private final ClusterTask task;
@@ -95,8 +102,29 @@ public final class ClusterJob
         }
         nextSampledRow -= page.getPositionCount();
         if (!positions.isEmpty()) {
-            sample.append(Pages.select(page.getPage(), positions));
+            Page rows = Pages.select(page.getPage(), positions);
+            sample.append(new Page(IntStream.range(0, rows.getChannelCount()).mapToObj(channel -> prefixes(rows.getBlock(channel))).toArray(Block[]::new)));
         }
+    }
+
+    /**
+     * Bounds the sample's memory. A prefix ranks the rows in the same order as its whole value, only less finely.
+     */
+    private static Block prefixes(Block block)
+    {
+        if (!(Blocks.flatten(block) instanceof VariableWidthBlock values)) {
+            return block;
+        }
+        VariableWidthBlockBuilder prefixes = new VariableWidthBlockBuilder(null, values.getPositionCount(), 0);
+        for (int position = 0; position < values.getPositionCount(); position++) {
+            if (values.isNull(position)) {
+                prefixes.appendNull();
+            }
+            else {
+                prefixes.writeEntry(values.getSlice(position), 0, Math.min(values.getSliceLength(position), SAMPLED_PREFIX_BYTES));
+            }
+        }
+        return prefixes.build();
     }
 
     private Job startSort()

@@ -25,6 +25,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
 /**
  * The compaction that a statement does to the buckets that it writes.
  * <p>
@@ -54,7 +56,8 @@ public final class CompactionOnWrite
         }
         // After an overwrite, the next full compaction must not report the new rows as changes
         boolean full = written.overwrite() ? fullCompactionInterval(table).isPresent() : isFullCompactionDue(table, written.base(), bucket, written.added());
-        List<BucketCompaction> compactions = planner.plan(bucket, full ? Strategy.FULL : Strategy.MINOR);
+        // An append table's backlog may be of any size, and each writer of a bucket-unaware partition sees the same one
+        List<BucketCompaction> compactions = full ? planner.plan(bucket, Strategy.FULL) : planner.plan(bucket, Strategy.MINOR).stream().limit(1).collect(toImmutableList());
         try {
             return run(table, compactions, context);
         }

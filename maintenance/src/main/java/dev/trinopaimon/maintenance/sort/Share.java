@@ -1,5 +1,6 @@
 package dev.trinopaimon.maintenance.sort;
 
+import com.google.common.primitives.Ints;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.FileOptions;
 
@@ -15,6 +16,9 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  */
 public record Share(int index, int count)
 {
+    // Each share repeats the reading, and the list of files
+    private static final int MAX_COUNT = 32;
+
     public Share
     {
         checkArgument(index >= 0 && index < count, "share %s is outside [0, %s)", index, count);
@@ -26,7 +30,7 @@ public record Share(int index, int count)
     public static List<Share> cut(Table table, long bytes, long statementBytes, int parallelism, int limit)
     {
         long bytesPerJob = Math.max(1, Math.max(FileOptions.targetFileSize(table), statementBytes / parallelism));
-        int count = Math.clamp(bytes / bytesPerJob, 1, Math.min(limit, parallelism));
+        int count = Math.clamp(bytes / bytesPerJob, 1, Ints.min(limit, parallelism, MAX_COUNT));
         return IntStream.range(0, count).mapToObj(index -> new Share(index, count)).collect(toImmutableList());
     }
 }

@@ -49,6 +49,19 @@ final class TestCompactionOnWrite
     }
 
     @Test
+    void testWriteMergesOneGroupOfABacklog()
+    {
+        Maintained table = Maintained.create("k INT", "write-only=true");
+        IntStream.range(0, 12).forEach(key -> table.oracle().insert(row(key)));
+        long size = table.files().getFirst().fileSize();
+        table.sql("ALTER TABLE <t> SET PROPERTIES write_only = 'false', target_file_size = '%s b'".formatted(size * 2 - 10));
+
+        table.insert("(12)");
+        assertThat(table.files()).hasSize(10);
+        assertThat(table.rows()).hasSize(13);
+    }
+
+    @Test
     void testStartsAtTheTrigger()
     {
         Maintained table = Maintained.create("k INT, v INT", KEYED + "num-sorted-run.compaction-trigger=3");

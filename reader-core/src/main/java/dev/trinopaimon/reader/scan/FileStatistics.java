@@ -18,9 +18,11 @@ import io.trino.spi.type.Type;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -37,6 +39,12 @@ public final class FileStatistics
     private final Table table;
     private final List<Integer> keyIds;
     private final Set<Integer> partitionIds;
+    // Finding a column takes time in a wide table, and all files of a schema ask the same
+    private final Map<Column, Optional<StoredColumn>> storedColumns = new ConcurrentHashMap<>();
+
+    private record Column(long schemaId, int fieldId) {}
+
+    private record StoredColumn(DataField field, int position, DataType currentType) {}
 
     public FileStatistics(Table table)
     {
@@ -67,13 +75,12 @@ public final class FileStatistics
 
     private ColumnBounds decodeBounds(DataFileMeta file, int fieldId)
     {
-        TableSchema fileSchema = table.schema(file.schemaId());
-        Optional<DataField> stored = fileSchema.findField(fieldId);
+        Optional<StoredColumn> stored = storedColumns.computeIfAbsent(new Column(file.schemaId(), fieldId), this::find);
         if (stored.isEmpty()) {
             return new ColumnBounds(Optional.empty(), Optional.empty(), OptionalLong.of(file.rowCount()), file.rowCount());
         }
-        DataField field = stored.orElseThrow();
-        if (!(field.type() instanceof ScalarType type) || !keepsValues(type, table.schema().findField(fieldId).orElseThrow().type())) {
+        DataField field = stored.orElseThrow().field();
+        if (!(field.type() instanceof ScalarType type) || !keepsValues(type, stored.orElseThrow().currentType())) {
             return ColumnBounds.unknown(file.rowCount());
         }
 
@@ -84,8 +91,15 @@ public final class FileStatistics
         }
         ColumnBounds bounds = keyPosition > 0
                 ? ColumnBounds.of(file.keyStats(), keyPosition, type, file.rowCount())
-                : ColumnBounds.of(file.valueStats(), file.valueStatsColumns().map(names -> names.indexOf(field.name())).orElseGet(() -> fileSchema.fields().indexOf(field)), type, file.rowCount());
+                : ColumnBounds.of(file.valueStats(), file.valueStatsColumns().map(names -> names.indexOf(field.name())).orElse(stored.orElseThrow().position()), type, file.rowCount());
         return file.fileName().endsWith(".orc") ? loosenForOrc(bounds, type) : bounds;
+    }
+
+    private Optional<StoredColumn> find(Column column)
+    {
+        TableSchema schema = table.schema(column.schemaId());
+        return schema.findField(column.fieldId())
+                .map(field -> new StoredColumn(field, schema.fields().indexOf(field), table.schema().findField(field.id()).orElseThrow().type()));
     }
 
     /**

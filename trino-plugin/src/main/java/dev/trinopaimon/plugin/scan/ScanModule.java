@@ -18,6 +18,6 @@ public final class ScanModule
         binder.bind(BucketedScans.class).in(SINGLETON);
         binder.bind(ScanMetadata.class).in(SINGLETON);
         binder.bind(ConnectorSplitManager.class).to(PaimonSplitManager.class).in(SINGLETON);
-        binder.bind(ConnectorPageSourceProvider.class).to(PaimonPageSourceProvider.class).in(SINGLETON);
+        binder.bind(ConnectorPageSourceProvider.class).to(PaimonPageSourceProvider.class);
     }
 }

@@ -37,8 +37,9 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  */
 final class ColumnEstimates
 {
-    // Above this, decoding every file's bounds would cost more than a better plan is likely to save
+    // Above these, decoding every file's bounds would cost more than a better plan is likely to save
     private static final int MAX_FILES_FOR_BOUNDS = 20_000;
+    private static final int MAX_BOUNDS = 1_000_000;
     // A column that was this close to unique is taken to grow with the table
     private static final double NEARLY_UNIQUE = 0.9;
     private static final Set<ScalarKind> COUNTABLE = Sets.immutableEnumSet(ScalarKind.TINYINT, ScalarKind.SMALLINT, ScalarKind.INT, ScalarKind.BIGINT, ScalarKind.DATE);
@@ -89,7 +90,7 @@ final class ColumnEstimates
         }
         MergeEngineType engine = table.options().get(CoreOptions.MERGE_ENGINE);
         boolean rowsAreRecords = !table.schema().hasPrimaryKey() || engine == MergeEngineType.DEDUPLICATE || engine == MergeEngineType.FIRST_ROW;
-        if (files.size() > MAX_FILES_FOR_BOUNDS || !(rowsAreRecords || table.schema().primaryKeys().contains(field.name()))) {
+        if (files.size() > Math.min(MAX_FILES_FOR_BOUNDS, MAX_BOUNDS / table.schema().fields().size()) || !(rowsAreRecords || table.schema().primaryKeys().contains(field.name()))) {
             return ImmutableList.of();
         }
         return files.stream().map(file -> fileStatistics.bounds(file, field.id())).collect(toImmutableList());

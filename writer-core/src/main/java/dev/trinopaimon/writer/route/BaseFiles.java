@@ -1,6 +1,8 @@
 package dev.trinopaimon.writer.route;
 
+import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.Suppliers;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
@@ -14,7 +16,6 @@ import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.manifest.IndexManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.ManifestStore;
 import dev.trinopaimon.format.manifest.PartitionBounds;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.options.CoreOptions;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
@@ -37,22 +39,20 @@ import static java.util.Objects.requireNonNull;
 
 /**
  * The files of the snapshot that a statement starts from. It is shared by the statement's threads on a node, and reads
- * a manifest or an index at most once, when a partition first needs it.
+ * a manifest or an index when a partition first needs it.
  */
 public final class BaseFiles
 {
-    // An exchange needs the hash indexes too, and has no way to report them to the engine
-    private static final long MAX_HASH_INDEX_BYTES = Runtime.getRuntime().maxMemory() / 3;
-
     private final Table table;
     private final Optional<Snapshot> snapshot;
-    private final Supplier<List<Manifest>> manifests = Suppliers.memoize(this::listManifests);
+    private final long maxIndexBytes;
+    private final Supplier<List<ManifestFileMeta>> manifests = Suppliers.memoize(this::listManifests);
+    // Soft, because most entries belong to partitions that the statement may never touch
+    private final ConcurrentMap<String, ListMultimap<BinaryRow, ManifestEntry>> manifestEntries = CacheBuilder.newBuilder().softValues().<String, ListMultimap<BinaryRow, ManifestEntry>>build().asMap();
     private final Supplier<ListMultimap<BinaryRow, IndexManifestEntry>> indexEntries = Suppliers.memoize(this::readIndexEntries);
     private final Map<BinaryRow, Partition> partitions = new ConcurrentHashMap<>();
 
     private final AtomicLong hashIndexBytes = new AtomicLong();
-
-    private record Manifest(ManifestFileMeta meta, Supplier<ListMultimap<BinaryRow, ManifestEntry>> entries) {}
 
     private record Partition(Supplier<Map<Integer, BucketFiles>> buckets, Supplier<HashIndex> hashIndex) {}
 
@@ -61,6 +61,13 @@ public final class BaseFiles
      */
     public BaseFiles(Table table, Optional<Snapshot> snapshot)
     {
+        this(table, snapshot, Runtime.getRuntime().maxMemory() / 3);
+    }
+
+    @VisibleForTesting
+    BaseFiles(Table table, Optional<Snapshot> snapshot, long maxIndexBytes)
+    {
+        this.maxIndexBytes = maxIndexBytes;
         this.table = requireNonNull(table, "table is null");
         this.snapshot = requireNonNull(snapshot, "snapshot is null");
     }
@@ -131,6 +138,16 @@ public final class BaseFiles
                 .map(BucketFiles::totalBuckets);
     }
 
+    /**
+     * The engine's limits come too late for an index, which is loaded in one step, and an exchange cannot even report it.
+     */
+    void checkIndexFits(String index, long bytes)
+    {
+        if (bytes > maxIndexBytes) {
+            throw new TrinoException(EXCEEDED_LOCAL_MEMORY_LIMIT, "Cannot write table %s: %s needs at least %s, which is more than a third of the heap".formatted(table.name(), index, DataSize.succinctBytes(bytes)));
+        }
+    }
+
     HashIndex hashIndex(BinaryRow partition)
     {
         return partition(partition).hashIndex().get();
@@ -144,27 +161,26 @@ public final class BaseFiles
     private Map<Integer, BucketFiles> readBuckets(BinaryRow partition)
     {
         List<ManifestEntry> live = SnapshotFiles.fold(manifests.get().stream()
-                .filter(manifest -> PartitionBounds.mayHold(table.partitionCodec(), manifest.meta(), partition))
-                .flatMap(manifest -> manifest.entries().get().get(partition).stream()));
+                .filter(manifest -> PartitionBounds.mayHold(table.partitionCodec(), manifest, partition))
+                .flatMap(manifest -> entries(manifest).get(partition).stream()));
         return Maps.uniqueIndex(SnapshotFiles.byBucket(table, live, indexEntries.get().get(partition)), bucket -> bucket.bucket().bucket());
     }
 
     private HashIndex readHashIndex(BinaryRow partition)
     {
         List<IndexManifestEntry> entries = indexEntries.get().get(partition).stream().filter(entry -> entry.file().indexType().equals(IndexFileMeta.HASH)).collect(toImmutableList());
-        long bytes = hashIndexBytes.addAndGet(HashIndex.sizeInBytes(entries));
-        if (bytes > MAX_HASH_INDEX_BYTES) {
-            throw new TrinoException(EXCEEDED_LOCAL_MEMORY_LIMIT, "Cannot write table %s: the hash index of its dynamic buckets needs %s, which is more than a third of the heap".formatted(table.name(), DataSize.succinctBytes(bytes)));
-        }
+        checkIndexFits("the hash index of its dynamic buckets", hashIndexBytes.addAndGet(HashIndex.sizeInBytes(entries)));
         return new HashIndex(table, entries);
     }
 
-    private List<Manifest> listManifests()
+    private List<ManifestFileMeta> listManifests()
     {
-        ManifestStore store = table.manifests();
-        return snapshot.map(store::dataManifests).orElse(ImmutableList.of()).stream()
-                .map(meta -> new Manifest(meta, Suppliers.memoize(() -> Multimaps.index(store.readEntries(meta), entry -> entry.bucket().partition()))))
-                .collect(toImmutableList());
+        return snapshot.map(table.manifests()::dataManifests).orElse(ImmutableList.of());
+    }
+
+    private ListMultimap<BinaryRow, ManifestEntry> entries(ManifestFileMeta manifest)
+    {
+        return manifestEntries.computeIfAbsent(manifest.fileName(), _ -> Multimaps.index(table.manifests().readEntries(manifest), entry -> entry.bucket().partition()));
     }
 
     private ListMultimap<BinaryRow, IndexManifestEntry> readIndexEntries()

@@ -96,6 +96,7 @@ final class KeyDirectory
     {
         if (locations.put(key, location) == NOWHERE) {
             retainedBytes += key.length + BYTES_PER_ENTRY;
+            base.checkIndexFits("the index of keys that may move between partitions", retainedBytes);
         }
     }
 

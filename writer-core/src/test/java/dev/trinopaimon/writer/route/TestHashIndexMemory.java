@@ -13,10 +13,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 import static dev.trinopaimon.format.testing.TextRows.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 final class TestHashIndexMemory
 {
@@ -33,5 +35,16 @@ final class TestHashIndexMemory
 
         assertThat(writers.getFirst().retainedBytes()).isBetween(8L * keys, 16L * keys);
         assertThat(writers.getLast().retainedBytes()).isZero();
+    }
+
+    @Test
+    void testKeysOfACrossPartitionTableAreLimited(@TempDir Path warehouse)
+    {
+        Table table = new PaimonOracle(warehouse).createTable("t", "k INT, p INT", "primary-key=k", "partition=p").open();
+        PendingWrite.write(table, WriteMode.APPEND, BucketCompactor.NONE, IntStream.range(0, 1000).mapToObj(key -> row(key, 1)).toList()).commit();
+
+        new KeyDirectory(new BaseFiles(table, table.snapshots().latest(), 100_000)).load(Optional.empty());
+        assertThatThrownBy(() -> new KeyDirectory(new BaseFiles(table, table.snapshots().latest(), 10_000)).load(Optional.empty()))
+                .hasMessageContainingAll("test.t", "keys that may move between partitions");
     }
 }
