@@ -8,6 +8,7 @@ import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.snapshot.SnapshotStore;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.maintenance.history.StartTags;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
@@ -79,7 +80,11 @@ final class RetainedFiles
                 }
                 Optional<Snapshot> snapshot = snapshots.find(id);
                 snapshot.ifPresent(found -> files.spareChangelog(branch, found));
-                reachedEnd = snapshot.isPresent() && spareUnlessGone(branch, snapshot.orElseThrow(), "snapshot " + id, () -> !snapshots.find(id).equals(snapshot));
+                reachedEnd = snapshot.isPresent() && spareUnlessGone(
+                        branch,
+                        "snapshot " + id,
+                        () -> files.spareContent(branch, snapshot.orElseThrow()),
+                        () -> !snapshots.find(id).equals(snapshot) || StartTags.isUnprotected(branch, id));
                 sparedFirst |= reachedEnd;
             }
             if (reachedEnd) {
@@ -93,17 +98,17 @@ final class RetainedFiles
     {
         TagStore tags = new TagStore(branch);
         for (Tag tag : tags.list()) {
-            spareUnlessGone(branch, tag.snapshot(), "tag '%s'".formatted(tag.name()), () -> tags.find(tag.name()).isEmpty());
+            spareUnlessGone(branch, "tag '%s'".formatted(tag.name()), () -> files.spareTagged(branch, tag.snapshot()), () -> tags.find(tag.name()).isEmpty());
         }
     }
 
     /**
      * A snapshot that still exists but cannot be read may need any file, so that fails.
      */
-    private boolean spareUnlessGone(Table branch, Snapshot snapshot, String holder, BooleanSupplier isGone)
+    private static boolean spareUnlessGone(Table branch, String holder, Runnable spare, BooleanSupplier isGone)
     {
         try {
-            files.spareContent(branch, snapshot);
+            spare.run();
             return true;
         }
         catch (TrinoException e) {

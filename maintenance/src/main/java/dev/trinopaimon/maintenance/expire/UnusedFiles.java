@@ -3,6 +3,7 @@ package dev.trinopaimon.maintenance.expire;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.FileKind;
+import dev.trinopaimon.format.manifest.IndexManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestFileMeta;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkState;
@@ -70,19 +72,32 @@ final class UnusedFiles
      */
     void spareContent(Table table, Snapshot snapshot)
     {
+        spareContent(table, snapshot, table.manifests()::dataManifests, table.manifests()::readIndexEntries);
+    }
+
+    /**
+     * The same for a tag. Every expiry asks about the same tags, so their lists come from the cache.
+     */
+    void spareTagged(Table table, Snapshot snapshot)
+    {
+        spareContent(table, snapshot, table.manifests()::cachedDataManifests, table.manifests()::cachedIndexEntries);
+    }
+
+    private void spareContent(Table table, Snapshot snapshot, Function<Snapshot, List<ManifestFileMeta>> dataManifests, Function<Snapshot, List<IndexManifestEntry>> indexEntries)
+    {
         if (visited.contains(snapshot.baseManifestList().fileName())) {
             return;
         }
-        List<ManifestFileMeta> manifests = ImmutableList.<ManifestFileMeta>builder()
-                .addAll(spareList(table, snapshot.baseManifestList()))
-                .addAll(spareList(table, snapshot.deltaManifestList()))
-                .build();
+        List<ManifestFileMeta> manifests = dataManifests.apply(snapshot);
+        spare(snapshot.baseManifestList().fileName());
+        spare(snapshot.deltaManifestList().fileName());
+        manifests.forEach(this::spare);
         SnapshotFiles.fold(entriesInQuestion(table, manifests)).forEach(this::spare);
         snapshot.statistics().ifPresent(this::spare);
         // A property may name a file, such as Paimon's plan for reassigning row ids
         snapshot.properties().values().forEach(this::spare);
         snapshot.indexManifest().filter(name -> !visited.contains(name)).ifPresent(name -> {
-            table.manifests().readIndexEntries(snapshot).forEach(entry -> spare(entry.file().fileName()));
+            indexEntries.apply(snapshot).forEach(entry -> spare(entry.file().fileName()));
             spare(name);
             visited.add(name);
         });
@@ -119,10 +134,7 @@ final class UnusedFiles
     {
         List<ManifestFileMeta> manifests = table.manifests().readList(list);
         spare(list.fileName());
-        for (ManifestFileMeta manifest : manifests) {
-            spare(manifest.fileName());
-            spare(sidecarOf(manifest));
-        }
+        manifests.forEach(this::spare);
         return manifests;
     }
 
@@ -138,6 +150,12 @@ final class UnusedFiles
                     .collect(toImmutableList())));
         }
         return entries.stream();
+    }
+
+    private void spare(ManifestFileMeta manifest)
+    {
+        spare(manifest.fileName());
+        spare(sidecarOf(manifest));
     }
 
     private void spare(ManifestEntry entry)

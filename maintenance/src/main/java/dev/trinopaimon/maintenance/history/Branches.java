@@ -13,11 +13,9 @@ import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.ALREADY_EXISTS;
 import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
 import static java.util.Objects.requireNonNull;
@@ -77,10 +75,7 @@ public final class Branches
             throw TableErrors.unsupported(main.name(), "drop branch '%s' of".formatted(name), "option '%s' names it".formatted(option));
         });
         Table branch = new Table(main.environment(), main.name(), new TablePaths(main.paths().root(), name), main.schema());
-        Map<Table, Tag> startTags = startTags(branch);
-        startTags.forEach((holder, tag) -> StartTags.moveTo(holder, tag.snapshot(), StartTags.heldBy(branch).stream()
-                .filter(offspring -> new TagStore(holder).find(offspring.name()).isEmpty())
-                .collect(toImmutableList())));
+        Map<Table, Tag> startTags = StartTags.handOver(branch);
         Location directory = TablePaths.child(main.paths().branchesDirectory(), TablePaths.BRANCH_PREFIX + name);
         main.snapshotServer().ifPresent(server -> server.dropBranch(main, name));
         try {
@@ -92,20 +87,6 @@ public final class Branches
             throw TableErrors.fileSystemFailure(main.name(), "delete", directory, e);
         }
         startTags.forEach((holder, tag) -> new Tags(holder).drop(tag.name()));
-    }
-
-    /**
-     * The tags that other branches hold for this one, by their holders. One may have been moved to an earlier snapshot.
-     */
-    private static Map<Table, Tag> startTags(Table branch)
-    {
-        Map<Table, Tag> tags = new LinkedHashMap<>();
-        new TagStore(branch).find(StartTags.nameFor(branch.paths().branch())).ifPresent(start -> {
-            for (Table other : new BranchStore(branch).others()) {
-                new TagStore(other).find(start.name()).filter(tag -> tag.snapshot().id() <= start.snapshot().id()).ifPresent(tag -> tags.put(other, tag));
-            }
-        });
-        return tags;
     }
 
     private void checkName(String name)

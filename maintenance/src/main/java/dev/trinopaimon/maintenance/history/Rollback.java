@@ -1,7 +1,6 @@
 package dev.trinopaimon.maintenance.history;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
@@ -14,10 +13,8 @@ import dev.trinopaimon.format.snapshot.SnapshotStore;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.format.type.ScalarKind;
-import dev.trinopaimon.format.type.ScalarType;
-import dev.trinopaimon.reader.cast.Casts;
 import dev.trinopaimon.reader.engine.RuleChanges;
+import dev.trinopaimon.reader.file.NarrowedValues;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.CommitQueue;
 import io.trino.spi.TrinoException;
@@ -25,7 +22,6 @@ import io.trino.spi.TrinoException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_ERROR;
@@ -43,8 +39,6 @@ import static java.util.Objects.requireNonNull;
  */
 public final class Rollback
 {
-    private static final Set<ScalarKind> EXACT_NUMBERS = Sets.immutableEnumSet(ScalarKind.TINYINT, ScalarKind.SMALLINT, ScalarKind.INT, ScalarKind.BIGINT, ScalarKind.DECIMAL);
-
     private final Table table;
     private final SnapshotStore snapshots;
 
@@ -70,7 +64,7 @@ public final class Rollback
     {
         WriteSupport.checkChangeable(table);
         checkUsable(target);
-        StartTags.moveTo(table, target, StartTags.heldBy(table).stream().filter(tag -> tag.snapshot().id() > target.id()).collect(toImmutableList()));
+        StartTags.rollBack(table, target);
         if (table.snapshotServer().isPresent()) {
             return rollBackOnServer(table.snapshotServer().orElseThrow(), target);
         }
@@ -129,23 +123,12 @@ public final class Rollback
         if (!ids(then.partitionFields()).equals(ids(table.schema().partitionFields())) || !ids(then.keyFields()).equals(ids(table.schema().keyFields()))) {
             throw TableErrors.unsupported(table.name(), "roll back", "snapshot %s has other primary or partition keys".formatted(target.id()));
         }
-        RuleChanges.findObstacle(table.withSchema(then), table, target).or(() -> findNarrowedColumn(then)).ifPresent(obstacle -> {
+        Table before = table.withSchema(then);
+        RuleChanges.findObstacle(before, table, target).or(() -> NarrowedValues.findMisfit(before, table, target)).ifPresent(obstacle -> {
             throw TableErrors.unsupported(table.name(), "roll back", "its definition has changed since snapshot %s, and %s. Undo that change first".formatted(target.id(), obstacle));
         });
         // Fails, before anything is deleted, if the target has lost its manifests
         SnapshotFiles.buckets(table, target, _ -> true);
-    }
-
-    /**
-     * Only the rows of that moment were checked when its type changed.
-     */
-    private Optional<String> findNarrowedColumn(TableSchema then)
-    {
-        return table.schema().fields().stream()
-                .filter(column -> column.type() instanceof ScalarType to && EXACT_NUMBERS.contains(to.kind())
-                        && then.findField(column.id()).filter(old -> old.type() instanceof ScalarType from && !Casts.keepsValues(from, to)).isPresent())
-                .map(column -> "the values of that time may not fit the type of column '%s'".formatted(column.name()))
-                .findFirst();
     }
 
     /**

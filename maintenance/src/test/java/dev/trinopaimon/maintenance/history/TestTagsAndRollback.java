@@ -16,10 +16,13 @@ import dev.trinopaimon.writer.testing.Faults;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import org.apache.paimon.options.ExpireConfig;
+import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaChange;
+import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -116,7 +119,7 @@ final class TestTagsAndRollback
         new Rollback(table.open()).toSnapshot(2);
         TagRemoval.removeExpired(table.open());
 
-        table.insert(row(1, 9)).compact().paimon().newExpireSnapshots().config(ExpireConfig.builder().snapshotRetainMin(1).snapshotRetainMax(1).build()).expire();
+        expireInPaimon(table.insert(row(1, 9)).compact());
         assertThat(new PaimonOracle(warehouse).table("t$branch_child").read()).containsExactly("1|3");
         branches.drop("child");
         assertThat(table.paimon().tagManager().allTagNames()).isEmpty();
@@ -130,10 +133,68 @@ final class TestTagsAndRollback
         assertThatThrownBy(() -> new Tags(table.open()).create("dev", Optional.empty(), Optional.empty())).hasMessageContaining("has a branch of that name");
         new FastForward(table.insert(row(2, 4)).open().loadBranch("dev").orElseThrow(), table.open()).run();
 
-        table.insert(row(2, 9)).compact().paimon().newExpireSnapshots().config(ExpireConfig.builder().snapshotRetainMin(1).snapshotRetainMax(1).build()).expire();
+        expireInPaimon(table.insert(row(2, 9)).compact());
+        assertThat(new PaimonOracle(warehouse).table("t$branch_dev").read()).containsExactly("1|3", "2|4");
+
+        // The branch still lists a snapshot whose manifests Paimon has deleted
+        assertThat(SnapshotExpiry.run(table.insert(row(3, 3)).open(), LATEST_ONLY, 50).snapshots()).isPositive();
+        OrphanFiles.remove(table.open(), Instant.MAX, false);
         assertThat(new PaimonOracle(warehouse).table("t$branch_dev").read()).containsExactly("1|3", "2|4");
         new Branches(table.open()).drop("dev");
         assertThat(table.paimon().tagManager().allTagNames()).isEmpty();
+    }
+
+    @Test
+    void testFastForwardKeepsTheBranchesOfABranch()
+    {
+        OracleTable table = threeCommits();
+        Branches branches = new Branches(table.open());
+        branches.create("dev", table.open());
+        OracleTable dev = new PaimonOracle(warehouse).table("t$branch_dev");
+        branches.create("child", table.open().loadBranch("dev").orElseThrow());
+        dev.insert(row(1, 4)).compact();
+        new FastForward(table.open(), table.open().loadBranch("dev").orElseThrow()).run();
+
+        expireInPaimon(table.insert(row(2, 9)).compact());
+        assertThat(new PaimonOracle(warehouse).table("t$branch_child").read()).containsExactly("1|3");
+        branches.drop("child");
+        branches.drop("dev");
+        assertThat(table.paimon().tagManager().allTagNames()).isEmpty();
+    }
+
+    @Test
+    void testRollbackOfAFastForwardedBranchMovesItsTag()
+    {
+        OracleTable table = threeCommits();
+        Branches branches = new Branches(table.open());
+        branches.create("dev", table.open());
+        OracleTable dev = new PaimonOracle(warehouse).table("t$branch_dev").insert(row(1, 4)).compact();
+        Table branch = table.open().loadBranch("dev").orElseThrow();
+        new FastForward(table.open(), branch).run();
+        branches.create("child", branch);
+        new Rollback(branch).toSnapshot(3);
+
+        expireInPaimon(table.insert(row(1, 9)).compact());
+        assertThat(dev.read()).containsExactly("1|3");
+        assertThat(new PaimonOracle(warehouse).table("t$branch_child").read()).containsExactly("1|4");
+        branches.drop("dev");
+        branches.drop("child");
+        assertThat(table.paimon().tagManager().allTagNames()).isEmpty();
+    }
+
+    @Test
+    void testRollbackPastARetypedNumber()
+    {
+        Schema.Builder columns = Schema.newBuilder().column("k", DataTypes.INT()).column("d", DataTypes.DECIMAL(10, 2)).column("r", DataTypes.ROW(DataTypes.FIELD(0, "v", DataTypes.BIGINT())));
+        OracleTable table = new PaimonOracle(warehouse).createTable("t", columns, "primary-key=k", "bucket=1")
+                .insert(row(1, BigDecimal.ONE, row(5_000_000_000L)))
+                .insert(row(1, BigDecimal.ONE, row(5L)))
+                .compact()
+                .insert(row(2, BigDecimal.TEN, row(6L)))
+                .alter(SchemaChange.updateColumnType("d", DataTypes.DECIMAL(14, 4)), SchemaChange.updateColumnType(new String[] {"r", "v"}, DataTypes.INT(), true));
+        assertThatThrownBy(() -> new Rollback(table.open()).toSnapshot(1)).hasMessageContaining("a value of column 'r' that is out of range for integer");
+        new Rollback(table.open()).toSnapshot(3);
+        assertThat(table.read()).hasSize(1);
     }
 
     @Test
@@ -196,5 +257,10 @@ final class TestTagsAndRollback
     private OracleTable threeCommits()
     {
         return new PaimonOracle(warehouse).createTable("t", "k INT, v INT", "primary-key=k", "bucket=1").insert(row(1, 1)).insert(row(1, 2)).insert(row(1, 3));
+    }
+
+    private static void expireInPaimon(OracleTable table)
+    {
+        table.paimon().newExpireSnapshots().config(ExpireConfig.builder().snapshotRetainMin(1).snapshotRetainMax(1).build()).expire();
     }
 }

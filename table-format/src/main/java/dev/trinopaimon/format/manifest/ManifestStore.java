@@ -60,7 +60,7 @@ public final class ManifestStore
     }
 
     /**
-     * For queries. Commits and maintenance read the lists anew, and so notice when a snapshot has expired.
+     * For queries and tags. Commits and maintenance otherwise read the lists anew, and so notice when a snapshot has expired.
      */
     public List<ManifestFileMeta> cachedDataManifests(Snapshot snapshot)
     {

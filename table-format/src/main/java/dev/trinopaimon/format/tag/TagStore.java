@@ -9,6 +9,7 @@ import io.trino.filesystem.Location;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Gatherers;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -22,6 +23,8 @@ public final class TagStore
 {
     private static final String PREFIX = "tag-";
     private static final int MAX_NAME_BYTES = 200;
+    // The expiry after each commit reads all tags, and a table may have hundreds
+    private static final int CONCURRENT_READS = 16;
     private static final CharMatcher FORBIDDEN = CharMatcher.anyOf("/\\").or(CharMatcher.javaIsoControl());
 
     private final Table table;
@@ -48,7 +51,8 @@ public final class TagStore
         try {
             return table.storage().listFileNames(directory).stream()
                     .filter(fileName -> fileName.startsWith(PREFIX))
-                    .flatMap(fileName -> read(fileName.substring(PREFIX.length())).stream())
+                    .gather(Gatherers.mapConcurrent(CONCURRENT_READS, fileName -> read(fileName.substring(PREFIX.length()))))
+                    .flatMap(Optional::stream)
                     .sorted(comparingLong((Tag tag) -> tag.snapshot().id()).thenComparing(Tag::name))
                     .collect(toImmutableList());
         }

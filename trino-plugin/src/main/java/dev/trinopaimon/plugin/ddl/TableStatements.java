@@ -18,6 +18,7 @@ import dev.trinopaimon.plugin.PaimonColumnHandle;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.history.TableVersions;
 import dev.trinopaimon.reader.engine.RuleChanges;
+import dev.trinopaimon.reader.file.NarrowedValues;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
@@ -150,7 +151,9 @@ public final class TableStatements
             TypeChange.checkOlderFiles(editor.table(), after);
             checkRowsStay(editor.table(), after, NOT_SUPPORTED);
             if (!TypeChange.acceptsLoss(after)) {
-                NarrowedValues.check(editor.table(), after);
+                after.snapshots().latest().flatMap(snapshot -> NarrowedValues.findMisfit(editor.table(), after, snapshot)).ifPresent(misfit -> {
+                    throw TableErrors.unsupported(after.name(), "alter", "cannot change the type of a column: %s. Replace such values, compact, and try again".formatted(misfit));
+                });
             }
         });
     }

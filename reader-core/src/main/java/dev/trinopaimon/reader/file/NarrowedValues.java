@@ -1,14 +1,14 @@
-package dev.trinopaimon.plugin.ddl;
+package dev.trinopaimon.reader.file;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
@@ -18,8 +18,6 @@ import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.PageReader;
 import dev.trinopaimon.reader.ReadContext;
-import dev.trinopaimon.reader.file.DataFiles;
-import dev.trinopaimon.reader.file.FileRead;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ColumnarArray;
 import io.trino.spi.block.ColumnarMap;
@@ -53,9 +51,9 @@ import static io.trino.spi.type.SmallintType.SMALLINT;
 import static io.trino.spi.type.TinyintType.TINYINT;
 
 /**
- * Refuses a change of type while a file holds a number that the new type cannot, which would read as another number or as null.
+ * Finds a stored number that a column's new type cannot hold, which would read as another number or as null.
  */
-final class NarrowedValues
+public final class NarrowedValues
 {
     /**
      * @param values takes the numbers out of a block of the column
@@ -77,17 +75,27 @@ final class NarrowedValues
 
     private NarrowedValues() {}
 
-    static void check(Table before, Table after)
+    /**
+     * Returns what stands against reading the snapshot with the new types.
+     */
+    public static Optional<String> findMisfit(Table before, Table after, Snapshot snapshot)
     {
         List<Narrowing> narrowings = before.schema().fields().stream()
                 .flatMap(column -> after.schema().findField(column.id()).stream().flatMap(changed -> find(column, UnaryOperator.identity(), column.type(), changed.type())))
                 .collect(toImmutableList());
         if (narrowings.isEmpty()) {
-            return;
+            return Optional.empty();
         }
-        for (BucketFiles bucket : before.snapshots().latest().map(snapshot -> SnapshotFiles.buckets(before, snapshot, _ -> true)).orElse(ImmutableList.of())) {
-            bucket.files().forEach(file -> narrowings.forEach(narrowing -> check(before, bucket.bucket(), file, narrowing)));
+        for (BucketFiles bucket : SnapshotFiles.buckets(before, snapshot, _ -> true)) {
+            for (LiveFile file : bucket.files()) {
+                for (Narrowing narrowing : narrowings) {
+                    if (!fileFits(before, bucket.bucket(), file, narrowing)) {
+                        return Optional.of("file %s holds a value of column '%s' that is out of range for %s".formatted(file.meta().fileName(), narrowing.column().name(), narrowing.to().getDisplayName()));
+                    }
+                }
+            }
         }
+        return Optional.empty();
     }
 
     private static Stream<Narrowing> find(DataField column, UnaryOperator<Block> values, DataType from, DataType to)
@@ -111,15 +119,15 @@ final class NarrowedValues
         return from.equals(REAL) || from.equals(DOUBLE) || (isExact(from) && !fits(largest(from), to));
     }
 
-    private static void check(Table table, BucketId bucket, LiveFile file, Narrowing narrowing)
+    private static boolean fileFits(Table table, BucketId bucket, LiveFile file, Narrowing narrowing)
     {
         try (PageReader pages = DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), ImmutableList.of(narrowing.column()), narrowing.misfits()), ReadContext.unaccounted())) {
             for (Optional<SourcePage> page = pages.nextPage(); page.isPresent(); page = pages.nextPage()) {
                 if (page.orElseThrow().getPositionCount() > 0 && !allFit(narrowing.values().apply(page.orElseThrow().getBlock(0)), narrowing)) {
-                    throw TableErrors.unsupported(table.name(), "alter", "cannot change the type of '%s': file %s holds a value that is out of range for %s. Replace such values, compact, and try again"
-                            .formatted(narrowing.column().name(), file.meta().fileName(), narrowing.to().getDisplayName()));
+                    return false;
                 }
             }
+            return true;
         }
     }
 
