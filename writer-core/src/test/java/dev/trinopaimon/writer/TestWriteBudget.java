@@ -1,5 +1,6 @@
 package dev.trinopaimon.writer;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.ObjectArrays;
@@ -88,6 +89,27 @@ final class TestWriteBudget
 
             assertThat(getOnlyElement(write(table, rows, Long.MAX_VALUE)).write().added()).hasSize(1);
             assertThat(table.read()).as(engine).isEqualTo(expected.read());
+        }
+    }
+
+    @Test
+    void testSpillsDoNotChangeWhatRecordsCombineTo()
+    {
+        Random random = new Random(1);
+        List<List<Object>> rows = IntStream.range(0, PAGES * PAGE_ROWS)
+                .mapToObj(index -> TextRows.row(random.nextInt(1500), random.nextInt(100), random.nextInt(2) == 0 ? index : null, random.nextInt(20) == 0 ? "-D" : "+I"))
+                .toList();
+        List<String> definitions = ImmutableList.of(
+                "merge-engine=partial-update fields.g.sequence-group=v fields.v.aggregate-function=last_non_null_value",
+                "merge-engine=aggregation fields.v.aggregate-function=sum rowkind.field=op aggregation.remove-record-on-delete=true");
+        for (String definition : definitions) {
+            PaimonOracle oracle = new PaimonOracle(directory.resolve("lake" + definitions.indexOf(definition)));
+            String[] options = Splitter.on(' ').splitToStream("primary-key=k bucket=1 " + definition).toArray(String[]::new);
+            OracleTable expected = oracle.createTable("expected", "k INT, g INT, v INT, op STRING", options).insertAll(rows);
+            OracleTable table = oracle.createTable("spilled", "k INT, g INT, v INT, op STRING", ObjectArrays.concat(options, "write-buffer-size=" + BUDGET));
+
+            write(table, rows, Long.MAX_VALUE);
+            assertThat(table.read()).as(definition).isEqualTo(expected.read());
         }
     }
 

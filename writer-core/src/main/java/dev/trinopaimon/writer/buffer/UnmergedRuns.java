@@ -3,10 +3,12 @@ package dev.trinopaimon.writer.buffer;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.ValueOrder;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.PageReader;
+import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.merge.KeySorter;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.reader.merge.RecordPage;
@@ -25,8 +27,8 @@ import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Sorted runs that keep every record of a key, oldest first. They serve an engine that combines records in the order of
- * {@code sequence.field}: a later run may hold a record that belongs between two of an earlier one.
+ * Sorted runs that keep every record of a key, oldest first. They serve an engine that cannot combine the records
+ * of a later run on their own: one may belong between two of an earlier run, or take something from those.
  */
 final class UnmergedRuns
 {
@@ -53,7 +55,9 @@ final class UnmergedRuns
     static boolean areNeeded(Table table)
     {
         return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
-            case PARTIAL_UPDATE, AGGREGATION -> !table.options().get(CoreOptions.SEQUENCE_FIELD).isEmpty();
+            case PARTIAL_UPDATE, AGGREGATION -> !table.options().get(CoreOptions.SEQUENCE_FIELD).isEmpty()
+                    || table.options().values().containsKey(WriteOptions.ROW_KIND_FIELD.key())
+                    || MergeEngines.needsOlderRecords(table);
             case DEDUPLICATE, FIRST_ROW -> false;
         };
     }

@@ -4,6 +4,7 @@ import dev.trinopaimon.format.row.ValueOrder;
 import io.airlift.slice.Slice;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;
+import io.trino.spi.type.DoubleType;
 import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarcharType;
@@ -88,7 +89,15 @@ public final class ColumnBounds
     }
 
     /**
-     * There is none with NaN, whose place in the order readers disagree on.
+     * For manifests, where NaN is the greatest value. Paimon takes a file without bounds for one without values when it seeks extremes.
+     */
+    Optional<Object> upperBoundOrNaN(int length)
+    {
+        return upperBound(length).or(() -> max.filter(_ -> type instanceof DoubleType || type instanceof RealType).map(value -> readNativeValue(type, value, 0)));
+    }
+
+    /**
+     * There is none with NaN, whose place in the order the readers of data files disagree on.
      */
     public Optional<Object> upperBound(int length)
     {

@@ -106,7 +106,7 @@ final class FileStatistics
         List<OptionalLong> nullCounts = new ArrayList<>();
         for (Column column : columns) {
             StatsMode mode = column.mode();
-            Optional<Object> high = mode.hasBounds() ? column.bounds().upperBound(mode.boundLength()) : Optional.empty();
+            Optional<Object> high = mode.hasBounds() ? column.bounds().upperBoundOrNaN(mode.boundLength()) : Optional.empty();
             highs.add(high);
             lows.add(high.map(_ -> column.bounds().lowerBound(mode.boundLength())));
             nullCounts.add(mode.countsNulls() ? OptionalLong.of(column.bounds().nullCount()) : OptionalLong.empty());

@@ -144,8 +144,8 @@ final class TestRollingFileWriter
         OracleTable table = oracle.createTable("floats", "nan DOUBLE, zero DOUBLE, negative_zero FLOAT");
         DataFileMeta file = getOnlyElement(WrittenFiles.append(table, ImmutableList.of(row(1.0, 0.0, -0.0f), row(Double.NaN, 0.0, -0.0f))));
         RowCodec codec = new RowCodec(table.open().schema().fields());
-        assertThat(codec.values(file.valueStats().minValues())).containsExactly(Optional.empty(), Optional.of(-0.0), Optional.of((long) Float.floatToIntBits(-0.0f)));
-        assertThat(codec.values(file.valueStats().maxValues())).containsExactly(Optional.empty(), Optional.of(0.0), Optional.of(0L));
+        assertThat(codec.values(file.valueStats().minValues())).containsExactly(Optional.of(1.0), Optional.of(-0.0), Optional.of((long) Float.floatToIntBits(-0.0f)));
+        assertThat(codec.values(file.valueStats().maxValues())).containsExactly(Optional.of(Double.NaN), Optional.of(0.0), Optional.of(0L));
     }
 
     @Test
