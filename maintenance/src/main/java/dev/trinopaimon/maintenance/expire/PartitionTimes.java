@@ -62,7 +62,8 @@ public final class PartitionTimes
      */
     public static void checkStrict(Table table, List<BinaryRow> partitions)
     {
-        if (!table.options().get(ExpiryOptions.PARTITION_TIMESTAMP_STRICT) || table.schema().partitionKeys().isEmpty()) {
+        boolean hasFormat = table.options().find(ExpiryOptions.PARTITION_TIMESTAMP_FORMATTER).isPresent() || table.options().find(ExpiryOptions.PARTITION_TIMESTAMP_PATTERN).isPresent();
+        if (!table.options().get(ExpiryOptions.PARTITION_TIMESTAMP_STRICT) || !hasFormat || table.schema().partitionKeys().isEmpty()) {
             return;
         }
         PartitionTimes times = new PartitionTimes(table);

@@ -5,6 +5,7 @@ import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.testing.OracleTable.Change;
 import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.writer.commit.CommitQueue;
+import dev.trinopaimon.writer.testing.PaimonAudit;
 import io.trino.execution.QueryStats;
 import io.trino.server.BasicQueryInfo;
 import io.trino.spi.QueryId;
@@ -62,6 +63,19 @@ final class TestCompactProcedure
                     assertThat(table.execute("optimize").values()).containsOnly(0L);
                     assertThat(table.snapshot()).isEqualTo(compacted);
 
+                    table.execute("create_tag('compacted')");
+                    table.sql("INSERT INTO <t> VALUES (1, 50, 'undone')");
+                    for (String procedure : List.of(
+                            "rollback_to_tag('compacted')",
+                            "compact_manifests",
+                            "expire_snapshots(retention_threshold => '0s', retain_last => 1)",
+                            "drop_tag('compacted')",
+                            "remove_orphan_files(retention_threshold => '0s')")) {
+                        table.execute(procedure);
+                        assertThat(table.rows()).as(procedure).isEqualTo(rows);
+                    }
+                    PaimonAudit.assertNoFileMissingOrUnused(table.oracle());
+
                     table.oracle().commit((paimon, writer) -> {
                         GenericRow added = PaimonValues.toPaimonRow(paimon.rowType(), row(0, 100, "c"));
                         // Paimon leaves the choice of a dynamic bucket to its caller
@@ -90,6 +104,7 @@ final class TestCompactProcedure
         assertThat(table.execute("compact WHERE (dt = '2024-01-01' AND region = 'x') OR (dt = '2024-02-01' AND region = 'y')")).containsEntry("compacted_buckets_count", 2L);
         assertThat(table.execute("compact WHERE dt LIKE '2024-01%'")).containsEntry("compacted_buckets_count", 1L);
         assertThatThrownBy(() -> table.execute("compact WHERE v LIKE '%a'")).hasMessageContaining("WHERE may only use partition columns");
+        assertThatThrownBy(() -> table.execute("compact WHERE lower(CASE WHEN region = 'x' THEN dt ELSE region END) = 'a'")).hasMessageContaining("cannot hand over this WHERE");
         assertThatThrownBy(() -> table.execute("compact WHERE CAST(region AS int) > 0")).hasMessageContaining("WHERE fails for partition");
 
         table.sql("UPDATE <t> SET v = 'b' WHERE substr(dt, 6, 2) = '02' AND v LIKE '%a' AND region = 'x'");

@@ -305,6 +305,18 @@ final class TestAlterTable
     }
 
     @Test
+    void testSequenceGroupKeepsItsNulls()
+    {
+        OracleTable table = create("(k integer, g integer, v varchar) WITH (%s, merge_engine = 'partial-update', extra_properties = MAP(ARRAY['fields.g.sequence-group'], ARRAY['v']))".formatted(KEYED))
+                .insert(row(1, 1, "a"))
+                .insert(row(1, 2, null));
+        String setFunction = "SET PROPERTIES extra_properties = MAP(ARRAY['fields.g.sequence-group', 'fields.v.aggregate-function'], ARRAY['v', 'last_non_null_value'])";
+        assertAlterRefused(table, setFunction, INVALID_TABLE_PROPERTY, "full compaction");
+        alter(table.compact(), setFunction);
+        assertBothRead(table, "1|2|null");
+    }
+
+    @Test
     void testLookupIsNotTurnedOnOverPartialAggregates()
     {
         OracleTable table = create("(k integer, v integer) WITH (%s, merge_engine = 'aggregation', fields_default_aggregate_function = 'sum')".formatted(KEYED)).insert(row(1, 1)).compact().insert(row(1, 2));

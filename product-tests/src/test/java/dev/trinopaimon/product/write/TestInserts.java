@@ -145,6 +145,10 @@ final class TestInserts
         table.update("INSERT INTO %s VALUES (1, '20240102')", 1);
         table.assertRows("1|20240102");
         PaimonAudit.assertNoFileMissingOrUnused(table.oracle());
+
+        WrittenTable withoutFormat = WrittenTable.byPaimon("k INT, region STRING", "partition=region", "partition.timestamp-format.strict=true");
+        withoutFormat.oracle().insert(TextRows.row(1, "eu"));
+        withoutFormat.update("INSERT INTO %s VALUES (2, 'eu')", 1);
     }
 
     @Test

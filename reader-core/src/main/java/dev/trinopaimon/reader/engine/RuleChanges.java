@@ -151,7 +151,7 @@ public final class RuleChanges
                 rules.put("sequence-group", ColumnOptions.columnsInKey(key).stream().map(name -> table.schema().findField(name).map(DataField::id)).collect(toImmutableList()));
             }
         });
-        rules.put("aggregate-function", new ColumnFunctions(table).configuredName(column).orElse(ColumnFunctions.LAST_NON_NULL_VALUE));
+        rules.put("aggregate-function", new ColumnFunctions(table).configuredName(column).orElse(rules.containsKey("sequence-group") ? ColumnFunctions.LAST_VALUE : ColumnFunctions.LAST_NON_NULL_VALUE));
         return rules;
     }
 

@@ -1,10 +1,11 @@
 package dev.trinopaimon.plugin.scan;
 
-import com.google.common.collect.Sets;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.manifest.ManifestStore;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
@@ -20,6 +21,7 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
 
@@ -30,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
@@ -37,8 +40,8 @@ import static java.util.stream.Collectors.partitioningBy;
 
 /**
  * Enforces conditions on partition columns that are no domains, such as {@code day LIKE '2026-01%'}, by listing the partitions
- * that meet them. That takes all manifests, so it is done only for the statements that the engine runs on whole partitions
- * when no filter remains: DELETE and procedures. There is one instance per transaction.
+ * that meet them. That takes all manifests, so it is done only for procedures and for row changes, of which the engine runs
+ * a DELETE on whole partitions when no filter remains. There is one instance per transaction.
  */
 public final class PartitionConditions
 {
@@ -63,12 +66,27 @@ public final class PartitionConditions
         procedureByQuery.put(session.getQueryId(), Optional.of(call));
     }
 
+    /**
+     * The engine fails with an internal error if a filter remains in a procedure.
+     */
+    public void checkMayKeepFilter(ConnectorSession session)
+    {
+        procedureByQuery.getOrDefault(session.getQueryId(), Optional.empty()).ifPresent(call -> {
+            throw TableErrors.unsupported(call.table().name(), "run %s on".formatted(call.arguments().procedure()), "Trino cannot hand over this WHERE; use comparisons, IN, LIKE and functions of partition columns");
+        });
+    }
+
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, PaimonTableHandle handle, Constraint constraint)
     {
         if (!procedureByQuery.containsKey(session.getQueryId()) || constraint.getExpression().equals(Constant.TRUE) || handle.selection().kind() != Selection.Kind.LATEST || handle.limit().isPresent()) {
             return Optional.empty();
         }
         Optional<PaimonExecuteHandle> call = procedureByQuery.get(session.getQueryId());
+        // Alone, it stands for conditions that the engine cannot translate, and keeps whatever a connector does
+        if (constraint.getExpression() instanceof Call opaque && opaque.getFunctionName().getName().equals("$engine_expression")) {
+            checkMayKeepFilter(session);
+            return Optional.empty();
+        }
         // A procedure's scan is planned on main, even if it runs on a branch
         PaimonTableHandle subject = call.map(PaimonExecuteHandle::table).filter(table -> !table.equals(handle.table())).map(table -> TableVersions.latest(table.open(environment))).orElse(handle);
         Table table = subject.table().open(environment);
@@ -85,7 +103,7 @@ public final class PartitionConditions
         ConnectorExpressionEvaluator.Prepared condition = evaluator.prepare(session, ConnectorExpressions.and(conjuncts.get(true)));
         Predicate<BinaryRow> candidate = PartitionFilter.of(table, handle).and(PartitionFilter.of(table, constraint.getSummary().transformKeys(PaimonColumnHandle.class::cast)));
         Set<BinaryRow> chosen = new HashSet<>();
-        for (BinaryRow partition : Sets.filter(livePartitions(table, subject.snapshot()), candidate::test)) {
+        for (BinaryRow partition : livePartitions(table, subject.snapshot(), candidate)) {
             Optional<Boolean> matches = PartitionFilter.evaluate(table, condition, variables, partition);
             if (matches.isEmpty()) {
                 call.ifPresent(procedure -> {
@@ -100,8 +118,10 @@ public final class PartitionConditions
         return Optional.of(new ConstraintApplicationResult<>(handle.withPartitions(Optional.of(chosen)), constraint.getSummary(), ConnectorExpressions.and(conjuncts.get(false)), false));
     }
 
-    private static Set<BinaryRow> livePartitions(Table table, Optional<Snapshot> snapshot)
+    private static Set<BinaryRow> livePartitions(Table table, Optional<Snapshot> snapshot, Predicate<BinaryRow> candidates)
     {
-        return snapshot.stream().flatMap(found -> SnapshotFiles.liveEntries(table, found, _ -> true).stream()).map(entry -> entry.bucket().partition()).collect(toImmutableSet());
+        ManifestStore store = table.manifests();
+        Stream<ManifestEntry> entries = snapshot.stream().flatMap(found -> store.dataManifests(found).stream()).flatMap(manifest -> store.readEntries(manifest, candidates).stream());
+        return SnapshotFiles.fold(entries).stream().map(entry -> entry.bucket().partition()).collect(toImmutableSet());
     }
 }

@@ -63,7 +63,11 @@ public final class PartitionDeletes
         WriteSupport.checkChangeable(table);
         // Read first, since nothing may fail the statement once it has committed
         List<IndexManifestEntry> indexes = handle.snapshot().map(table.manifests()::readIndexEntries).orElse(ImmutableList.of());
-        CommitResult result = new Committer(table, hooks).dropPartitions(PartitionFilter.of(table, handle));
+        Committer committer = new Committer(table, hooks);
+        // A list of partitions lacks those that another commit creates, so only a part of that commit's rows would go
+        CommitResult result = handle.partitions().isPresent()
+                ? committer.rewrite(handle.snapshot(), PartitionFilter.of(table, handle), ImmutableList.of())
+                : committer.dropPartitions(PartitionFilter.of(table, handle));
 
         long baseId = handle.snapshot().map(Snapshot::id).orElse(0L);
         boolean raced = !result.snapshots().isEmpty() && result.snapshots().getFirst().id() != baseId + 1;

@@ -10,6 +10,7 @@ import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.MergeOptions;
 import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
@@ -63,7 +64,7 @@ final class DeltaCheck
     static boolean hasDeleteRecords(Table table)
     {
         TableOptions options = table.options();
-        boolean combinesDeletes = table.needsLookup() || options.get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE;
+        boolean combinesDeletes = table.needsLookup() || options.get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE || options.get(WriteOptions.DELETES_ARE_LOGGED);
         return !options.get(CoreOptions.IGNORE_DELETE) && switch (options.get(CoreOptions.MERGE_ENGINE)) {
             case DEDUPLICATE -> true;
             case PARTIAL_UPDATE -> combinesDeletes && options.get(MergeOptions.PARTIAL_UPDATE_REMOVE_ON_DELETE);
