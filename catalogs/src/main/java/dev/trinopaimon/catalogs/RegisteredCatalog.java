@@ -1,7 +1,9 @@
 package dev.trinopaimon.catalogs;
 
+import com.google.common.base.Throwables;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.catalog.CatalogErrors;
@@ -24,7 +26,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
-import static dev.trinopaimon.format.catalog.CatalogErrors.cleanUpAfter;
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
 import static io.trino.spi.StandardErrorCode.CONFIGURATION_INVALID;
 import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 import static java.util.Objects.requireNonNull;
@@ -159,12 +161,16 @@ public final class RegisteredCatalog
     @Override
     public void renameTable(TableName source, TableName target)
     {
-        Location from = existing(source).location();
+        Registry.Entry entry = existing(source);
+        Location from = entry.location();
+        Location to = places.defaultLocation(target);
         if (registry.recordsLocations()) {
+            if (entry.ownsFiles() && !to.path().equals(from.path()) && places.hasFiles(target, to) && !registry.hasTable(target)) {
+                throw TableErrors.unsupported(source, "rename", "%s holds other files, which dropping table %s in Flink or Spark would delete".formatted(to, target));
+            }
             renameEntry(source, target);
             return;
         }
-        Location to = places.defaultLocation(target);
         if (!places.directories(from).move(source, from, to)) {
             throw CatalogErrors.renameTargetExists(source, target);
         }
@@ -172,7 +178,12 @@ public final class RegisteredCatalog
             renameEntry(source, target);
         }
         catch (RuntimeException e) {
-            cleanUpAfter(e, () -> registry.find(source).ifPresent(_ -> places.directories(to).move(target, to, from)));
+            try {
+                registry.find(source).ifPresent(_ -> places.directories(to).move(target, to, from));
+            }
+            catch (RuntimeException _) {
+                throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "It is unknown whether table %s was renamed: %s. If it is still listed under that name, move %s back to %s".formatted(source, e.getMessage(), to, from), e);
+            }
             throw e;
         }
     }
@@ -182,12 +193,17 @@ public final class RegisteredCatalog
     {
         Registry.Entry entry = existing(name);
         Location location = entry.location();
-        // Asked first too, so that a table whose files are out of reach stays whole
+        // Asked first, so that a table whose files are out of reach stays whole
         boolean deleteFiles = entry.ownsFiles() && places.hasFiles(name, location);
-        registry.unregister(name, entry);
-        // A Hive metastore deletes the files that it can reach
-        if (deleteFiles && places.hasFiles(name, location)) {
-            places.directories(location).delete(name, location);
+        // The entry goes first, because the metastore may refuse that
+        registry.unregister(name);
+        try {
+            if (deleteFiles) {
+                places.directories(location).delete(name, location);
+            }
+        }
+        catch (TrinoException e) {
+            throw new TrinoException(e::getErrorCode, "Table %s was dropped, but its files remain. Delete %s: %s".formatted(name, location, Throwables.getRootCause(e)), e);
         }
     }
 

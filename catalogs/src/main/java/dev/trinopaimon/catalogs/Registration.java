@@ -3,6 +3,7 @@ package dev.trinopaimon.catalogs;
 import com.google.common.base.Throwables;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.catalog.CatalogErrors;
 import dev.trinopaimon.format.catalog.NewRows;
 import dev.trinopaimon.format.catalog.StagingArea;
 import dev.trinopaimon.format.catalog.TableDirectories;
@@ -34,7 +35,11 @@ record Registration(Registry registry, TablePlaces places)
 
     Table stage(TableName name, TableSchema schema, boolean replace)
     {
-        Location location = registry.find(name).map(Registry.Entry::location).orElseGet(() -> places.vacantLocation(name));
+        Optional<Registry.Entry> existing = registry.find(name);
+        if (replace && existing.filter(entry -> !entry.ownsFiles()).isPresent()) {
+            throw CatalogErrors.cannotReplace(name, "as an external table");
+        }
+        Location location = existing.map(Registry.Entry::location).orElseGet(() -> places.vacantLocation(name));
         return places.directories(location).stage(places.tableAt(name, location, schema), replace);
     }
 
@@ -110,9 +115,9 @@ record Registration(Registry registry, TablePlaces places)
      */
     private boolean redefine(Table next, Optional<TableSchema> previous, BooleanSupplier publish)
     {
-        registry.describe(next, previous);
         Runnable restore = () -> storedSchema(next).ifPresent(stored -> registry.describe(next.withSchema(stored), Optional.of(next.schema())));
         try {
+            registry.describe(next, previous);
             if (publish.getAsBoolean()) {
                 return true;
             }

@@ -72,7 +72,7 @@ public interface Registry
      */
     boolean rename(TableName source, TableName target);
 
-    void unregister(TableName name, Entry entry);
+    void unregister(TableName name);
 
     ViewStore views();
 

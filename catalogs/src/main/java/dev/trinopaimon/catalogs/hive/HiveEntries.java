@@ -107,10 +107,13 @@ record HiveEntries(ThriftClient thrift)
         return true;
     }
 
-    void drop(TableName name, boolean deleteData)
+    /**
+     * Leaves the files, since the metastore would delete them, or copy them to its trash, within the time-out of one call.
+     */
+    void drop(TableName name)
     {
         thrift.write("drop " + name, client -> {
-            client.dropTable(name.database(), name.table(), deleteData);
+            client.dropTable(name.database(), name.table(), false);
             return name;
         });
     }

@@ -148,7 +148,11 @@ public final class HiveRegistry
     @Override
     public boolean register(Table table)
     {
-        return entries.create(HiveTables.describe(HiveTables.newTable(table.name(), table.paths().root(), locationInParameters), table.schema(), HivePartitions.areListed(table), Optional.empty()));
+        return entries.create(HiveTables.describe(
+                HiveTables.newTable(table.name(), table.paths().root(), table.schema().options(), locationInParameters),
+                table.schema(),
+                HivePartitions.areListed(table),
+                Optional.empty()));
     }
 
     @Override
@@ -175,9 +179,9 @@ public final class HiveRegistry
     }
 
     @Override
-    public void unregister(TableName name, Entry entry)
+    public void unregister(TableName name)
     {
-        entries.drop(name, entry.ownsFiles());
+        entries.drop(name);
     }
 
     @Override

@@ -44,6 +44,7 @@ final class HiveTables
     static final String LOCATION_PARAMETER = "paimon_location";
     static final String VIEW_TYPE = "VIRTUAL_VIEW";
 
+    private static final String EXTERNAL_TYPE = "EXTERNAL_TABLE";
     private static final String INPUT_FORMAT = "org.apache.paimon.hive.mapred.PaimonInputFormat";
     private static final String OUTPUT_FORMAT = "org.apache.paimon.hive.mapred.PaimonOutputFormat";
     private static final String COMMENT = "comment";
@@ -80,7 +81,7 @@ final class HiveTables
      */
     static boolean ownsFiles(Table entry)
     {
-        return !"EXTERNAL_TABLE".equals(entry.getTableType()) || parameter(entry, "external.table.purge").filter("true"::equalsIgnoreCase).isPresent();
+        return !EXTERNAL_TYPE.equals(entry.getTableType()) || parameter(entry, "external.table.purge").filter("true"::equalsIgnoreCase).isPresent();
     }
 
     static Optional<String> parameter(Table entry, String key)
@@ -105,9 +106,13 @@ final class HiveTables
     /**
      * @param locationInParameters for a metastore that cannot reach the store itself
      */
-    static Table newTable(TableName name, Location location, boolean locationInParameters)
+    static Table newTable(TableName name, Location location, Map<String, String> options, boolean locationInParameters)
     {
-        Table entry = newEntry(name, "MANAGED_TABLE");
+        boolean external = Boolean.parseBoolean(options.getOrDefault("external", options.get("EXTERNAL")));
+        Table entry = newEntry(name, external ? EXTERNAL_TYPE : "MANAGED_TABLE");
+        if (external) {
+            entry.putToParameters("EXTERNAL", "TRUE");
+        }
         entry.getSd().setInputFormat(INPUT_FORMAT).setOutputFormat(OUTPUT_FORMAT).getSerdeInfo().setSerializationLib("org.apache.paimon.hive.PaimonSerDe");
         entry.putToParameters("table_type", "PAIMON");
         entry.putToParameters("storage_handler", "org.apache.paimon.hive.PaimonStorageHandler");

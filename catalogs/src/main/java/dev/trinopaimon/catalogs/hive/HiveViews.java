@@ -14,6 +14,8 @@ import io.trino.spi.connector.ViewNotFoundException;
 import java.util.List;
 import java.util.Optional;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
 /**
  * Views made through this connector. Hive's entry has no place for the dialect of a query, so those of other engines
  * cannot be told from HiveQL and count as foreign.
@@ -32,6 +34,13 @@ record HiveViews(HiveEntries entries)
     public List<String> list(String database)
     {
         return entries.list(database, client -> client.getTablesByType(database, "*", HiveTables.VIEW_TYPE), HiveViews::isOurs);
+    }
+
+    @Override
+    public List<String> listCandidates(String database, String name)
+    {
+        // The metastore keeps all names in lower case
+        return entries.find(new TableName(database, name)).filter(HiveViews::isOurs).map(Table::getTableName).stream().collect(toImmutableList());
     }
 
     @Override
@@ -62,7 +71,7 @@ record HiveViews(HiveEntries entries)
     public void drop(TableName name)
     {
         get(name);
-        entries.drop(name, false);
+        entries.drop(name);
     }
 
     private Table get(TableName name)

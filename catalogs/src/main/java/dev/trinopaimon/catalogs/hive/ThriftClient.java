@@ -82,16 +82,34 @@ public final class ThriftClient
      */
     <T> T read(String action, Call<T> call)
     {
-        return Failsafe.with(READ_RETRIES).get(() -> write(action, call));
+        return Failsafe.with(READ_RETRIES).get(() -> call(action, call, ""));
     }
 
     <T> T write(String action, Call<T> call)
     {
+        return call(action, call, ". The change may still take effect");
+    }
+
+    /**
+     * @param unanswered ends the message if the call was sent and got no reply
+     */
+    private <T> T call(String action, Call<T> call, String unanswered)
+    {
+        String ending = "";
         try (TTransport transport = connect()) {
-            return call.run(new ThriftHiveMetastore.Client(new TBinaryProtocol(transport)));
+            int address = preferred.get();
+            try {
+                return call.run(new ThriftHiveMetastore.Client(new TBinaryProtocol(transport)));
+            }
+            catch (TTransportException e) {
+                // A metastore that hangs still accepts connections
+                preferred.compareAndSet(address, (address + 1) % addresses.size());
+                ending = unanswered;
+                throw e;
+            }
         }
         catch (TException e) {
-            throw new TrinoException(PAIMON_CATALOG_ERROR, "Cannot %s in the Hive metastore %s: %s".formatted(action, addresses, requireNonNullElse(e.getMessage(), e.toString())), e);
+            throw new TrinoException(PAIMON_CATALOG_ERROR, "Cannot %s in the Hive metastore %s: %s%s".formatted(action, addresses, requireNonNullElse(e.getMessage(), e.toString()), ending), e);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.trinopaimon.catalogs.jdbc;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.zaxxer.hikari.HikariConfig;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -34,6 +36,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 public final class JdbcDatabase
         implements AutoCloseable
 {
+    // Classes of SQLSTATE
+    static final String ROLLED_BACK = "40";
+    private static final String CONSTRAINT_VIOLATED = "23";
+
     private static final int MAX_CONNECTIONS = 8;
     private static final Pattern PASSWORD_PARAMETER = Pattern.compile("(?<=[?&])(\\w*password)=([^&]*)&?", Pattern.CASE_INSENSITIVE);
     private static final Pattern USER_INFO = Pattern.compile("[^?]*//[^/?]*@.*");
@@ -44,7 +50,7 @@ public final class JdbcDatabase
 
     @GuardedBy("this")
     private Optional<HikariDataSource> pool = Optional.empty();
-    private volatile boolean hasViews;
+    private volatile Set<String> tables = ImmutableSet.of();
 
     interface Work<T>
     {
@@ -73,6 +79,8 @@ public final class JdbcDatabase
         config.setMaximumPoolSize(MAX_CONNECTIONS);
         config.setMinimumIdle(0);
         config.setAutoCommit(true);
+        // Under MySQL's default, deleting an absent row locks the gap, and two transactions that then insert deadlock
+        config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
         config.setConnectionTimeout(Math.max(timeout.toMillis(), 250));
         dialect.sessionSetup(zone).ifPresent(config::setConnectionInitSql);
     }
@@ -87,7 +95,12 @@ public final class JdbcDatabase
      */
     boolean hasViews()
     {
-        return hasViews;
+        return tables.contains("paimon_views");
+    }
+
+    boolean hasTableProperties()
+    {
+        return tables.contains("paimon_table_properties");
     }
 
     /**
@@ -114,12 +127,16 @@ public final class JdbcDatabase
             return transact(action, work);
         }
         catch (TrinoException e) {
-            // SQLSTATE class 23: an integrity constraint was violated
-            if (e.getCause() instanceof SQLException failure && Strings.nullToEmpty(failure.getSQLState()).startsWith("23")) {
+            if (hasState(e, CONSTRAINT_VIOLATED)) {
                 return false;
             }
             throw e;
         }
+    }
+
+    static boolean hasState(TrinoException failure, String stateClass)
+    {
+        return failure.getCause() instanceof SQLException cause && Strings.nullToEmpty(cause.getSQLState()).startsWith(stateClass);
     }
 
     <T> T run(String action, Work<T> work)
@@ -145,7 +162,7 @@ public final class JdbcDatabase
         if (pool.isEmpty()) {
             HikariDataSource opened = new HikariDataSource(config);
             try (Connection connection = opened.getConnection()) {
-                hasViews = JdbcTables.createMissing(connection);
+                tables = JdbcTables.createMissing(connection);
             }
             catch (SQLException | RuntimeException e) {
                 opened.close();

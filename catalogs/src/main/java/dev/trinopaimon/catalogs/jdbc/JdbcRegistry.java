@@ -159,7 +159,7 @@ public final class JdbcRegistry
     {
         return jdbc.tryInsert("rename table " + source, session -> {
             deleteProperties(session, target);
-            for (String table : ImmutableList.of("paimon_tables", "paimon_table_properties")) {
+            for (String table : jdbc.hasTableProperties() ? ImmutableList.of("paimon_tables", "paimon_table_properties") : ImmutableList.of("paimon_tables")) {
                 session.update("UPDATE " + table + " SET database_name = ?, table_name = ?" + ONE_TABLE, target.database(), target.table(), catalogKey, source.database(), source.table());
             }
             return true;
@@ -167,7 +167,7 @@ public final class JdbcRegistry
     }
 
     @Override
-    public void unregister(TableName name, Entry entry)
+    public void unregister(TableName name)
     {
         jdbc.transact("drop table " + name, session -> {
             deleteProperties(session, name);
@@ -202,6 +202,9 @@ public final class JdbcRegistry
     private void writeProperties(JdbcDatabase.Session session, Table table)
             throws SQLException
     {
+        if (!jdbc.hasTableProperties()) {
+            return;
+        }
         TableName name = table.name();
         deleteProperties(session, name);
         for (Map.Entry<String, String> property : MetastoreValues.properties(table.schema()).entrySet()) {
@@ -221,6 +224,8 @@ public final class JdbcRegistry
     private void deleteProperties(JdbcDatabase.Session session, TableName name)
             throws SQLException
     {
-        session.update("DELETE FROM paimon_table_properties" + ONE_TABLE, catalogKey, name.database(), name.table());
+        if (jdbc.hasTableProperties()) {
+            session.update("DELETE FROM paimon_table_properties" + ONE_TABLE, catalogKey, name.database(), name.table());
+        }
     }
 }

@@ -8,7 +8,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.stream.Collectors.joining;
 
 /**
@@ -29,9 +31,9 @@ final class JdbcTables
     private JdbcTables() {}
 
     /**
-     * Returns whether there is a table of views. Older releases have none, and a user who may only read cannot add it.
+     * Returns the tables that exist. Older releases lack those of views and table properties, and a user may be unable to add them.
      */
-    static boolean createMissing(Connection connection)
+    static Set<String> createMissing(Connection connection)
             throws SQLException
     {
         for (Map.Entry<String, String> table : DEFINITIONS.entrySet()) {
@@ -47,7 +49,7 @@ final class JdbcTables
                 }
             }
         }
-        return exists(connection, "paimon_views");
+        return DEFINITIONS.keySet().stream().filter(table -> exists(connection, table)).collect(toImmutableSet());
     }
 
     private static boolean exists(Connection connection, String table)

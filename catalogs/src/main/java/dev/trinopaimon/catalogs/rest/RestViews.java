@@ -1,6 +1,7 @@
 package dev.trinopaimon.catalogs.rest;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.catalogs.MetastoreValues;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.TableName;
@@ -8,12 +9,15 @@ import dev.trinopaimon.format.catalog.CatalogErrors;
 import dev.trinopaimon.format.view.View;
 import dev.trinopaimon.format.view.ViewJson;
 import dev.trinopaimon.format.view.ViewStore;
+import io.trino.spi.ErrorCode;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 
 record RestViews(RestClient client)
@@ -24,15 +28,16 @@ record RestViews(RestClient client)
     @Override
     public List<String> list(String database)
     {
-        try {
-            return client.list("list the views of " + database, ImmutableList.of("databases", database, VIEWS), VIEWS);
-        }
-        catch (TrinoException e) {
-            if (e.getErrorCode().equals(NOT_SUPPORTED.toErrorCode())) {
-                return ImmutableList.of();
-            }
-            throw e;
-        }
+        return listUnless(database, ImmutableSet.of(NOT_SUPPORTED.toErrorCode()));
+    }
+
+    /**
+     * A user who may not list views can still read tables.
+     */
+    @Override
+    public List<String> listCandidates(String database, String name)
+    {
+        return listUnless(database, ImmutableSet.of(NOT_SUPPORTED.toErrorCode(), PERMISSION_DENIED.toErrorCode()));
     }
 
     @Override
@@ -79,5 +84,18 @@ record RestViews(RestClient client)
     {
         String action = "drop view " + name;
         client.check(action, client.delete(action, RestNames.path(VIEWS, name)));
+    }
+
+    private List<String> listUnless(String database, Set<ErrorCode> refusals)
+    {
+        try {
+            return client.list("list the views of " + database, ImmutableList.of("databases", database, VIEWS), VIEWS);
+        }
+        catch (TrinoException e) {
+            if (refusals.contains(e.getErrorCode())) {
+                return ImmutableList.of();
+            }
+            throw e;
+        }
     }
 }

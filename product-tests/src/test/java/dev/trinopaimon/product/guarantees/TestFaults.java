@@ -2,10 +2,14 @@ package dev.trinopaimon.product.guarantees;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.trinopaimon.format.storage.ObjectStorage;
+import dev.trinopaimon.format.storage.Storage;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.product.ddl.Sql;
 import dev.trinopaimon.writer.testing.DirectoryImage;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.memory.MemoryFileSystem;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
@@ -75,6 +79,34 @@ final class TestFaults
         Files.createDirectory(table.directory().resolve("snapshot/snapshot-7"));
         assertThat(table.open().snapshots().find(8)).isEmpty();
         assertThatThrownBy(() -> table.open().snapshots().find(7)).hasMessageContaining("snapshot-7 is unreadable");
+    }
+
+    @Test
+    void testFailedReadDoesNotCostAReplacedTableItsHistory()
+    {
+        OracleTable table = Sql.create("AS SELECT 1 AS k");
+        String replace = "CREATE OR REPLACE TABLE %s AS SELECT 2 AS k".formatted(table.name());
+        WatchedCatalog.Result result = WatchedCatalog.get().run(PaimonOracle.DATABASE, replace, (name, operation) -> {
+            if (name.matches("readAll .*/%s/snapshot/snapshot-1".formatted(table.name()))) {
+                throw new IOException("timed out");
+            }
+            return operation.run();
+        });
+        assertThat(result.message()).contains("timed out");
+        Sql.execute(replace);
+        assertThat(table.open().snapshots().ids()).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void testPutThatMeetsItsOwnFirstAttempt()
+            throws IOException
+    {
+        // This store, like GCS, reports a repeated conditional put as an ordinary clash
+        Storage storage = new ObjectStorage(new MemoryFileSystem());
+        Location snapshot = Location.of("memory:///t/snapshot/snapshot-1");
+        assertThat(storage.publish(snapshot, new byte[] {1})).isTrue();
+        assertThat(storage.publish(snapshot, new byte[] {1})).isTrue();
+        assertThat(storage.publish(snapshot, new byte[] {2})).isFalse();
     }
 
     @Test

@@ -102,8 +102,18 @@ abstract class HiveSuite
         files.paimon("create", "outside", "primary-key=id", "bucket=1");
         lake.paimon("create", "external", "primary-key=id", "bucket=1", "path=" + files.paimon("location", "outside").getFirst());
         lake.execute("INSERT INTO external VALUES (1, 'Oslo', 10)");
+        lake.assertFails("CREATE OR REPLACE TABLE external AS SELECT 1 AS other", "as an external table");
         lake.execute("DROP TABLE external");
         files.assertBothRead("outside", "1|Oslo|10");
+
+        lake.execute("CREATE TABLE kept WITH (extra_properties = MAP(ARRAY['external'], ARRAY['true'])) AS SELECT 1 AS id");
+        lake.execute("ALTER TABLE kept RENAME TO renamed");
+        // Paimon would drop a new table of the old name together with these files
+        lake.assertFails("CREATE TABLE kept (id int)", "does not list under that name");
+        lake.execute("CREATE TABLE usurper (id int)");
+        lake.assertFails("ALTER TABLE usurper RENAME TO kept", "holds other files");
+        lake.execute("DROP TABLE renamed");
+        lake.assertFails("CREATE TABLE kept (id int)", "does not list under that name");
     }
 
     @Test

@@ -52,7 +52,7 @@ abstract class JdbcSuite
     }
 
     @Test
-    void testReaderOfAnOlderCatalogNeedsNoOtherTables()
+    void testUserOfAnOlderCatalogNeedsNoOtherTables()
             throws SQLException
     {
         lake.execute("CREATE TABLE older AS SELECT 1 AS id");
@@ -63,6 +63,18 @@ abstract class JdbcSuite
                 CREATE TABLE older.paimon_database_properties AS TABLE paimon_database_properties
                 """);
         assertThat(lake.through("jdbc_s3_reader").execute("TABLE older")).containsExactly("1");
+
+        servers.postgres().execute(
+                """
+                CREATE TABLE older.paimon_distributed_locks (LIKE paimon_distributed_locks INCLUDING ALL);
+                CREATE ROLE limited;
+                GRANT USAGE ON SCHEMA older TO limited;
+                GRANT ALL ON ALL TABLES IN SCHEMA older TO limited
+                """);
+        Lake limited = lake.through("jdbc_s3_limited");
+        limited.execute("CREATE TABLE newer WITH (write_only = 'true') AS SELECT 2 AS id");
+        assertThat(limited.execute("TABLE newer")).containsExactly("2");
+        limited.execute("DROP TABLE newer");
     }
 
     @Test

@@ -159,6 +159,7 @@ final class LakeServers
         Map<String, String> s3 = with(database.settings("jdbc"), ImmutableMap.of("warehouse", "s3://lake/jdbc"));
         add("jdbc-s3", with(s3, store.trinoSettings(store.endpoint())), services.paimon(with(s3, locked)));
         addVariant("jdbc_s3", "impatient", ImmutableMap.of("lock-acquire-timeout", "300 ms"));
+        addVariant("jdbc_s3", "limited", ImmutableMap.of("jdbc.currentSchema", "older", "jdbc.options", "-c role=limited"));
         addVariant("jdbc_s3", "reader", ImmutableMap.of("jdbc.currentSchema", "older", "jdbc.options", "-c default_transaction_read_only=on"));
         addVariant("jdbc_s3", "wrong_secret", ImmutableMap.of("uri", database.url() + "?password=" + WRONG_SECRET));
 

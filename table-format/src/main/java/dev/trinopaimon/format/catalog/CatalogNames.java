@@ -54,7 +54,7 @@ public final class CatalogNames
 
     public static Optional<TableName> findView(Catalog catalog, String database, String view)
     {
-        return findDatabase(catalog, database).flatMap(storedDatabase -> findOnly("View", view, catalog.views().list(storedDatabase), Function.identity())
+        return findDatabase(catalog, database).flatMap(storedDatabase -> findOnly("View", view, catalog.views().listCandidates(storedDatabase, view), Function.identity())
                 .map(storedView -> new TableName(storedDatabase, storedView)));
     }
 

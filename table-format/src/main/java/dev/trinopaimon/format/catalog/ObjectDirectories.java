@@ -41,6 +41,7 @@ final class ObjectDirectories
         if (replace && !planned.schemas().ids().isEmpty()) {
             throw CatalogErrors.cannotReplace(planned.name(), "on an object store");
         }
+        Leftovers.checkNothingElse(planned);
         planned.storage().checkCanPublish(planned.paths().root());
         try {
             planned.storage().replace(marker(planned), new byte[0]);
@@ -56,7 +57,7 @@ final class ObjectDirectories
     {
         boolean created = false;
         try {
-            created = TableDirectories.create(staged);
+            created = TableDirectories.publishSchema(staged);
             if (created) {
                 checkStillStaged(staged);
                 rows.commitOr(staged, () -> delete(staged.name(), target));

@@ -28,6 +28,15 @@ public sealed interface TableDirectories
      */
     static boolean create(Table table)
     {
+        Leftovers.checkNothingElse(table);
+        return publishSchema(table);
+    }
+
+    /**
+     * Like {@link #create}, for a directory that was checked before its files were written.
+     */
+    static boolean publishSchema(Table table)
+    {
         boolean hasSnapshots = !table.snapshots().ids().isEmpty();
         if (!table.schemas().ids().isEmpty()) {
             return false;

@@ -92,12 +92,9 @@ public final class ObjectStorage
             fileSystem.newOutputFile(location).createExclusive(content);
             return true;
         }
-        catch (FileMayHaveAlreadyExistedException _) {
-            // The client repeated the request, and may have met its own first attempt
+        catch (FileAlreadyExistsException | FileMayHaveAlreadyExistedException _) {
+            // The client may have repeated the request and met its own first attempt. Only the one for S3 tells when it has.
             return Arrays.equals(readAll(location), content);
-        }
-        catch (FileAlreadyExistsException _) {
-            return false;
         }
     }
 

@@ -12,6 +12,14 @@ public interface ViewStore
 {
     List<String> list(String database);
 
+    /**
+     * Lists at least the views that have the name in any letter case. Every table that a query names is first sought here.
+     */
+    default List<String> listCandidates(String database, String name)
+    {
+        return list(database);
+    }
+
     Optional<View> load(TableName name);
 
     /**

@@ -1,5 +1,7 @@
 package dev.trinopaimon.format.catalog;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
@@ -99,6 +101,21 @@ final class TestFileSystemCatalog
         OracleTable successor = oracle.createTable("t", "successor INT");
         assertThat(catalog.alterTable(table, next)).isFalse();
         assertThat(successor.paimon().schema().id()).isEqualTo(0);
+    }
+
+    @Test
+    void testNewTableAdoptsNoForeignFiles()
+            throws IOException
+    {
+        Path directory = oracle.createTable("t", "p INT, old INT", "partition=p").insertAll(List.of(List.of(1, 1))).directory();
+        MoreFiles.deleteRecursively(directory.resolve("schema"), RecursiveDeleteOption.ALLOW_INSECURE);
+        MoreFiles.deleteRecursively(directory.resolve("snapshot"), RecursiveDeleteOption.ALLOW_INSECURE);
+        Path foreign = Files.createFile(directory.resolve("p=1/000000_0"));
+        assertThatThrownBy(() -> catalog.createTable(NAME, schema("new"))).hasMessageContaining("holds files that belong to no table");
+
+        // The rest is what an unfinished CREATE TABLE AS leaves
+        Files.delete(foreign);
+        assertThat(catalog.createTable(NAME, schema("new"))).isTrue();
     }
 
     @Test

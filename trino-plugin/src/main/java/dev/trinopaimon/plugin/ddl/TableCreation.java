@@ -1,5 +1,7 @@
 package dev.trinopaimon.plugin.ddl;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
@@ -26,6 +28,7 @@ import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -162,8 +165,9 @@ public final class TableCreation
             return same;
         }
         catch (TrinoException e) {
-            if (e.getErrorCode().equals(PAIMON_BAD_METADATA.toErrorCode())) {
-                // A broken table is replaced whole
+            // A broken table is replaced whole, but a read that failed says nothing about the table
+            boolean readFailed = Throwables.getCausalChain(e).stream().anyMatch(cause -> cause instanceof IOException && !(cause instanceof JsonProcessingException));
+            if (e.getErrorCode().equals(PAIMON_BAD_METADATA.toErrorCode()) && !readFailed) {
                 return Optional.empty();
             }
             throw e;

@@ -47,7 +47,7 @@ public final class ViewStatements
     {
         return catalog.listDatabases().stream()
                 .filter(database -> lowerCase(database).equals(name.getSchemaName()))
-                .flatMap(database -> catalog.views().list(database).stream())
+                .flatMap(database -> catalog.views().listCandidates(database, name.getTableName()).stream())
                 .anyMatch(view -> lowerCase(view).equals(name.getTableName()));
     }
 
