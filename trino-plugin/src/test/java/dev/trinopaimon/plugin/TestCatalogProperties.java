@@ -1,5 +1,6 @@
 package dev.trinopaimon.plugin;
 
+import dev.trinopaimon.plugin.storage.StoreProperties;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorContext;
 import io.trino.spi.security.PrincipalType;
@@ -39,6 +40,17 @@ final class TestCatalogProperties
             assertThat(warehouse.resolve("s.db")).as(spelling).isDirectory();
             connector.shutdown();
         }
+    }
+
+    @Test
+    void testHadoopSettingsOfTheEnvironment()
+            throws IOException
+    {
+        Path settings = Files.createFile(Files.createDirectories(directory.resolve("etc/hadoop")).resolve("core-site.xml"));
+        Map<String, String> environment = Map.of("HADOOP_CONF_DIR", directory.toString(), "HADOOP_HOME", directory.toString());
+        assertThat(StoreProperties.complete(Map.of("warehouse", "hdfs://cluster/lake"), environment)).containsEntry("hive.config.resources", settings.toString());
+        assertThat(StoreProperties.complete(Map.of("warehouse", "hdfs://cluster/lake", "hive.config.resources", "/own.xml"), environment)).containsEntry("hive.config.resources", "/own.xml");
+        assertThat(StoreProperties.complete(Map.of("warehouse", "s3://bucket/lake"), environment)).doesNotContainKeys("hive.config.resources", "fs.hadoop.enabled");
     }
 
     @Test

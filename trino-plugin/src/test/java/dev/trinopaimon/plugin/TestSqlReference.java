@@ -69,7 +69,7 @@ final class TestSqlReference
     void testTableAndSessionProperties()
             throws IOException
     {
-        assertThat(rowNames(Files.readAllLines(TABLE_PROPERTIES).stream())).containsExactlyInAnyOrderElementsOf(Lists.transform(TableProperties.ALL, PropertyMetadata::getName));
+        assertThat(rowNames(Files.readAllLines(TABLE_PROPERTIES).stream())).containsExactlyInAnyOrderElementsOf(TableProperties.ALL.stream().filter(property -> !property.isHidden()).map(PropertyMetadata::getName).toList());
         assertThat(documented("Session properties")).containsExactlyInAnyOrderElementsOf(Lists.transform(PaimonSessionProperties.ALL, PropertyMetadata::getName));
     }
 

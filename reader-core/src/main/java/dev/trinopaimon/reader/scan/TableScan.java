@@ -29,8 +29,6 @@ import static java.util.Objects.requireNonNull;
  */
 public final class TableScan
 {
-    private static final String PRIMARY_BRANCH = "scan.primary-branch";
-
     private final ScanFilter filter;
     private final Executor executor;
     private final ReadMetrics metrics;
@@ -77,7 +75,7 @@ public final class TableScan
      */
     public static Optional<String> otherBranchOption(Table table)
     {
-        return Stream.of(CoreOptions.FALLBACK_BRANCH.key(), PRIMARY_BRANCH).filter(key -> branchName(table, key).isPresent()).findFirst();
+        return Stream.of(CoreOptions.FALLBACK_BRANCH.key(), CoreOptions.PRIMARY_BRANCH.key()).filter(key -> branchName(table, key).isPresent()).findFirst();
     }
 
     private Iterator<PlannedTask> tasks(Source source, ScanFilter filter)

@@ -25,6 +25,7 @@ public final class CoreOptions
     public static final TableOption<ChangelogProducer> CHANGELOG_PRODUCER = TableOption.of("changelog-producer", enumParser(ChangelogProducer.class), "none", "Source of the changelog for streaming readers: none, input, lookup or full-compaction");
     public static final TableOption<Boolean> FORCE_LOOKUP = TableOption.flag("force-lookup", false, "Merge new records with older levels when compacting level 0");
     public static final TableOption<Boolean> DELETION_VECTORS = TableOption.flag("deletion-vectors.enabled", false, "Mark replaced rows in deletion vectors, so that reads need no merge");
+    public static final TableOption<Boolean> DELETION_VECTORS_MODIFIABLE = TableOption.flag("deletion-vectors.modifiable", false, "Allow turning deletion vectors on or off in a table that has been written to");
     public static final TableOption<Boolean> DELETION_VECTORS_MERGE_ON_READ = TableOption.flag("deletion-vectors.merge-on-read", false, "Read level 0 of a deletion-vector table too");
     public static final TableOption<String> PARTITION_DEFAULT_NAME = TableOption.of("partition.default-name", OptionValues::parseText, "__DEFAULT_PARTITION__", "Folder name for null and blank partition values");
     public static final TableOption<Boolean> PARTITION_LEGACY_NAME = TableOption.flag("partition.legacy-name", true, "Name partition folders by internal values, such as epoch days for dates");
@@ -32,6 +33,7 @@ public final class CoreOptions
     public static final TableOption<Boolean> INDEX_IN_DATA_DIRECTORY = TableOption.flag("index-file-in-data-file-dir", false, "Keep index files in the bucket folders");
     public static final TableOption<Long> MANIFEST_TARGET_FILE_SIZE = TableOption.of("manifest.target-file-size", OptionValues::parseBytes, "8 mb", "Size at which a new manifest starts");
     public static final TableOption<String> MANIFEST_COMPRESSION = TableOption.of("manifest.compression", OptionValues::parseText, "zstd", "Codec of manifests");
+    public static final TableOption<String> PRIMARY_BRANCH = TableOption.of("scan.primary-branch", OptionValues::parseText, "Branch whose partitions a query reads in place of the table's own");
     public static final TableOption<String> FALLBACK_BRANCH = TableOption.of("scan.fallback-branch", OptionValues::parseText, "Branch that supplies the partitions which this table lacks");
 
     private CoreOptions() {}

@@ -42,7 +42,6 @@ public final class OptionChanges
             "sequence.snapshot-ordering");
     // Paimon lets these change, and then cannot find the files of the partitions that it spells anew
     private static final Set<String> PARTITION_SPELLING = ImmutableSet.of(CoreOptions.PARTITION_LEGACY_NAME.key(), CoreOptions.PARTITION_DEFAULT_NAME.key());
-    private static final String DELETION_VECTORS_MODIFIABLE = "deletion-vectors.modifiable";
     private static final String IGNORE_UPDATE_BEFORE = "ignore-update-before";
 
     private final Table before;
@@ -75,7 +74,7 @@ public final class OptionChanges
         refuseIf(before.options().isEnabled(IGNORE_UPDATE_BEFORE) && !after.options().isEnabled(IGNORE_UPDATE_BEFORE), IGNORE_UPDATE_BEFORE, revives);
 
         String vectors = CoreOptions.DELETION_VECTORS.key();
-        refuseIf(changes(vectors) && !before.options().isEnabled(DELETION_VECTORS_MODIFIABLE), vectors, "cannot change once the table has been written to, unless '%s' is true".formatted(DELETION_VECTORS_MODIFIABLE));
+        refuseIf(changes(vectors) && !before.options().get(CoreOptions.DELETION_VECTORS_MODIFIABLE), vectors, "cannot change once the table has been written to, unless '%s' is true".formatted(CoreOptions.DELETION_VECTORS_MODIFIABLE.key()));
     }
 
     private boolean changes(String key)

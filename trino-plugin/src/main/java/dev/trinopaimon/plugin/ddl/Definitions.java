@@ -42,7 +42,7 @@ final class Definitions
     private static List<String> problems(Table table)
     {
         List<String> problems = new ArrayList<>(SchemaRules.problems(table.schema()));
-        for (String key : ImmutableList.of(CoreOptions.FALLBACK_BRANCH.key(), "scan.primary-branch")) {
+        for (String key : ImmutableList.of(CoreOptions.FALLBACK_BRANCH.key(), CoreOptions.PRIMARY_BRANCH.key())) {
             String branch = table.schema().options().getOrDefault(key, "");
             if (!branch.isBlank() && (branch.contains("/") || table.loadBranch(branch).isEmpty())) {
                 problems.add("%s names the branch '%s', which does not exist".formatted(KnownOptions.describe(key), branch));

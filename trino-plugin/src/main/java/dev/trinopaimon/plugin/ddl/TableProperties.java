@@ -53,6 +53,7 @@ public final class TableProperties
             .add(structured(EXTRA_PROPERTIES, "Any other options, by their Paimon keys", new MapType(VARCHAR, VARCHAR, StorageTypes.TYPE_OPERATORS), Map.class))
             .add(structured(EXTRA_OPTIONS, "The same as extra_properties, as pairs of key and value", new ArrayType(VARCHAR_ARRAY), List.class))
             .addAll(KnownOptions.ALL.stream().map(option -> stringProperty(KnownOptions.propertyName(option.key()), option.description(), null, false)).iterator())
+            .addAll(OtherOption.BY_PROPERTY.entrySet().stream().map(entry -> stringProperty(entry.getKey(), "Paimon's option " + entry.getValue().key(), null, true)).iterator())
             .build();
 
     private TableProperties() {}
@@ -126,7 +127,9 @@ public final class TableProperties
                     }
                     addExtra(settings, property, pair.getFirst(), pair.getLast());
                 }));
-                default -> add(settings, property, OPTIONS_BY_PROPERTY.get(property).key(), value.map(String.class::cast));
+                default -> Optional.ofNullable(OtherOption.BY_PROPERTY.get(property)).ifPresentOrElse(
+                        other -> add(settings, property, other.key(), value.map(String.class::cast).map(other::paimonSpelling)),
+                        () -> add(settings, property, OPTIONS_BY_PROPERTY.get(property).key(), value.map(String.class::cast)));
             }
         });
         return settings;

@@ -1,5 +1,6 @@
 package dev.trinopaimon.plugin.storage;
 
+import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -46,11 +47,18 @@ public final class StoreProperties
 
     public static Map<String, String> complete(Map<String, String> catalogFile)
     {
+        return complete(catalogFile, System.getenv());
+    }
+
+    @VisibleForTesting
+    public static Map<String, String> complete(Map<String, String> catalogFile, Map<String, String> environment)
+    {
         StoreProperties completed = new StoreProperties(catalogFile);
         completed.refusePerUserAccess();
         completed.renameAliases();
         completed.addHadoopResources();
         completed.enableStores();
+        completed.findHadoopResources(environment);
         completed.addKerberos();
         return ImmutableMap.copyOf(completed.properties);
     }
@@ -106,12 +114,32 @@ public final class StoreProperties
     private void addHadoopResources()
     {
         Optional.ofNullable(properties.remove("hadoop-conf-dir")).ifPresent(directory -> {
-            List<String> files = Stream.of("core-site.xml", "hdfs-site.xml").map(name -> Path.of(directory, name)).filter(Files::isRegularFile).map(Path::toString).collect(toImmutableList());
+            List<String> files = hadoopFiles(directory);
             if (files.isEmpty()) {
                 throw invalid("hadoop-conf-dir", "%s holds neither core-site.xml nor hdfs-site.xml".formatted(directory));
             }
             properties.merge(HADOOP_RESOURCES, String.join(",", files), (given, found) -> found + "," + given);
         });
+    }
+
+    /**
+     * Paimon looks in these places too, so a catalog file that was made for it may name no settings.
+     */
+    private void findHadoopResources(Map<String, String> environment)
+    {
+        if (Boolean.parseBoolean(properties.get(Store.HADOOP.enablingKey()))) {
+            Stream.of(Optional.ofNullable(environment.get("HADOOP_CONF_DIR")), Optional.ofNullable(environment.get("HADOOP_HOME")).map(home -> home + "/etc/hadoop"))
+                    .flatMap(Optional::stream)
+                    .map(StoreProperties::hadoopFiles)
+                    .filter(files -> !files.isEmpty())
+                    .findFirst()
+                    .ifPresent(files -> properties.putIfAbsent(HADOOP_RESOURCES, String.join(",", files)));
+        }
+    }
+
+    private static List<String> hadoopFiles(String directory)
+    {
+        return Stream.of("core-site.xml", "hdfs-site.xml").map(name -> Path.of(directory, name)).filter(Files::isRegularFile).map(Path::toString).collect(toImmutableList());
     }
 
     private void enableStores()

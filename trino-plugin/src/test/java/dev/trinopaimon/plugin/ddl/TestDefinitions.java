@@ -4,6 +4,8 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
@@ -21,6 +23,7 @@ import dev.trinopaimon.format.type.MapDataType;
 import dev.trinopaimon.format.type.RowDataType;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
+import io.trino.spi.session.PropertyMetadata;
 import org.apache.paimon.fs.local.LocalFileIO;
 import org.apache.paimon.options.ConfigOption;
 import org.apache.paimon.options.Options;
@@ -268,5 +271,21 @@ final class TestDefinitions
     private static <T> T pick(Random random, List<T> values)
     {
         return values.get(random.nextInt(values.size()));
+    }
+
+    @Test
+    void testEveryCoreOptionHasAProperty()
+    {
+        // No property can have capitals or a placeholder
+        List<String> wanted = org.apache.paimon.CoreOptions.getOptions().stream()
+                .map(option -> KnownOptions.propertyName(option.key()))
+                .filter(name -> name.matches("[a-z0-9_]+") && !name.equals("path") && !name.equals("partition"))
+                .toList();
+        assertThat(Lists.transform(TableProperties.ALL, PropertyMetadata::getName)).doesNotHaveDuplicates().containsAll(wanted);
+
+        Map<String, Optional<Object>> properties = ImmutableMap.of("tag_automatic_creation", Optional.of("PROCESS_TIME"), "scan_max_splits_per_task", Optional.of("3"));
+        org.apache.paimon.CoreOptions options = new org.apache.paimon.CoreOptions(TableProperties.apply(properties, ImmutableMap.of(), FIELDS));
+        assertThat(options.tagCreationMode()).isEqualTo(org.apache.paimon.CoreOptions.TagCreationMode.PROCESS_TIME);
+        assertThat(options.scanSplitMaxPerTask()).isEqualTo(3);
     }
 }

@@ -41,7 +41,7 @@ final class OptionRules
         });
         checkRetention(table);
         table.refuseIf(table.find("target-file-row-num", OptionValues::parseLong).orElse(1L) < 1, "target-file-row-num", "must be at least 1");
-        table.refuseIf(table.has("scan.primary-branch") && table.has(CoreOptions.FALLBACK_BRANCH.key()), "scan.primary-branch", "cannot be combined with 'scan.fallback-branch'");
+        table.refuseIf(table.has(CoreOptions.PRIMARY_BRANCH.key()) && table.has(CoreOptions.FALLBACK_BRANCH.key()), CoreOptions.PRIMARY_BRANCH.key(), "cannot be combined with 'scan.fallback-branch'");
     }
 
     private static void checkSupported(Definition table, String key, String value)
