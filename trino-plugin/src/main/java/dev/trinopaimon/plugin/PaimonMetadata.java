@@ -194,7 +194,7 @@ public final class PaimonMetadata
     @Override
     public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name)
     {
-        return systemTables.find(name);
+        return systemTables.find(session, name);
     }
 
     @Override
@@ -458,6 +458,7 @@ public final class PaimonMetadata
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
         if (!SqlDomains.arePrintable(constraint.getSummary())) {
+            partitionConditions.checkMayKeepFilter(session);
             return Optional.empty();
         }
         return partitionConditions.apply(session, (PaimonTableHandle) table, constraint).or(() -> scans.applyFilter(session, table, constraint));

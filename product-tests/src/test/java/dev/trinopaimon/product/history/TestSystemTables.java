@@ -50,6 +50,23 @@ final class TestSystemTables
     }
 
     @Test
+    void testFilesOfTheSessionsSnapshot()
+    {
+        OracleTable table = cluster.oracle().createTable(uniqueName("past"), "v INT").insert(row(1)).insert(row(2));
+        String bounds = "SELECT min_value_stats FROM \"%s$files\"".formatted(table.name());
+        assertThat(cluster.execute(cluster.sessionWith("scan_snapshot_id", "1"), bounds).getOnlyValue()).isEqualTo("{v=1}");
+        assertThat(cluster.query(bounds)).hasSize(2);
+    }
+
+    @Test
+    void testSecretOptionsAreMasked()
+    {
+        OracleTable table = cluster.oracle().createTable(uniqueName("guarded"), "token INT", "s3.secret-key=s3cr3t", "fs.oss.accessKeySecret=s3cr3t", "fields.token.stats-mode=none");
+        assertThat(cluster.read("\"%s$options\"".formatted(table.name()))).contains("s3.secret-key|***", "fs.oss.accessKeySecret|***", "fields.token.stats-mode|none");
+        assertThat(cluster.read("\"%s$schemas\"".formatted(table.name()))).singleElement().asString().contains("s3.secret-key").doesNotContain("s3cr3t");
+    }
+
+    @Test
     void testPath()
     {
         OracleTable plain = cluster.oracle().createTable(uniqueName("located"), "v INT").insert(row(1)).insert(row(2));

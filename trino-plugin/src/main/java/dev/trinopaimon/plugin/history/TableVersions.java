@@ -62,7 +62,7 @@ public final class TableVersions
         return chosenBy(session, table).map(snapshot -> past(table, snapshot)).orElseGet(() -> latest.apply(table));
     }
 
-    static Optional<Snapshot> chosenBy(ConnectorSession session, Table table)
+    public static Optional<Snapshot> chosenBy(ConnectorSession session, Table table)
     {
         Optional<Long> id = PaimonSessionProperties.scanSnapshotId(session);
         Optional<Long> millis = PaimonSessionProperties.scanTimestampMillis(session);

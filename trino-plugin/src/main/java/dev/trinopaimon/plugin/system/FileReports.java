@@ -37,7 +37,7 @@ import static io.trino.spi.type.TimestampType.TIMESTAMP_MILLIS;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
- * Paimon's system tables on the files of the latest snapshot.
+ * Paimon's system tables on the files of a snapshot.
  */
 final class FileReports
 {
@@ -67,7 +67,7 @@ final class FileReports
 
     private static TableReport manifests()
     {
-        return new ListedReport<ManifestFileMeta>("manifests", FileReports::partitionFields, table -> manifests(table, table.snapshots().latest()).iterator())
+        return new ListedReport<ManifestFileMeta>("manifests", FileReports::partitionFields, (table, snapshot) -> manifests(table, snapshot).iterator())
                 .with("file_name", VARCHAR, (_, manifest) -> manifest.fileName())
                 .with("file_size", BIGINT, (_, manifest) -> manifest.fileSize())
                 .with("num_added_files", BIGINT, (_, manifest) -> manifest.addedFiles())
@@ -81,7 +81,7 @@ final class FileReports
 
     private static TableReport files()
     {
-        return new ListedReport<ManifestEntry>("files", table -> table.schema().fields(), table -> liveFiles(table, table.snapshots().latest()).iterator())
+        return new ListedReport<ManifestEntry>("files", table -> table.schema().fields(), (table, snapshot) -> liveFiles(table, snapshot).iterator())
                 .with("partition", VARCHAR, (table, entry) -> ReportValues.partition(table, entry.bucket().partition()))
                 .with("bucket", INTEGER, (_, entry) -> entry.bucket().bucket())
                 .with("file_path", VARCHAR, (table, entry) -> table.dataPaths().dataFile(entry.bucket(), entry.file()).toString())
@@ -124,7 +124,7 @@ final class FileReports
 
     private static TableReport buckets()
     {
-        return new ListedReport<Totals>("buckets", FileReports::partitionFields, table -> totals(table, table.snapshots().latest(), ManifestEntry::bucket).iterator())
+        return new ListedReport<Totals>("buckets", FileReports::partitionFields, (table, snapshot) -> totals(table, snapshot, ManifestEntry::bucket).iterator())
                 .with("partition", VARCHAR, (table, row) -> ReportValues.partition(table, row.newest().bucket().partition()))
                 .with("bucket", INTEGER, (_, row) -> row.newest().bucket().bucket())
                 .with("record_count", BIGINT, (_, row) -> row.records())
@@ -136,7 +136,7 @@ final class FileReports
     private static TableReport indexes()
     {
         // The last four describe global indexes, which are not decoded
-        return new ListedReport<IndexManifestEntry>("table_indexes", FileReports::partitionFields, table -> indexEntries(table, table.snapshots().latest()).iterator())
+        return new ListedReport<IndexManifestEntry>("table_indexes", FileReports::partitionFields, (table, snapshot) -> indexEntries(table, snapshot).iterator())
                 .with("partition", VARCHAR, (table, entry) -> ReportValues.partition(table, entry.bucket().partition()))
                 .with("bucket", INTEGER, (_, entry) -> entry.bucket().bucket())
                 .with("index_type", VARCHAR, (_, entry) -> entry.file().indexType())
@@ -167,9 +167,8 @@ final class FileReports
                 .filter(entry -> entry.kind() == FileKind.ADD && !removed.remove(entry.identity()));
     }
 
-    private static Iterator<Partition> listPartitions(Table table)
+    private static Iterator<Partition> listPartitions(Table table, Optional<Snapshot> snapshot)
     {
-        Optional<Snapshot> snapshot = table.snapshots().latest();
         Map<BinaryRow, Long> deleted = new HashMap<>();
         for (IndexManifestEntry entry : indexEntries(table, snapshot)) {
             entry.file().deletionVectors().forEach(vector -> deleted.merge(entry.bucket().partition(), vector.cardinality().orElse(0), Long::sum));

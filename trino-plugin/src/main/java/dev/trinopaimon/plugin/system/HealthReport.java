@@ -9,6 +9,7 @@ import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.maintenance.health.BucketFigures;
@@ -27,6 +28,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import static dev.trinopaimon.format.catalog.CatalogNames.lowerCase;
@@ -84,7 +86,7 @@ final class HealthReport
     }
 
     @Override
-    public Iterator<List<Object>> rows(Table table)
+    public Iterator<List<Object>> rows(Table table, Supplier<Optional<Snapshot>> snapshot)
     {
         return Iterators.transform(TableHealth.of(table).iterator(), health -> row(table, health));
     }

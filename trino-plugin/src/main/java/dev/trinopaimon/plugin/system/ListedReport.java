@@ -3,6 +3,7 @@ package dev.trinopaimon.plugin.system;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.type.Type;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A report whose columns are the same for every table.
@@ -25,16 +27,29 @@ final class ListedReport<T>
 {
     private final String name;
     private final Function<Table, List<DataField>> revealed;
-    private final Function<Table, Iterator<T>> items;
+    private final Items<T> items;
     private final List<ColumnMetadata> columns;
     private final List<BiFunction<Table, T, Object>> values;
 
-    ListedReport(String name, Function<Table, List<DataField>> revealed, Function<Table, Iterator<T>> items)
+    private interface Items<T>
     {
-        this(name, revealed, items, ImmutableList.of(), ImmutableList.of());
+        Iterator<T> of(Table table, Supplier<Optional<Snapshot>> snapshot);
     }
 
-    private ListedReport(String name, Function<Table, List<DataField>> revealed, Function<Table, Iterator<T>> items, List<ColumnMetadata> columns, List<BiFunction<Table, T, Object>> values)
+    ListedReport(String name, Function<Table, List<DataField>> revealed, Function<Table, Iterator<T>> items)
+    {
+        this(name, revealed, (table, _) -> items.apply(table), ImmutableList.of(), ImmutableList.of());
+    }
+
+    /**
+     * For a report on the files of one snapshot.
+     */
+    ListedReport(String name, Function<Table, List<DataField>> revealed, BiFunction<Table, Optional<Snapshot>, Iterator<T>> items)
+    {
+        this(name, revealed, (table, snapshot) -> items.apply(table, snapshot.get()), ImmutableList.of(), ImmutableList.of());
+    }
+
+    private ListedReport(String name, Function<Table, List<DataField>> revealed, Items<T> items, List<ColumnMetadata> columns, List<BiFunction<Table, T, Object>> values)
     {
         this.name = name;
         this.revealed = revealed;
@@ -75,9 +90,9 @@ final class ListedReport<T>
     }
 
     @Override
-    public Iterator<List<Object>> rows(Table table)
+    public Iterator<List<Object>> rows(Table table, Supplier<Optional<Snapshot>> snapshot)
     {
-        return Iterators.transform(items.apply(table), item -> Arrays.asList(values.stream().map(value -> unwrap(value.apply(table, item))).toArray()));
+        return Iterators.transform(items.of(table, snapshot), item -> Arrays.asList(values.stream().map(value -> unwrap(value.apply(table, item))).toArray()));
     }
 
     private static Object unwrap(Object value)

@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin.system;
 
 import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.plugin.history.TableVersions;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
@@ -21,8 +22,10 @@ import java.util.Set;
 
 /**
  * One report on one table, as the engine reads it. The table's access rules apply to it.
+ *
+ * @param catalogSession has the catalog's session properties, which that of the cursor lacks
  */
-record ReportTable(SchemaTableName name, Table table, TableReport report)
+record ReportTable(SchemaTableName name, Table table, ConnectorSession catalogSession, TableReport report)
         implements SystemTable
 {
     @Override
@@ -41,7 +44,7 @@ record ReportTable(SchemaTableName name, Table table, TableReport report)
     public RecordCursor cursor(ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint, Set<Integer> requiredColumns, ConnectorSplit split, ConnectorAccessControl accessControl)
     {
         TableAccess.checkCanReadUnrestricted(accessControl, table, report.revealedColumns(table), name.toString());
-        Iterator<List<Object>> rows = report.rows(table);
+        Iterator<List<Object>> rows = report.rows(table, () -> TableVersions.chosenBy(catalogSession, table).or(table.snapshots()::latest));
         return new InMemoryRecordSet(Lists.transform(report.columns(table), ColumnMetadata::getType), (Iterable<List<Object>>) () -> rows).cursor();
     }
 }

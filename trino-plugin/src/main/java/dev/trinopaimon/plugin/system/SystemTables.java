@@ -5,6 +5,7 @@ import com.google.inject.Inject;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.plugin.history.DerivedName;
 import io.trino.plugin.base.classloader.ClassLoaderSafeSystemTable;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
 
@@ -34,9 +35,9 @@ public final class SystemTables
         return name.suffix().filter(reports::containsKey).isPresent();
     }
 
-    public Optional<SystemTable> find(SchemaTableName name)
+    public Optional<SystemTable> find(ConnectorSession session, SchemaTableName name)
     {
         return DerivedName.parse(name).filter(this::covers).flatMap(derived -> derived.load(catalog)
-                .map(table -> new ClassLoaderSafeSystemTable(new ReportTable(name, table, reports.get(derived.suffix().orElseThrow())), getClass().getClassLoader())));
+                .map(table -> new ClassLoaderSafeSystemTable(new ReportTable(name, table, session, reports.get(derived.suffix().orElseThrow())), getClass().getClassLoader())));
     }
 }

@@ -1,11 +1,15 @@
 package dev.trinopaimon.plugin.system;
 
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.InMemoryRecordSet;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * A system table {@code "t$name"} that exists for every table {@code t}. To add one, implement this and pass it to {@link SystemModule#bindReport}.
@@ -26,6 +30,8 @@ public interface TableReport
 
     /**
      * Runs on the coordinator, and is consumed lazily. Values are those of {@link InMemoryRecordSet}, with null for NULL.
+     *
+     * @param snapshot the one that the session reads, for a report on a snapshot's files
      */
-    Iterator<List<Object>> rows(Table table);
+    Iterator<List<Object>> rows(Table table, Supplier<Optional<Snapshot>> snapshot);
 }
