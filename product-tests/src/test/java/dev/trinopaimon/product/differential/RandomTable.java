@@ -75,6 +75,8 @@ public final class RandomTable
         maybe(4, "manifest.target-file-size", "1 kb");
         maybe(4, "manifest.delete-file-drop-stats", "true");
         maybe(4, "partition.default-name", "none");
+        // Cuts even these small buckets by key range
+        maybe(2, "source.split.target-size", "1 kb");
 
         Schema.Builder builder = Schema.newBuilder().partitionKeys(partitionKeys).options(options);
         choose.shuffled(columns.values()).forEach(column -> builder.column(column.name(), column.type()));

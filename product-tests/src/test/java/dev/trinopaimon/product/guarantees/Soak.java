@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.trinopaimon.format.testing.PaimonOracle;
+import org.junit.jupiter.api.condition.OS;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -109,6 +110,9 @@ public final class Soak
         Map<String, Trial> trials = new LinkedHashMap<>();
         trials.put("races and kills", this::racesAndKills);
         trials.put("parsers", random -> new ParserFuzz(random, tally).run(20_000));
+        if (OS.LINUX.isCurrentOs()) {
+            trials.put("cancellation", random -> new CancellationTrial(random, tally).run());
+        }
         for (DamageTrial.Writer writer : DamageTrial.Writer.values()) {
             for (String format : ImmutableList.of("parquet", "orc", "avro")) {
                 trials.put("damage, %s by %s".formatted(format, writer), random -> new DamageTrial(writer, format, tally).run(random, 5, 60));

@@ -28,7 +28,9 @@ import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.RowKind;
 
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 
 import static dev.trinopaimon.product.releases.ReleaseTable.DYNAMIC_BUCKET;
@@ -44,8 +46,12 @@ public final class ReleaseWriter
     private final Catalog catalog;
     private final Identifier identifier;
     private final ReleaseTable kind;
+    private final Map<String, String> options;
     private final Random random;
 
+    /**
+     * @param arguments the warehouse, the database and, if the release can write one, the name of a table with ORC manifests
+     */
     static void main(String[] arguments)
             throws Exception
     {
@@ -53,16 +59,23 @@ public final class ReleaseWriter
         Catalog catalog = new FileSystemCatalog(LocalFileIO.create(), new Path(arguments[0]));
         catalog.createDatabase(arguments[1], false);
         for (ReleaseTable kind : ReleaseTable.values()) {
-            new ReleaseWriter(catalog, Identifier.create(arguments[1], kind.tableName()), kind).write();
+            new ReleaseWriter(catalog, Identifier.create(arguments[1], kind.tableName()), kind, kind.options()).write();
+        }
+        if (arguments.length > 2) {
+            ReleaseTable twin = ReleaseTable.DELETION_VECTORS_PARQUET;
+            Map<String, String> options = new HashMap<>(twin.options());
+            options.put("manifest.format", "orc");
+            new ReleaseWriter(catalog, Identifier.create(arguments[1], arguments[2]), twin, options).write();
         }
         System.exit(0);
     }
 
-    private ReleaseWriter(Catalog catalog, Identifier identifier, ReleaseTable kind)
+    private ReleaseWriter(Catalog catalog, Identifier identifier, ReleaseTable kind, Map<String, String> options)
     {
         this.catalog = catalog;
         this.identifier = identifier;
         this.kind = kind;
+        this.options = options;
         this.random = new Random(kind.name().hashCode());
     }
 
@@ -99,7 +112,7 @@ public final class ReleaseWriter
                 .column("tags", DataTypes.ARRAY(DataTypes.STRING()))
                 .column("counts", DataTypes.MAP(DataTypes.STRING(), DataTypes.INT()))
                 .column("point", DataTypes.ROW(DataTypes.INT(), DataTypes.STRING()))
-                .options(kind.options());
+                .options(options);
         if (kind.hasPrimaryKey()) {
             schema.primaryKey("id", "day");
         }

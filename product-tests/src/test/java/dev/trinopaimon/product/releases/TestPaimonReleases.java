@@ -9,12 +9,14 @@ import dev.trinopaimon.server.BuildOutput;
 import dev.trinopaimon.server.ChildJvm;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,7 @@ final class TestPaimonReleases
 {
     private static final String CURRENT_RELEASE = "2.1.0";
     private static final List<String> RELEASES = ImmutableList.of("0.8.2", "1.0.1", "1.3.1", CURRENT_RELEASE);
+    private static final String RELEASE_WITH_ORC_MANIFESTS = "1.0.1";
     private static final int AMOUNT = 2;
 
     @TempDir
@@ -61,6 +64,18 @@ final class TestPaimonReleases
                 .map(table -> dynamicTest(release + " " + table, () -> assertReadsAsPaimonDoes(database(release), table.tableName()))));
     }
 
+    /**
+     * The current release cannot read them, so a twin with Avro manifests gives the rows.
+     */
+    @Test
+    void testOrcManifests()
+    {
+        SharedCluster cluster = SharedCluster.get();
+        String database = database(RELEASE_WITH_ORC_MANIFESTS);
+        assertThat(cluster.query("SELECT value FROM %s.\"orc_manifests$options\" WHERE key = 'manifest.format'".formatted(database))).containsExactly("orc");
+        assertThat(cluster.read(database + ".orc_manifests")).isEqualTo(cluster.oracle().table(database, ReleaseTable.DELETION_VECTORS_PARQUET.tableName()).read());
+    }
+
     private static void assertReadsAsPaimonDoes(String database, String table)
     {
         SharedCluster cluster = SharedCluster.get();
@@ -85,12 +100,16 @@ final class TestPaimonReleases
                         ? BuildOutput.file("product-tests", "other-releases/" + jarName(release))
                         : entry)
                 .toList();
-        return ChildJvm.start(directory.resolve(release), classPath, JvmOptions.quickStart(
+        List<String> command = new ArrayList<>(JvmOptions.quickStart(
                 "-Xmx1g",
                 "-Duser.timezone=UTC",
                 ReleaseWriter.class.getName(),
                 SharedCluster.get().oracle().warehouse().toString(),
                 database(release)));
+        if (release.equals(RELEASE_WITH_ORC_MANIFESTS)) {
+            command.add("orc_manifests");
+        }
+        return ChildJvm.start(directory.resolve(release), classPath, command);
     }
 
     private static String jarName(String release)

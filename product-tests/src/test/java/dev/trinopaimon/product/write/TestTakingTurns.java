@@ -60,10 +60,10 @@ final class TestTakingTurns
         assertRows(table, rows(keys, 4), "Paimon upserts and compacts, then Trino updates");
 
         table.execute("ALTER TABLE %s EXECUTE compact");
-        assertThat(oracle.read()).as("Trino compacts").isEqualTo(TextRows.of(rows(keys, 4)));
+        assertRows(table, rows(keys, 4), "Trino compacts");
         assertThat(table.dataFiles().stream().mapToLong(DataFileMeta::rowCount).sum()).isEqualTo(keys.size());
         oracle.insertAll(rows(keys, 5)).compact();
-        assertThat(oracle.read()).as("Paimon goes on").isEqualTo(TextRows.of(rows(keys, 5)));
+        assertRows(table, rows(keys, 5), "Paimon goes on");
     }
 
     private static void assertRows(WrittenTable table, List<List<Object>> rows, String step)
