@@ -315,6 +315,13 @@ final class TestTableFeatures
     }
 
     @Test
+    void testCharColumnOfOnlyNulls()
+    {
+        OracleTable table = create("k INT, c CHAR(3)").insert(row(1, null), row(2, null)).alter(SchemaChange.addColumn("added", DataTypes.CHAR(2)));
+        assertThat(cluster.read(table.name())).containsExactly("1|null|null", "2|null|null");
+    }
+
+    @Test
     void testReadsAccountForMemory()
     {
         OracleTable table = create("k INT, v BYTES", "primary-key=k", "bucket=1");

@@ -190,7 +190,7 @@ public final class SqlBlocks
             }
             builder.writeEntry(bytes, start, length);
         }
-        return builder.build();
+        return builder.buildValueBlock();
     }
 
     private static boolean hasLongerValue(VariableWidthBlock block, int length)
