@@ -3,7 +3,6 @@ package dev.trinopaimon.catalogs;
 import com.google.common.base.Throwables;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.catalog.CatalogErrors;
@@ -161,16 +160,12 @@ public final class RegisteredCatalog
     @Override
     public void renameTable(TableName source, TableName target)
     {
-        Registry.Entry entry = existing(source);
-        Location from = entry.location();
-        Location to = places.defaultLocation(target);
+        Location from = existing(source).location();
         if (registry.recordsLocations()) {
-            if (entry.ownsFiles() && !to.path().equals(from.path()) && places.hasFiles(target, to) && !registry.hasTable(target)) {
-                throw TableErrors.unsupported(source, "rename", "%s holds other files, which dropping table %s in Flink or Spark would delete".formatted(to, target));
-            }
             renameEntry(source, target);
             return;
         }
+        Location to = places.defaultLocation(target);
         if (!places.directories(from).move(source, from, to)) {
             throw CatalogErrors.renameTargetExists(source, target);
         }

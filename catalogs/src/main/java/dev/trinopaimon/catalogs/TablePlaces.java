@@ -15,21 +15,25 @@ import io.trino.spi.TrinoException;
 import java.io.IOException;
 
 import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
+import static java.util.UUID.randomUUID;
 
 /**
  * Where the tables of a {@link Registry} lie, or will.
  */
 record TablePlaces(TableEnvironment environment, Registry registry)
 {
-    /**
-     * A renamed or external table can keep the directory of its former name. A new table must not take that name even in
-     * another directory, because Paimon's DROP TABLE deletes the directory that the name stands for.
-     */
     Location vacantLocation(TableName name)
     {
         Location location = defaultLocation(name);
-        if (!new SchemaStore(name, storage(location), TablePaths.main(location)).ids().isEmpty() && registry.find(name).isEmpty()) {
-            throw new TrinoException(TABLE_ALREADY_EXISTS, "Cannot create table %s: %s holds a table that the catalog does not list under that name".formatted(name, location));
+        if (new SchemaStore(name, storage(location), TablePaths.main(location)).ids().isEmpty()) {
+            return location;
+        }
+        if (registry.recordsLocations()) {
+            // A renamed or external table can keep the directory of its former name
+            return location.appendSuffix("-" + randomUUID());
+        }
+        if (registry.find(name).isEmpty()) {
+            throw new TrinoException(TABLE_ALREADY_EXISTS, "Cannot create table %s: %s holds a table that the catalog does not list".formatted(name, location));
         }
         return location;
     }

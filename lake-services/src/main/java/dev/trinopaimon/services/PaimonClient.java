@@ -70,6 +70,7 @@ final class PaimonClient
         String action = request.getProperty("action");
         switch (action) {
             case "create" -> create(catalog, name, arguments);
+            case "drop" -> catalog.dropTable(name, false);
             case "upsert" -> upsert(table(catalog, name), arguments);
             case "compact" -> compact(table(catalog, name));
             case "add column" -> catalog.alterTable(name, SchemaChange.addColumn(arguments.getFirst(), DataTypes.STRING()), false);

@@ -103,7 +103,7 @@ record HiveEntries(ThriftClient thrift)
         if (find(target).isPresent()) {
             return false;
         }
-        alter(source, HiveTables.withoutRedundantLocation(get(source)).setDbName(target.database()).setTableName(target.table()));
+        alter(source, HiveTables.preparedForRename(get(source)).setDbName(target.database()).setTableName(target.table()));
         return true;
     }
 

@@ -148,11 +148,7 @@ public final class HiveRegistry
     @Override
     public boolean register(Table table)
     {
-        return entries.create(HiveTables.describe(
-                HiveTables.newTable(table.name(), table.paths().root(), table.schema().options(), locationInParameters),
-                table.schema(),
-                HivePartitions.areListed(table),
-                Optional.empty()));
+        return entries.create(HiveTables.describe(HiveTables.newTable(table.name(), table.paths().root(), locationInParameters), table.schema(), HivePartitions.areListed(table), Optional.empty()));
     }
 
     @Override

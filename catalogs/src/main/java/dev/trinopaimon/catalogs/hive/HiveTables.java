@@ -45,6 +45,7 @@ final class HiveTables
     static final String VIEW_TYPE = "VIRTUAL_VIEW";
 
     private static final String EXTERNAL_TYPE = "EXTERNAL_TABLE";
+    private static final String PURGE = "external.table.purge";
     private static final String INPUT_FORMAT = "org.apache.paimon.hive.mapred.PaimonInputFormat";
     private static final String OUTPUT_FORMAT = "org.apache.paimon.hive.mapred.PaimonOutputFormat";
     private static final String COMMENT = "comment";
@@ -66,13 +67,19 @@ final class HiveTables
 
     /**
      * When the metastore moves a table's directory, it leaves the parameter behind. Without one, readers follow the move.
+     * A directory that only the parameter names stays where it is.
      */
-    static Table withoutRedundantLocation(Table entry)
+    static Table preparedForRename(Table entry)
     {
         String owner = "table %s.%s".formatted(entry.getDbName(), entry.getTableName());
-        parameter(entry, LOCATION_PARAMETER)
-                .filter(location -> entry.getSd().isSetLocation() && MetastoreValues.location(owner, location).equals(MetastoreValues.location(owner, entry.getSd().getLocation())))
-                .ifPresent(_ -> entry.getParameters().remove(LOCATION_PARAMETER));
+        parameter(entry, LOCATION_PARAMETER).ifPresent(location -> {
+            if (entry.getSd().isSetLocation() && MetastoreValues.location(owner, location).equals(MetastoreValues.location(owner, entry.getSd().getLocation()))) {
+                entry.getParameters().remove(LOCATION_PARAMETER);
+            }
+            else if (ownsFiles(entry)) {
+                markDisplaced(entry);
+            }
+        });
         return entry;
     }
 
@@ -81,7 +88,7 @@ final class HiveTables
      */
     static boolean ownsFiles(Table entry)
     {
-        return !EXTERNAL_TYPE.equals(entry.getTableType()) || parameter(entry, "external.table.purge").filter("true"::equalsIgnoreCase).isPresent();
+        return !EXTERNAL_TYPE.equals(entry.getTableType()) || parameter(entry, PURGE).filter("true"::equalsIgnoreCase).isPresent();
     }
 
     static Optional<String> parameter(Table entry, String key)
@@ -106,13 +113,9 @@ final class HiveTables
     /**
      * @param locationInParameters for a metastore that cannot reach the store itself
      */
-    static Table newTable(TableName name, Location location, Map<String, String> options, boolean locationInParameters)
+    static Table newTable(TableName name, Location location, boolean locationInParameters)
     {
-        boolean external = Boolean.parseBoolean(options.getOrDefault("external", options.get("EXTERNAL")));
-        Table entry = newEntry(name, external ? EXTERNAL_TYPE : "MANAGED_TABLE");
-        if (external) {
-            entry.putToParameters("EXTERNAL", "TRUE");
-        }
+        Table entry = newEntry(name, "MANAGED_TABLE");
         entry.getSd().setInputFormat(INPUT_FORMAT).setOutputFormat(OUTPUT_FORMAT).getSerdeInfo().setSerializationLib("org.apache.paimon.hive.PaimonSerDe");
         entry.putToParameters("table_type", "PAIMON");
         entry.putToParameters("storage_handler", "org.apache.paimon.hive.PaimonStorageHandler");
@@ -121,6 +124,9 @@ final class HiveTables
         }
         else {
             entry.getSd().setLocation(location.toString());
+        }
+        if (!location.fileName().equals(name.table())) {
+            markDisplaced(entry);
         }
         return entry;
     }
@@ -131,6 +137,11 @@ final class HiveTables
     static Table describe(Table entry, TableSchema schema, boolean partitioned, Optional<TableSchema> previous)
     {
         previous.ifPresent(old -> entry.getParameters().keySet().removeAll(parameters(old).keySet()));
+        // Never the other way, because the files may be shared by then
+        if (Boolean.parseBoolean(schema.options().getOrDefault("external", schema.options().get("EXTERNAL")))) {
+            markExternal(entry);
+            entry.getParameters().remove(PURGE);
+        }
         entry.getParameters().putAll(parameters(schema));
         List<DataField> partitionFields = partitioned ? schema.partitionFields() : ImmutableList.of();
         // An unpartitioned table keeps the column that metastore.tag-to-partition gave it
@@ -139,6 +150,21 @@ final class HiveTables
         }
         entry.getSd().setCols(columns(schema.fields().stream().filter(field -> !partitionFields.contains(field)).collect(toImmutableList())));
         return entry;
+    }
+
+    /**
+     * When Paimon drops a managed table, it deletes the directory of the table's name, which may be another table's.
+     * It spares the files of an external one, and we still delete them.
+     */
+    private static void markDisplaced(Table entry)
+    {
+        markExternal(entry);
+        entry.putToParameters(PURGE, "true");
+    }
+
+    private static void markExternal(Table entry)
+    {
+        entry.setTableType(EXTERNAL_TYPE).putToParameters("EXTERNAL", "TRUE");
     }
 
     private static Map<String, String> parameters(TableSchema schema)

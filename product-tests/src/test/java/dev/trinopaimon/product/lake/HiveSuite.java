@@ -106,14 +106,12 @@ abstract class HiveSuite
         lake.execute("DROP TABLE external");
         files.assertBothRead("outside", "1|Oslo|10");
 
-        lake.execute("CREATE TABLE kept WITH (extra_properties = MAP(ARRAY['external'], ARRAY['true'])) AS SELECT 1 AS id");
+        lake.execute("CREATE TABLE kept AS SELECT 1 AS id");
+        lake.execute("ALTER TABLE kept SET PROPERTIES extra_properties = MAP(ARRAY['external'], ARRAY['true'])");
         lake.execute("ALTER TABLE kept RENAME TO renamed");
-        // Paimon would drop a new table of the old name together with these files
-        lake.assertFails("CREATE TABLE kept (id int)", "does not list under that name");
-        lake.execute("CREATE TABLE usurper (id int)");
-        lake.assertFails("ALTER TABLE usurper RENAME TO kept", "holds other files");
-        lake.execute("DROP TABLE renamed");
-        lake.assertFails("CREATE TABLE kept (id int)", "does not list under that name");
+        lake.execute("CREATE TABLE kept AS SELECT 2 AS id");
+        lake.paimon("drop", "kept");
+        lake.assertBothRead("renamed", "1");
     }
 
     @Test

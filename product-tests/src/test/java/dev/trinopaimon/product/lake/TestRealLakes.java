@@ -184,6 +184,18 @@ final class TestRealLakes
         {
             assertWaitsForPaimonsLock();
         }
+
+        @Test
+        void testPaimonDropsOnlyTheTableThatTookAName()
+        {
+            lake.execute("CREATE TABLE live AS SELECT 1 AS id");
+            lake.execute("CREATE TABLE incoming AS SELECT 2 AS id");
+            lake.execute("ALTER TABLE live RENAME TO backup");
+            lake.execute("ALTER TABLE incoming RENAME TO live");
+            lake.assertBothRead("live", "2");
+            lake.paimon("drop", "live");
+            lake.assertBothRead("backup", "1");
+        }
     }
 
     @Nested
