@@ -20,11 +20,12 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
+import static java.lang.Math.toIntExact;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -70,7 +71,7 @@ final class FaultSweep
         for (Fault.Kind kind : Fault.Kind.values()) {
             // The number of steps can vary with the timing of threads
             int step = 0;
-            while (strike(kind, step)) {
+            while (strike(kind, _ -> true, step)) {
                 step++;
             }
         }
@@ -84,20 +85,20 @@ final class FaultSweep
         for (Fault.Kind kind : Fault.Kind.values()) {
             List<String> steps = operations.stream().filter(kind::strikes).toList();
             if (kind != Fault.Kind.BEFORE_EFFECT) {
-                int decisive = IntStream.range(0, steps.size()).filter(step -> DECISIVE.matcher(steps.get(step)).matches()).max().orElseThrow();
-                assertThat(strike(kind, decisive)).isTrue();
+                // Counted among its like, whose number does not vary
+                assertThat(strike(kind, DECISIVE.asMatchPredicate(), toIntExact(steps.stream().filter(DECISIVE.asMatchPredicate()).count()) - 1)).isTrue();
             }
             if (kind != Fault.Kind.CRASH_AFTER_EFFECT) {
-                strike(kind, random.nextInt(steps.size()));
+                strike(kind, _ -> true, random.nextInt(steps.size()));
             }
         }
     }
 
-    private boolean strike(Fault.Kind kind, int step)
+    private boolean strike(Fault.Kind kind, Predicate<String> counted, int step)
     {
         start.restore();
         Fault fault = new Fault(kind, step);
-        WatchedCatalog.Result result = WatchedCatalog.get().run(schema, statement.sql(), fault);
+        WatchedCatalog.Result result = WatchedCatalog.get().run(schema, statement.sql(), (name, operation) -> counted.test(name) || fault.struck().isPresent() ? fault.around(name, operation) : operation.run());
         if (fault.struck().isEmpty()) {
             assertThat(result.error()).as(result.message()).isEmpty();
             return false;
