@@ -98,7 +98,7 @@ final class RetainedFiles
     {
         TagStore tags = new TagStore(branch);
         for (Tag tag : tags.list()) {
-            spareUnlessGone(branch, "tag '%s'".formatted(tag.name()), () -> files.spareTagged(branch, tag.snapshot()), () -> tags.find(tag.name()).isEmpty());
+            spareUnlessGone(branch, "tag '%s'".formatted(tag.name()), () -> files.spareTagged(branch, tag.snapshot()), () -> tags.find(tag.name()).isEmpty() || StartTags.isOutdated(branch, tag));
         }
     }
 

@@ -85,6 +85,14 @@ public final class StartTags
     }
 
     /**
+     * The same for a tag that a branch holds for another, which has moved on since.
+     */
+    public static boolean isOutdated(Table holder, Tag tag)
+    {
+        return new BranchStore(holder).others().stream().anyMatch(other -> nameFor(other.paths().branch()).equals(tag.name()) && isUnprotected(other, tag.snapshot().id()));
+    }
+
+    /**
      * Whether main has not moved since the branch left it, so that it could still be fast-forwarded to the branch.
      */
     public static boolean mayRejoinMain(Table branch)

@@ -163,6 +163,22 @@ final class TestTagsAndRollback
     }
 
     @Test
+    void testOutdatedCopyOfATagDoesNotBlockExpiry()
+    {
+        OracleTable table = threeCommits();
+        Branches branches = new Branches(table.open());
+        branches.create("early", table.open());
+        branches.create("late", table.insert(row(1, 4)).compact().open());
+        OracleTable late = new PaimonOracle(warehouse).table("t$branch_late").insert(row(1, 5));
+        new FastForward(table.open(), table.open().loadBranch("late").orElseThrow()).run();
+        new FastForward(table.open().loadBranch("early").orElseThrow(), table.open()).run();
+
+        expireInPaimon(table.insert(row(1, 9)).compact());
+        OrphanFiles.remove(table.open(), Instant.MAX, false);
+        assertThat(late.read()).containsExactly("1|5").isEqualTo(new PaimonOracle(warehouse).table("t$branch_early").read());
+    }
+
+    @Test
     void testRollbackOfAFastForwardedBranchMovesItsTag()
     {
         OracleTable table = threeCommits();
