@@ -61,7 +61,7 @@ final class TestSystemTables
     @Test
     void testSecretOptionsAreMasked()
     {
-        OracleTable table = cluster.oracle().createTable(uniqueName("guarded"), "token INT", "s3.secret-key=s3cr3t", "fs.oss.accessKeySecret=s3cr3t", "fields.token.stats-mode=none");
+        OracleTable table = cluster.oracle().createTable(uniqueName("guarded"), "token INT", "s3.secret-key=s3cr3t", "fs.oss.accessKeySecret=s3cr3t", "fs.azure.sas.lake.account=s3cr3t", "fields.token.stats-mode=none");
         assertThat(cluster.read("\"%s$options\"".formatted(table.name()))).contains("s3.secret-key|***", "fs.oss.accessKeySecret|***", "fields.token.stats-mode|none");
         assertThat(cluster.read("\"%s$schemas\"".formatted(table.name()))).singleElement().asString().contains("s3.secret-key").doesNotContain("s3cr3t");
     }

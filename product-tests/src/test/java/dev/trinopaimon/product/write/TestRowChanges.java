@@ -201,6 +201,7 @@ final class TestRowChanges
         WrittenTable table = WrittenTable.byPaimon("k CHAR(4), v INT", "primary-key=k", "bucket=4");
         table.oracle().insert(TextRows.row("a  ", 1), TextRows.row("b ", 1), TextRows.row("c", 1));
         table.assertFails("UPDATE %s SET v = 2", NOT_SUPPORTED, "key column 'k'", "k = k");
+        table.assertFails("MERGE INTO %s USING (VALUES 1) s (x) ON true WHEN MATCHED AND k = 'c' THEN UPDATE SET k = 'd' WHEN MATCHED THEN UPDATE SET v = 2", NOT_SUPPORTED, "key column 'k'");
         table.update("UPDATE %s SET v = 3 WHERE k = 'c'", 1);
         assertThat(table.oracle().read()).containsExactly("a  |1", "b |1", "c|3");
 

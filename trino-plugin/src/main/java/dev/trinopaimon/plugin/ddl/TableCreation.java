@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -48,6 +49,9 @@ import static java.util.Objects.requireNonNull;
  */
 public final class TableCreation
 {
+    // The time is all that tells the schemas of two equal statements apart
+    private static final AtomicLong LAST_CREATION_MILLIS = new AtomicLong();
+
     private final Catalog catalog;
     private final TableEnvironment environment;
     private final CommitHooks emptyingHooks;
@@ -146,7 +150,7 @@ public final class TableCreation
             // The legacy folder name of a binary value is the identity of a Java array
             options.putIfAbsent(CoreOptions.PARTITION_LEGACY_NAME.key(), "false");
         }
-        return new TableSchema(TableSchema.CURRENT_VERSION, 0, fields, ids.highest(), partitionKeys, primaryKeys, options, metadata.getComment(), System.currentTimeMillis());
+        return new TableSchema(TableSchema.CURRENT_VERSION, 0, fields, ids.highest(), partitionKeys, primaryKeys, options, metadata.getComment(), LAST_CREATION_MILLIS.updateAndGet(last -> Math.max(last + 1, System.currentTimeMillis())));
     }
 
     private Optional<Table> findSameDefinition(Table table)

@@ -35,7 +35,7 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
  */
 final class HistoryReports
 {
-    private static final Pattern SECRET_KEY = Pattern.compile("(?i).*(secret|secret[.-]?(access[.-]?)?key|password|token|account\\.key(\\..*)?)");
+    private static final Pattern SECRET_KEY = Pattern.compile("(?i)(?!fields\\.).*(secret|password|token|\\.sas\\.|account\\.key).*");
 
     private record StoredSnapshot(Snapshot snapshot, JsonNode json) {}
 

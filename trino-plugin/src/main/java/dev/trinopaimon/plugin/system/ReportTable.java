@@ -2,6 +2,8 @@ package dev.trinopaimon.plugin.system;
 
 import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.plugin.history.TableVersions;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -18,6 +20,7 @@ import io.trino.spi.predicate.TupleDomain;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -44,7 +47,16 @@ record ReportTable(SchemaTableName name, Table table, ConnectorSession catalogSe
     public RecordCursor cursor(ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint, Set<Integer> requiredColumns, ConnectorSplit split, ConnectorAccessControl accessControl)
     {
         TableAccess.checkCanReadUnrestricted(accessControl, table, report.revealedColumns(table), name.toString());
-        Iterator<List<Object>> rows = report.rows(table, () -> TableVersions.chosenBy(catalogSession, table).or(table.snapshots()::latest));
+        Iterator<List<Object>> rows = report.rows(table, this::snapshot);
         return new InMemoryRecordSet(Lists.transform(report.columns(table), ColumnMetadata::getType), (Iterable<List<Object>>) () -> rows).cursor();
+    }
+
+    /**
+     * A branch is always read at its latest snapshot.
+     */
+    private Optional<Snapshot> snapshot()
+    {
+        Optional<Snapshot> chosen = table.paths().branch().equals(TablePaths.MAIN_BRANCH) ? TableVersions.chosenBy(catalogSession, table) : Optional.empty();
+        return chosen.or(table.snapshots()::latest);
     }
 }

@@ -4,12 +4,13 @@ import dev.trinopaimon.plugin.PaimonTableHandle;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 
+import java.util.List;
 import java.util.Set;
 
 /**
- * @param assignedFields the ids of the columns that any SET clause names
+ * @param assignedFields for each SET clause, the ids of the columns that it names
  */
-public record PaimonMergeHandle(PaimonTableHandle table, WriteTarget target, Set<Integer> assignedFields)
+public record PaimonMergeHandle(PaimonTableHandle table, WriteTarget target, List<Set<Integer>> assignedFields)
         implements ConnectorMergeTableHandle
 {
     @Override

@@ -47,7 +47,7 @@ final class PaimonMergeSink
     private final RowChangeWriter changes;
     private Optional<Refusal> refusal = Optional.empty();
 
-    PaimonMergeSink(WriteContext context, Set<Integer> assignedFields)
+    PaimonMergeSink(WriteContext context, List<Set<Integer>> assignedFields)
     {
         this.table = context.table();
         this.updatedKeys = new UpdatedKeys(table, assignedFields);

@@ -25,9 +25,9 @@ import static io.trino.spi.type.TypeUtils.readNativeValue;
 final class UpdatedKeys
 {
     private final Table table;
-    private final Set<Integer> assignedFields;
+    private final List<Set<Integer>> assignedFields;
 
-    UpdatedKeys(Table table, Set<Integer> assignedFields)
+    UpdatedKeys(Table table, List<Set<Integer>> assignedFields)
     {
         this.table = table;
         this.assignedFields = assignedFields;
@@ -38,11 +38,11 @@ final class UpdatedKeys
      */
     boolean staySame()
     {
-        return KeyRowChanges.acceptsReplace(table) && RoutingColumns.identity(table).stream().noneMatch(field -> assignedFields.contains(field.id()));
+        return KeyRowChanges.acceptsReplace(table) && RoutingColumns.identity(table).stream().noneMatch(field -> assignedFields.stream().anyMatch(clause -> clause.contains(field.id())));
     }
 
     /**
-     * Refuses to alter a key column that the statement does not assign.
+     * Refuses to alter a key column unless every SET clause assigns it.
      */
     void checkKept(Block rowIds, IntList positions)
     {
@@ -51,7 +51,7 @@ final class UpdatedKeys
         }
         List<DataField> fields = RoutingColumns.rowId(table);
         for (DataField field : RoutingColumns.identity(table)) {
-            if (!assignedFields.contains(field.id()) && mayLoseDetailInSql(field)) {
+            if (mayLoseDetailInSql(field) && !assignedFields.stream().allMatch(clause -> clause.contains(field.id()))) {
                 Block stored = RowBlock.getRowFieldsFromBlock(rowIds).get(fields.indexOf(field)).copyPositions(positions.toIntArray(), 0, positions.size());
                 checkKept(field, stored);
             }

@@ -143,7 +143,10 @@ public final class WriteMetadata
     public ConnectorMergeTableHandle beginMerge(PaimonTableHandle handle, Map<Integer, Collection<ColumnHandle>> updateCaseColumns)
     {
         Table table = openToCommit(handle);
-        Set<Integer> assigned = updateCaseColumns.values().stream().flatMap(Collection::stream).map(column -> ((PaimonColumnHandle) column).id()).collect(toImmutableSet());
+        List<Set<Integer>> assigned = updateCaseColumns.values().stream()
+                .filter(columns -> !columns.isEmpty())
+                .map(columns -> columns.stream().map(column -> ((PaimonColumnHandle) column).id()).collect(toImmutableSet()))
+                .collect(toImmutableList());
         if (!assigned.isEmpty() && table.schema().hasPrimaryKey()) {
             KeyRowChanges.checkUpdatable(table);
         }
