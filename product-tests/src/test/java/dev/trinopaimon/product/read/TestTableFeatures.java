@@ -19,6 +19,7 @@ import org.apache.paimon.data.variant.GenericVariant;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.types.DataTypes;
+import org.apache.paimon.types.RowType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -319,6 +320,18 @@ final class TestTableFeatures
     {
         OracleTable table = create("k INT, c CHAR(3)").insert(row(1, null), row(2, null)).alter(SchemaChange.addColumn("added", DataTypes.CHAR(2)));
         assertThat(cluster.read(table.name())).containsExactly("1|null|null", "2|null|null");
+    }
+
+    @Test
+    void testRowWithoutAnyStoredFieldIsNull()
+    {
+        RowType inner = DataTypes.ROW(DataTypes.FIELD(0, "old", DataTypes.INT()));
+        Schema.Builder columns = Schema.newBuilder().column("r", inner).column("a", DataTypes.ARRAY(inner)).column("o", DataTypes.ROW(DataTypes.FIELD(0, "k", DataTypes.INT()), DataTypes.FIELD(1, "r", inner)));
+        OracleTable table = cluster.oracle().createTable(uniqueName("emptied"), columns).insert(row(row(1), row(row(1)), row(7, row(1))));
+        for (String path : List.of("r", "a.element", "o.r")) {
+            table.alter(SchemaChange.addColumn((path + ".new").split("\\."), DataTypes.INT(), null, null), SchemaChange.dropColumn((path + ".old").split("\\.")));
+        }
+        assertThat(cluster.read(table.name())).isEqualTo(table.read()).containsExactly("null|null|[7,null]");
     }
 
     @Test

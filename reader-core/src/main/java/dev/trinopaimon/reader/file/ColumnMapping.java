@@ -133,7 +133,15 @@ final class ColumnMapping
     private Optional<DataField> storedField(int id)
     {
         return Stream.of(SystemFields.SEQUENCE_NUMBER, SystemFields.VALUE_KIND).filter(field -> field.id() == id).findFirst()
-                .or(() -> fileSchema.findField(id));
+                .or(() -> fileSchema.findField(id).flatMap(this::survivingPart));
+    }
+
+    private Optional<DataField> survivingPart(DataField stored)
+    {
+        if (fileSchema.id() == table.schema().id() || stored.type() instanceof ScalarType) {
+            return Optional.of(stored);
+        }
+        return TypePruning.surviving(stored.type(), table.schema().findField(stored.id()).orElse(stored).type()).map(stored::withType);
     }
 
     private int columnOf(DataField stored)

@@ -14,6 +14,7 @@ import dev.trinopaimon.format.type.StorageTypes;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Comparator.comparing;
@@ -38,6 +39,28 @@ final class TypePruning
             case ArrayDataType array -> new ArrayDataType(prune(array.element(), Lists.transform(wanted, type -> ((ArrayDataType) type).element())), array.nullable());
             case MapDataType map -> new MapDataType(map.key(), prune(map.value(), Lists.transform(wanted, type -> ((MapDataType) type).value())), map.nullable());
             case RowDataType row -> pruneRow(row, wanted);
+        };
+    }
+
+    /**
+     * Paimon reads a row of which no stored field is left as null, and so the array or map around it.
+     * Returns the stored type without those parts, or empty if it is one itself.
+     */
+    static Optional<DataType> surviving(DataType stored, DataType current)
+    {
+        if (stored.equals(current)) {
+            return Optional.of(stored);
+        }
+        return switch (stored) {
+            case ArrayDataType array when current instanceof ArrayDataType now -> surviving(array.element(), now.element()).map(element -> new ArrayDataType(element, array.nullable()));
+            case MapDataType map when current instanceof MapDataType now -> surviving(map.value(), now.value()).map(value -> new MapDataType(map.key(), value, map.nullable()));
+            case RowDataType row when current instanceof RowDataType now -> {
+                List<DataField> fields = row.fields().stream()
+                        .flatMap(field -> now.fields().stream().filter(kept -> kept.id() == field.id()).flatMap(kept -> surviving(field.type(), kept.type()).stream()).map(field::withType))
+                        .collect(toImmutableList());
+                yield fields.isEmpty() ? Optional.empty() : Optional.of(new RowDataType(fields, row.nullable()));
+            }
+            default -> Optional.of(stored);
         };
     }
 
