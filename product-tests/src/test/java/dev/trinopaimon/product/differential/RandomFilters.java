@@ -138,6 +138,10 @@ public final class RandomFilters
     private Filter in(ColumnPath path, String prefix)
     {
         List<Object> list = choose.repeat(2, 4, () -> constants.apply(path));
+        if (list.stream().anyMatch(constant -> constant instanceof Float number && number == 0)) {
+            // Trino's own IN tells the two zeros of a real apart
+            return comparison(path, "=", list.getFirst());
+        }
         String literals = list.stream().map(constant -> SqlValues.literal(path.type(), constant)).collect(joining(", "));
         return onValue(path, "IN (%s%s)".formatted(prefix, literals), value -> list.stream().anyMatch(constant -> holds(path, value, "=", constant)));
     }

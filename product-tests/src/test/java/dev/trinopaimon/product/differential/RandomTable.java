@@ -62,7 +62,7 @@ public final class RandomTable
         List<String> keys = choose.oneIn(3) ? choose.repeat(2, 3, () -> addKeyColumn((int) Math.sqrt(keyCount) + 1)) : ImmutableList.of(addKeyColumn(keyCount));
         defineBuckets(keys);
         if (hasPrimaryKey()) {
-            defineMerging();
+            defineMerging(partitionKeys);
         }
         else {
             choose.repeat(1, 5, () -> plainColumn(names.next(), choose.oneIn(6) ? types.any().notNull() : types.any())).forEach(this::put);
@@ -245,7 +245,7 @@ public final class RandomTable
         }
     }
 
-    private void defineMerging()
+    private void defineMerging(List<String> partitionKeys)
     {
         MergeEngineType type = choose.of(ImmutableList.of(
                 MergeEngineType.DEDUPLICATE,
@@ -262,6 +262,14 @@ public final class RandomTable
         }
         engine.columns().forEach(this::put);
         options.putAll(engine.options());
+        if (kind == TableKind.CROSS_PARTITION && type == MergeEngineType.DEDUPLICATE) {
+            // Paimon's writer could not take a key out of its old partition, and fails on the duplicate later
+            options.remove("ignore-delete");
+        }
+        if (kind == TableKind.CROSS_PARTITION && type == MergeEngineType.AGGREGATION) {
+            // A retraction would blank the partition columns of a row, which filters on them do not see in Paimon either
+            partitionKeys.forEach(column -> options.put("fields.%s.ignore-retract".formatted(column), "true"));
+        }
         if (engine.takesRetractions()) {
             retractions.add(RowKind.DELETE);
         }

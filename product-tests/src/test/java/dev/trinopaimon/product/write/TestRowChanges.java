@@ -211,6 +211,15 @@ final class TestRowChanges
     }
 
     @Test
+    void testRowWithAnAggregatedPartitionIsNotSoughtElsewhere()
+    {
+        WrittenTable table = WrittenTable.byPaimon("k INT, p INT, n INT", "primary-key=k", "partition=p", "bucket=1", "merge-engine=aggregation", "fields.default-aggregate-function=sum");
+        table.oracle().insert(TextRows.row(1, 1, 5)).insert(TextRows.row(1, 1, 5));
+        table.assertRows("1|2|10");
+        table.assertFails("DELETE FROM %s WHERE k = 1", NOT_SUPPORTED, "lacks a partition column");
+    }
+
+    @Test
     void testDeleteRecordsFillNotNullColumns()
     {
         WrittenTable table = WrittenTable.create("k int, v varchar NOT NULL, w varchar", "primary_key = ARRAY['k'], bucket = '1'");

@@ -150,6 +150,7 @@ public final class WriteMetadata
         if (!assigned.isEmpty() && table.schema().hasPrimaryKey()) {
             KeyRowChanges.checkUpdatable(table);
         }
+        KeyRowChanges.checkPartitionsAreKnown(table);
         handle.snapshot().ifPresent(snapshot -> OrcKeys.checkAddressable(table, snapshot));
         return new PaimonMergeHandle(handle, target(table, handle.snapshot(), WriteMode.CHANGE_ROWS), assigned);
     }

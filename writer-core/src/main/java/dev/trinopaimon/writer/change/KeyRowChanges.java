@@ -1,8 +1,11 @@
 package dev.trinopaimon.writer.change;
 
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.DataField;
@@ -82,6 +85,18 @@ public final class KeyRowChanges
     {
         if (!DeltaCheck.mayExpressUpdates(table)) {
             SectionRewriter.checkAllowed(table);
+        }
+    }
+
+    /**
+     * A change finds its row by the values that were read. Only a cross-partition table can tell if the engine has altered those.
+     */
+    public static void checkPartitionsAreKnown(Table table)
+    {
+        TableSchema schema = table.schema();
+        if (table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.AGGREGATION && schema.hasPrimaryKey()
+                && table.kind() != TableKind.CROSS_PARTITION && !schema.primaryKeys().containsAll(schema.partitionKeys())) {
+            throw TableErrors.unsupported(table.name(), "change rows of", "its primary key lacks a partition column, whose values merge-engine 'aggregation' may alter");
         }
     }
 
