@@ -266,7 +266,7 @@ public final class RandomTable
             // Paimon's writer could not take a key out of its old partition, and fails on the duplicate later
             options.remove("ignore-delete");
         }
-        if (kind == TableKind.CROSS_PARTITION && type == MergeEngineType.AGGREGATION) {
+        if (kind == TableKind.CROSS_PARTITION && type == MergeEngineType.AGGREGATION && !options.containsKey("aggregation.remove-record-on-delete")) {
             // A retraction would blank the partition columns of a row, which filters on them do not see in Paimon either
             partitionKeys.forEach(column -> options.put("fields.%s.ignore-retract".formatted(column), "true"));
         }
