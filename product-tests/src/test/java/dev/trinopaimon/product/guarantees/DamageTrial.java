@@ -45,6 +45,7 @@ import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static dev.trinopaimon.format.testing.TextRows.row;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Comparator.comparingLong;
 import static java.util.Locale.ENGLISH;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -128,6 +129,23 @@ final class DamageTrial
             }
             Files.write(file, content);
         }
+    }
+
+    /**
+     * Random flips seldom meet the few bytes of a page header or a page index that decide which rows are read.
+     */
+    void flipEveryByteOfAParquetFile(int bit)
+            throws IOException
+    {
+        Path file = files.stream().filter(path -> roleOf(path) == Role.PARQUET).max(comparingLong(path -> path.toFile().length())).orElseThrow();
+        byte[] content = Files.readAllBytes(file);
+        for (int offset = 0; offset < content.length; offset++) {
+            byte[] flipped = content.clone();
+            flipped[offset] ^= (byte) (1 << bit);
+            Files.write(file, flipped);
+            check(file, "flipped, with a checksum", "bit %s of byte %s flipped".formatted(bit, offset), true, false);
+        }
+        Files.write(file, content);
     }
 
     private boolean hasChecksum(Role role)

@@ -144,4 +144,11 @@ final class TestDamagedFiles
         assertThat(SharedCluster.get().read(table.name())).isEqualTo(rows);
         assertThat(SharedCluster.get().read(table.name() + " FOR VERSION AS OF 'first'")).containsExactly("1|0");
     }
+
+    @Test
+    void testNoByteOfOurParquetFilesChangesRows()
+            throws IOException
+    {
+        new DamageTrial(DamageTrial.Writer.TRINO, "parquet", new Tally()).flipEveryByteOfAParquetFile(3);
+    }
 }

@@ -22,12 +22,17 @@ public final class FooterChecksum
         return PREFIX + checksum + SUFFIX;
     }
 
+    static boolean isOurs(String createdBy)
+    {
+        return createdBy.startsWith(PREFIX) && createdBy.endsWith(SUFFIX);
+    }
+
     /**
      * @param tail the footer, its length and the magic number
      */
     static void verify(Slice tail, String createdBy)
     {
-        if (createdBy.startsWith(PREFIX) && createdBy.endsWith(SUFFIX)) {
+        if (isOurs(createdBy)) {
             checkArgument(EmbeddedChecksum.matches(tail, createdBy.substring(PREFIX.length(), createdBy.length() - SUFFIX.length())), "the checksum of its footer does not match");
         }
     }

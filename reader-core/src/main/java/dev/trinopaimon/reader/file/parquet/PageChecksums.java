@@ -1,14 +1,17 @@
 package dev.trinopaimon.reader.file.parquet;
 
+import com.google.common.collect.Sets;
 import io.airlift.slice.BasicSliceInput;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.trino.parquet.ChunkReader;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 
 import java.io.IOException;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.zip.CRC32;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -20,6 +23,8 @@ import static io.airlift.slice.Slices.wrappedBuffer;
  */
 final class PageChecksums
 {
+    private static final Set<Encoding> LEVEL_ENCODINGS = Sets.immutableEnumSet(Encoding.RLE, Encoding.BIT_PACKED, Encoding.PLAIN);
+
     private final CRC32 checksum = new CRC32();
     private Slice partialHeader = Slices.EMPTY_SLICE;
     private OptionalInt expected = OptionalInt.empty();
@@ -85,6 +90,8 @@ final class PageChecksums
         }
         checkArgument(header.getCompressed_page_size() >= 0, "a page has a negative size");
         checkArgument(!header.isSetDictionary_page_header() || header.getDictionary_page_header().getNum_values() / Byte.SIZE <= header.getUncompressed_page_size(), "a dictionary has more values than bits");
+        // Under an unknown encoding, Trino's reader would take the levels for values
+        checkArgument(!header.isSetData_page_header() || LEVEL_ENCODINGS.contains(header.getData_page_header().getDefinition_level_encoding()), "a page has an impossible encoding of its levels");
         remaining = header.getCompressed_page_size();
         expected = header.isSetCrc() ? OptionalInt.of(header.getCrc()) : OptionalInt.empty();
         checksum.reset();

@@ -18,7 +18,6 @@ import io.trino.parquet.ChunkReader;
 import io.trino.parquet.Column;
 import io.trino.parquet.DiskRange;
 import io.trino.parquet.Field;
-import io.trino.parquet.ParquetDataSource;
 import io.trino.parquet.ParquetDataSourceId;
 import io.trino.parquet.ParquetReaderOptions;
 import io.trino.parquet.ParquetTypeUtils;
@@ -63,8 +62,11 @@ public final class ParquetFileReader
     public ParquetFileReader(FileInput input, StoredRead read, ReadContext context)
             throws IOException
     {
-        ParquetDataSource source = new Source(input);
+        Source source = new Source(input);
         ParquetMetadata footer = ParquetFooter.read(source, OPTIONS);
+        if (!read.filter().isEmpty()) {
+            source.indexChecksums = IndexChecksums.of(footer.getParquetMetadata());
+        }
         read.checkRowCount(footer.getParquetMetadata().getRow_groups().stream().mapToLong(RowGroup::getNum_rows).sum());
         MessageType schema = footer.getFileMetaData().getSchema();
         MessageColumnIO fileColumns = ParquetTypeUtils.getColumnIO(schema, schema);
@@ -147,6 +149,8 @@ public final class ParquetFileReader
             extends AbstractParquetDataSource
     {
         private final FileInput input;
+        // Known from the footer, and needed only under a filter
+        private IndexChecksums indexChecksums = IndexChecksums.NONE;
 
         Source(FileInput input)
         {
@@ -170,6 +174,7 @@ public final class ParquetFileReader
                 throws IOException
         {
             input.readFully(position, buffer, bufferOffset, bufferLength);
+            indexChecksums.verify(position, buffer, bufferOffset, bufferLength);
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.SystemFields;
 import dev.trinopaimon.reader.file.parquet.FooterChecksum;
+import dev.trinopaimon.reader.file.parquet.IndexChecksums;
 import dev.trinopaimon.writer.file.FormatWriter;
 import dev.trinopaimon.writer.file.parquet.EncodedChunk.WrittenChunk;
 import io.trino.spi.Page;
@@ -115,12 +116,15 @@ final class ParquetFileWriter
     {
         try (output) {
             finishRowGroup();
-            writePageIndexes();
+            long indexStart = output.getCount();
+            byte[] indexes = encodePageIndexes(indexStart);
+            output.write(indexes);
             String placeholder = EmbeddedChecksum.newPlaceholder();
             FileMetaData footer = new FileMetaData(1, schema.elements(), rowGroups.stream().mapToLong(RowGroup::getNum_rows).sum(), rowGroups).setCreated_by(FooterChecksum.createdBy(placeholder));
             for (int field = 0; field < fields.size(); field++) {
                 schema.leavesOf(field).forEach(_ -> footer.addToColumn_orders(ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
             }
+            IndexChecksums.addTo(footer, indexStart, indexes);
             ByteArrayOutputStream tail = new ByteArrayOutputStream();
             Util.writeFileMetaData(footer, tail);
             tail.write(Ints.toByteArray(Integer.reverseBytes(tail.size())));
@@ -185,11 +189,10 @@ final class ParquetFileWriter
         rowGroupRows = 0;
     }
 
-    private void writePageIndexes()
+    private byte[] encodePageIndexes(long start)
             throws IOException
     {
         // Thrift flushes after each structure, which must not reach the file system
-        long start = output.getCount();
         ByteArrayOutputStream indexes = new ByteArrayOutputStream();
         for (WrittenChunk chunk : chunks) {
             if (chunk.columnIndex().isPresent()) {
@@ -203,6 +206,6 @@ final class ParquetFileWriter
             Util.writeOffsetIndex(chunk.offsetIndex(), indexes);
             chunk.metadata().setOffset_index_offset(start + offset).setOffset_index_length(indexes.size() - offset);
         }
-        indexes.writeTo(output);
+        return indexes.toByteArray();
     }
 }
