@@ -62,8 +62,10 @@ public final class PartitionTimes
      */
     public static void checkStrict(Table table, List<BinaryRow> partitions)
     {
-        boolean hasFormat = table.options().find(ExpiryOptions.PARTITION_TIMESTAMP_FORMATTER).isPresent() || table.options().find(ExpiryOptions.PARTITION_TIMESTAMP_PATTERN).isPresent();
-        if (!table.options().get(ExpiryOptions.PARTITION_TIMESTAMP_STRICT) || !hasFormat || table.schema().partitionKeys().isEmpty()) {
+        if (!table.options().get(ExpiryOptions.PARTITION_TIMESTAMP_STRICT) || table.schema().partitionKeys().isEmpty()) {
+            return;
+        }
+        if (table.options().find(ExpiryOptions.PARTITION_TIMESTAMP_FORMATTER).isEmpty() && table.options().find(ExpiryOptions.PARTITION_TIMESTAMP_PATTERN).isEmpty()) {
             return;
         }
         PartitionTimes times = new PartitionTimes(table);

@@ -13,9 +13,11 @@ import io.trino.spi.block.RowBlock;
 import it.unimi.dsi.fastutil.ints.IntList;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
 
 /**
@@ -26,11 +28,16 @@ final class UpdatedKeys
 {
     private final Table table;
     private final List<Set<Integer>> assignedFields;
+    // The key columns to check, by their place in the row id
+    private final Map<DataField, Integer> checkedFields;
 
     UpdatedKeys(Table table, List<Set<Integer>> assignedFields)
     {
         this.table = table;
         this.assignedFields = assignedFields;
+        this.checkedFields = RoutingColumns.identity(table).stream()
+                .filter(field -> table.schema().hasPrimaryKey() && mayLoseDetailInSql(field) && !assignedFields.stream().allMatch(clause -> clause.contains(field.id())))
+                .collect(toImmutableMap(field -> field, RoutingColumns.rowId(table)::indexOf));
     }
 
     /**
@@ -46,16 +53,7 @@ final class UpdatedKeys
      */
     void checkKept(Block rowIds, IntList positions)
     {
-        if (!table.schema().hasPrimaryKey()) {
-            return;
-        }
-        List<DataField> fields = RoutingColumns.rowId(table);
-        for (DataField field : RoutingColumns.identity(table)) {
-            if (mayLoseDetailInSql(field) && !assignedFields.stream().allMatch(clause -> clause.contains(field.id()))) {
-                Block stored = RowBlock.getRowFieldsFromBlock(rowIds).get(fields.indexOf(field)).copyPositions(positions.toIntArray(), 0, positions.size());
-                checkKept(field, stored);
-            }
-        }
+        checkedFields.forEach((field, place) -> checkKept(field, RowBlock.getRowFieldsFromBlock(rowIds).get(place).copyPositions(positions.toIntArray(), 0, positions.size())));
     }
 
     private void checkKept(DataField field, Block stored)
