@@ -17,7 +17,6 @@ import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;
-import dev.trinopaimon.server.QueryResult;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.Committer;
@@ -73,9 +72,14 @@ record LimitChecks(SmallServer server, PaimonOracle oracle)
 
         server.execute("INSERT INTO %s SELECT c0 + 1, v FROM %<s".formatted(table.name()));
         String digest = HexFormat.of().withUpperCase().formatHex(Hashing.sha256().hashBytes(value).asBytes());
-        QueryResult result = server.execute("SELECT to_hex(sha256(v)) FROM " + table.name());
-        assertThat(TextRows.of(result.rows())).containsExactly(digest, digest, digest);
-        assertThat(result.peakMemoryBytes()).isGreaterThan(value.length);
+        String digests = "SELECT to_hex(sha256(v)) FROM " + table.name();
+        assertThat(server.query(digests)).containsExactly(digest, digest, digest);
+
+        // Trino samples a query's peak memory, but holds every reservation against the limit
+        String lessThanOneValue = "WITH SESSION query_max_memory_per_node = '9MB' ";
+        assertRefused(lessThanOneValue + digests, "exceeded per-node memory limit of 9MB");
+        assertThat(server.query(lessThanOneValue + "SELECT to_hex(sha256(to_big_endian_32(c0))) FROM " + table.name())).hasSize(3);
+
         server.execute("ALTER TABLE %s EXECUTE compact".formatted(table.name()));
         assertThat(table.rows()).hasSize(3).allMatch(row -> Arrays.equals((byte[]) row.getLast(), value));
     }
