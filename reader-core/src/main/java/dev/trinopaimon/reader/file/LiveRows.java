@@ -1,23 +1,21 @@
 package dev.trinopaimon.reader.file;
 
-import com.google.common.primitives.Ints;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.reader.Blocks;
 import io.trino.spi.connector.SourcePage;
-import org.roaringbitmap.PeekableIntIterator;
 
 import java.util.List;
 
 /**
- * Applies a deletion vector to the batches of a file, which come in ascending order.
+ * Applies a deletion vector to the batches of a file.
  */
 final class LiveRows
 {
-    private final PeekableIntIterator deleted;
+    private final DeletionVector vector;
 
     LiveRows(DeletionVector vector)
     {
-        this.deleted = vector.positions();
+        this.vector = vector;
     }
 
     /**
@@ -28,10 +26,7 @@ final class LiveRows
         byte[] marks = new byte[page.getPositionCount()];
         int spanStart = 0;
         for (RowSpan span : rows) {
-            deleted.advanceIfNeeded(Ints.saturatedCast(span.start()));
-            while (deleted.hasNext() && deleted.peekNext() >= span.start() && deleted.peekNext() < span.end()) {
-                marks[spanStart + (int) (deleted.next() - span.start())] = 1;
-            }
+            vector.mark(span.start(), (int) span.count(), marks, spanStart);
             spanStart += (int) span.count();
         }
         int[] live = new int[marks.length];

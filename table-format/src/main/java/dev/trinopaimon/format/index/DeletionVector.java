@@ -1,6 +1,5 @@
 package dev.trinopaimon.format.index;
 
-import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -58,11 +57,14 @@ public final class DeletionVector
     }
 
     /**
-     * The deleted positions in ascending order.
+     * Sets the marks of the deleted ones among {@code count} rows to 1. The mark of row {@code start} is at {@code offset}.
      */
-    public PeekableIntIterator positions()
+    public void mark(long start, int count, byte[] marks, int offset)
     {
-        return positions.getIntIterator();
+        if (start <= Integer.MAX_VALUE) {
+            int shift = offset - (int) start;
+            positions.forEachInRange((int) start, count, position -> marks[position + shift] = 1);
+        }
     }
 
     public DeletionVector copy()

@@ -3,6 +3,7 @@ package dev.trinopaimon.format.index;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DeletionFile;
@@ -70,6 +71,28 @@ final class TestDeletionVectorFiles
                 assertThat(LongStream.of(expected).allMatch(read::isDeleted)).isTrue();
                 assertThat(DeletionVectorFiles.read(table, new DeletionFile(location, file.fileSize(), meta))).isEqualTo(vectorOf(expected));
             }
+        }
+    }
+
+    @Test
+    void testMarksOfAnyRangeOfRows()
+    {
+        Random random = new Random(1);
+        DeletionVector vector = vectorOf(POSITIONS);
+        for (int round = 0; round < 2000; round++) {
+            if (round == 1000) {
+                assertThat(vector.bitmap().runOptimize()).isTrue();
+            }
+            int count = 1 + random.nextInt(1 << random.nextInt(18));
+            long edge = random.nextBoolean() ? random.nextLong(4) << 16 : Longs.asList(70_000, 80_000, 1 << 20, Integer.MAX_VALUE, 1L << 32).get(random.nextInt(5));
+            long start = Math.max(0, edge - random.nextInt(count + 1) + random.nextInt(2));
+            int offset = random.nextInt(3);
+            byte[] expected = new byte[offset + count + 1];
+            LongStream.of(POSITIONS).filter(position -> position >= start && position < start + count).forEach(position -> expected[offset + (int) (position - start)] = 1);
+
+            byte[] marks = new byte[expected.length];
+            vector.mark(start, count, marks, offset);
+            assertThat(Arrays.mismatch(marks, expected)).as("%s rows from %s", count, start).isEqualTo(-1);
         }
     }
 
