@@ -8,10 +8,8 @@ import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.IndexManifestEntry;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
-import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.scan.PartitionFilter;
@@ -47,10 +45,7 @@ public final class PartitionDeletes
      */
     boolean appliesTo(PaimonTableHandle handle)
     {
-        Table table = handle.table().open(environment);
-        boolean hasReaders = table.options().get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE || table.options().get(WriteOptions.DELETES_ARE_LOGGED);
-        boolean owesChangelog = hasReaders && table.schema().hasPrimaryKey() && KeyRowChanges.hasDeleteRecords(table);
-        return handle.rowFilter().isAll() && handle.limit().isEmpty() && !owesChangelog;
+        return handle.rowFilter().isAll() && handle.limit().isEmpty() && !KeyRowChanges.owesDeleteRecords(handle.table().open(environment));
     }
 
     /**

@@ -64,13 +64,18 @@ final class DeltaCheck
     static boolean hasDeleteRecords(Table table)
     {
         TableOptions options = table.options();
-        boolean combinesDeletes = table.needsLookup() || options.get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE || options.get(WriteOptions.DELETES_ARE_LOGGED);
+        boolean combinesDeletes = table.needsLookup() || streamsDeletes(options);
         return !options.get(CoreOptions.IGNORE_DELETE) && switch (options.get(CoreOptions.MERGE_ENGINE)) {
             case DEDUPLICATE -> true;
             case PARTIAL_UPDATE -> combinesDeletes && options.get(MergeOptions.PARTIAL_UPDATE_REMOVE_ON_DELETE);
             case AGGREGATION -> combinesDeletes && options.get(MergeOptions.AGGREGATION_REMOVE_ON_DELETE);
             case FIRST_ROW -> false;
         };
+    }
+
+    static boolean streamsDeletes(TableOptions options)
+    {
+        return options.get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE || options.get(WriteOptions.DELETES_ARE_LOGGED);
     }
 
     /**

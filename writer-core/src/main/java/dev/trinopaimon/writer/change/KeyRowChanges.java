@@ -101,11 +101,11 @@ public final class KeyRowChanges
     }
 
     /**
-     * Whether the table's merge engine removes a row on a delete record.
+     * Whether streaming readers expect a record of each deleted row, and the table can give them one.
      */
-    public static boolean hasDeleteRecords(Table table)
+    public static boolean owesDeleteRecords(Table table)
     {
-        return DeltaCheck.hasDeleteRecords(table);
+        return table.schema().hasPrimaryKey() && DeltaCheck.streamsDeletes(table.options()) && DeltaCheck.hasDeleteRecords(table);
     }
 
     static boolean logsInput(Table table)
