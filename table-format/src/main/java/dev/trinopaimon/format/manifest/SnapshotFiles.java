@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
  * Works out which files a snapshot holds.
@@ -39,6 +41,17 @@ public final class SnapshotFiles
         return fold(manifests.dataManifests(snapshot).stream()
                 .flatMap(manifest -> manifests.readEntries(manifest).stream())
                 .filter(entry -> filter.test(entry.bucket())));
+    }
+
+    /**
+     * Those of the candidates that have a live file.
+     */
+    public static Set<BinaryRow> partitions(Table table, Snapshot snapshot, Predicate<BinaryRow> candidates)
+    {
+        ManifestStore manifests = table.manifests();
+        return fold(manifests.dataManifests(snapshot).stream().flatMap(manifest -> manifests.readEntries(manifest, candidates).stream())).stream()
+                .map(entry -> entry.bucket().partition())
+                .collect(toImmutableSet());
     }
 
     /**

@@ -1,14 +1,12 @@
 package dev.trinopaimon.plugin.scan;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestStore;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.plugin.PaimonColumnHandle;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.history.TableVersions;
@@ -32,9 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
@@ -103,7 +99,7 @@ public final class PartitionConditions
         ConnectorExpressionEvaluator.Prepared condition = evaluator.prepare(session, ConnectorExpressions.and(conjuncts.get(true)));
         Predicate<BinaryRow> candidate = PartitionFilter.of(table, handle).and(PartitionFilter.of(table, constraint.getSummary().transformKeys(PaimonColumnHandle.class::cast)));
         Set<BinaryRow> chosen = new HashSet<>();
-        for (BinaryRow partition : livePartitions(table, subject.snapshot(), candidate)) {
+        for (BinaryRow partition : subject.snapshot().map(snapshot -> SnapshotFiles.partitions(table, snapshot, candidate)).orElse(ImmutableSet.of())) {
             Optional<Boolean> matches = PartitionFilter.evaluate(table, condition, variables, partition);
             if (matches.isEmpty()) {
                 call.ifPresent(procedure -> {
@@ -116,12 +112,5 @@ public final class PartitionConditions
             }
         }
         return Optional.of(new ConstraintApplicationResult<>(handle.withPartitions(Optional.of(chosen)), constraint.getSummary(), ConnectorExpressions.and(conjuncts.get(false)), false));
-    }
-
-    private static Set<BinaryRow> livePartitions(Table table, Optional<Snapshot> snapshot, Predicate<BinaryRow> candidates)
-    {
-        ManifestStore store = table.manifests();
-        Stream<ManifestEntry> entries = snapshot.stream().flatMap(found -> store.dataManifests(found).stream()).flatMap(manifest -> store.readEntries(manifest, candidates).stream());
-        return SnapshotFiles.fold(entries).stream().map(entry -> entry.bucket().partition()).collect(toImmutableSet());
     }
 }
