@@ -52,10 +52,10 @@ public final class Limits
     }
 
     public static void checkFileSize(long size, long limit)
-            throws IOException
+            throws FileTooLargeException
     {
         if (size > limit) {
-            throw new IOException("it has %s bytes, and the limit is %s".formatted(size, limit));
+            throw new FileTooLargeException(size, limit);
         }
     }
 
@@ -68,5 +68,16 @@ public final class Limits
             case MapDataType map -> 1 + Math.max(nesting(map.key()), nesting(map.value()));
             case RowDataType row -> 1 + row.fields().stream().mapToInt(field -> nesting(field.type())).max().orElse(0);
         };
+    }
+
+    public static final class FileTooLargeException
+            extends IOException
+    {
+        private static final long serialVersionUID = 1;
+
+        private FileTooLargeException(long size, long limit)
+        {
+            super("it has %s bytes, and the limit is %s".formatted(size, limit));
+        }
     }
 }

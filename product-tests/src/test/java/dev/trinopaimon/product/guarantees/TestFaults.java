@@ -27,11 +27,12 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_FILESYSTEM_ERROR;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_MISSING_FILE;
 import static dev.trinopaimon.format.testing.TextRows.row;
+import static io.trino.testing.assertions.TrinoExceptionAssert.assertTrinoExceptionThrownBy;
 import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 final class TestFaults
 {
@@ -78,7 +79,7 @@ final class TestFaults
         OracleTable table = Sql.create("(k integer)").insert(row(1));
         Files.createDirectory(table.directory().resolve("snapshot/snapshot-7"));
         assertThat(table.open().snapshots().find(8)).isEmpty();
-        assertThatThrownBy(() -> table.open().snapshots().find(7)).hasMessageContaining("snapshot-7 is unreadable");
+        assertTrinoExceptionThrownBy(() -> table.open().snapshots().find(7)).hasErrorCode(PAIMON_FILESYSTEM_ERROR).hasMessageContainingAll("snapshot-7", table.name());
     }
 
     @Test
@@ -93,6 +94,7 @@ final class TestFaults
             return operation.run();
         });
         assertThat(result.message()).contains("timed out");
+        assertThat(result.error()).contains(PAIMON_FILESYSTEM_ERROR.toErrorCode());
         Sql.execute(replace);
         assertThat(table.open().snapshots().ids()).containsExactly(1L, 2L);
     }

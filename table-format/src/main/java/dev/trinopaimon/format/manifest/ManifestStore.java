@@ -13,6 +13,7 @@ import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.ValueOrder;
 import dev.trinopaimon.format.snapshot.ManifestListRef;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.storage.MetadataFiles;
 import io.trino.filesystem.Location;
 import io.trino.spi.type.Type;
 import org.apache.avro.Schema;
@@ -146,17 +147,12 @@ public final class ManifestStore
 
     private <T> List<T> read(String role, String fileName, OptionalLong size, OptionalLong count, Function<MetadataRecord, T> decoder)
     {
-        Location location = table.paths().manifest(fileName);
-        try {
-            byte[] content = table.storage().readAll(location, Limits.MAX_MANIFEST_BYTES);
+        return MetadataFiles.read(table.name(), table.storage(), role, table.paths().manifest(fileName), Limits.MAX_MANIFEST_BYTES, content -> {
             size.ifPresent(expected -> checkArgument(content.length == expected, "it has %s bytes instead of %s", content.length, expected));
             List<T> records = OrcMetadataFile.isOrc(content) ? OrcMetadataFile.read(fileName, content, decoder) : AvroMetadataFile.read(content, decoder);
             count.ifPresent(expected -> checkArgument(records.size() == expected, "it has %s entries instead of %s", records.size(), expected));
             return records;
-        }
-        catch (IOException | RuntimeException e) {
-            throw TableErrors.metadataFailure(table.name(), role, location, e);
-        }
+        });
     }
 
     private long write(String fileName, Schema schema, Iterator<GenericRecord> records, long targetSize)

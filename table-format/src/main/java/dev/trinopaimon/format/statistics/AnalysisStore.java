@@ -6,6 +6,7 @@ import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.storage.MetadataFiles;
 import io.trino.filesystem.Location;
 
 import java.io.IOException;
@@ -31,15 +32,11 @@ public final class AnalysisStore
 
     public Analysis read(String fileName)
     {
-        Location location = location(fileName);
-        try {
-            JsonNode json = Json.parse(new String(table.storage().readAll(location), UTF_8));
+        return MetadataFiles.readJson(table.name(), table.storage(), "statistics", location(fileName), text -> {
+            JsonNode json = Json.parse(text);
             List<Analysis.Column> columns = json.path("colStats").properties().stream().map(entry -> column(entry.getKey(), entry.getValue())).collect(toImmutableList());
             return new Analysis(Json.requiredLong(json, "snapshotId"), Json.requiredLong(json, "schemaId"), Json.optionalLong(json, "mergedRecordCount"), Json.optionalLong(json, "mergedRecordSize"), columns);
-        }
-        catch (IOException | RuntimeException e) {
-            throw TableErrors.metadataFailure(table.name(), "statistics", location, e);
-        }
+        });
     }
 
     /**

@@ -55,12 +55,7 @@ public record NumberedFiles(TableName table, Storage storage, Location directory
 
     public <T> T read(long id, Function<String, T> parser)
     {
-        try {
-            return parser.apply(new String(storage.readAll(location(id)), UTF_8));
-        }
-        catch (IOException | RuntimeException e) {
-            throw TableErrors.metadataFailure(table, prefix, location(id), e);
-        }
+        return MetadataFiles.readJson(table, storage, prefix, location(id), parser);
     }
 
     public <T> Optional<T> find(long id, Function<String, T> parser)

@@ -4,7 +4,9 @@ import com.google.common.base.CharMatcher;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.storage.MetadataFiles;
 import io.trino.filesystem.Location;
+import io.trino.spi.TrinoException;
 
 import java.io.IOException;
 import java.util.List;
@@ -103,13 +105,13 @@ public final class TagStore
     private Optional<Tag> read(String name)
     {
         try {
-            return Optional.of(TagJson.read(name, new String(table.storage().readAll(location(name)), UTF_8)));
+            return Optional.of(MetadataFiles.readJson(table.name(), table.storage(), "tag", location(name), json -> TagJson.read(name, json)));
         }
-        catch (IOException | RuntimeException e) {
+        catch (TrinoException e) {
             if (TableErrors.isMissingFile(e)) {
                 return Optional.empty();
             }
-            throw TableErrors.metadataFailure(table.name(), "tag", location(name), e);
+            throw e;
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.trinopaimon.plugin.ddl;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
@@ -28,7 +26,6 @@ import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
 
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -170,8 +167,7 @@ public final class TableCreation
         }
         catch (TrinoException e) {
             // A broken table is replaced whole, but a read that failed says nothing about the table
-            boolean readFailed = Throwables.getCausalChain(e).stream().anyMatch(cause -> cause instanceof IOException && !(cause instanceof JsonProcessingException));
-            if (e.getErrorCode().equals(PAIMON_BAD_METADATA.toErrorCode()) && !readFailed) {
+            if (e.getErrorCode().equals(PAIMON_BAD_METADATA.toErrorCode())) {
                 return Optional.empty();
             }
             throw e;
