@@ -145,6 +145,7 @@ final class LakeServers
         add("s3", with(plain, store.trinoSettings(s3Tap.uri())), services.paimon(with(plain, store.paimonSettings())));
         addVariant("s3", "cached", ImmutableMap.of("fs.cache.enabled", "true", "fs.cache.directories", Files.createDirectories(directory.resolve("cache")).toString(), "fs.cache.max-sizes", "100MB"));
         addVariant("s3", "untried", ImmutableMap.of());
+        addVariant("s3", "s3a", ImmutableMap.of("warehouse", "s3a://lake/plain"));
         addVariant("s3", "wrong_secret", ImmutableMap.of("s3.aws-secret-key", WRONG_SECRET));
 
         Map<String, String> hive = ImmutableMap.of("metastore", "hive", "uri", services.address("hive"), "warehouse", "s3://lake/hive", "location-in-properties", "true");
@@ -206,6 +207,7 @@ final class LakeServers
         Map<String, String> rest = ImmutableMap.of("metastore", "rest", "uri", services.address("rest"), "warehouse", "lake", "token.provider", "bear", "token", JavaServices.REST_TOKEN);
         add("rest", with(rest, ImmutableMap.of("uri", restTap.uri().toString())), services.paimon(rest));
         addVariant("rest", "impatient", ImmutableMap.of("paimon.metastore.timeout", "3s"));
+        addVariant("rest", "tenant", ImmutableMap.of("header.X-Tenant", "sales"));
         addVariant("rest", "wrong_secret", ImmutableMap.of("token", WRONG_SECRET));
     }
 

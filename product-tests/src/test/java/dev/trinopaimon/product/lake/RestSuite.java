@@ -94,6 +94,14 @@ abstract class RestSuite
     }
 
     @Test
+    void testEveryRequestHasTheCatalogsHeaders()
+    {
+        assertThat(tap.record(Interference.NONE, () -> lake.through("rest_tenant").execute("CREATE TABLE of_tenant AS SELECT 1 AS id")))
+                .anyMatch(request -> request.is(COMMIT))
+                .allSatisfy(request -> assertThat(request.headers().get("X-Tenant")).containsExactly("sales"));
+    }
+
+    @Test
     void testOnlySafeRequestsAreRepeated()
     {
         lake.execute("CREATE TABLE repeated AS SELECT 1 AS id");

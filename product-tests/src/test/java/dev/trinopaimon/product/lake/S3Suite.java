@@ -87,6 +87,17 @@ abstract class S3Suite
     }
 
     @Test
+    void testSchemeOfHadoopNamesTheSameFiles()
+    {
+        Lake other = lake.through("s3_s3a");
+        other.createKeyTable("schemes", "");
+        other.execute("INSERT INTO schemes VALUES (1, 's3a', 0), (2, 's3a', 0)");
+        lake.paimon("upsert", "schemes", "2|s3|0");
+        assertThat(other.execute("ALTER TABLE schemes EXECUTE remove_orphan_files(retention_threshold => '0s')")).contains("orphan_files_count|0");
+        other.assertBothRead("schemes", "1|s3a|0", "2|s3|0");
+    }
+
+    @Test
     void testLostReplyToAConditionalPutCommitsOnce()
     {
         lake.execute("CREATE TABLE lost_reply (id int)");
