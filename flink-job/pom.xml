@@ -60,7 +60,6 @@
             <groupId>org.apache.paimon</groupId>
             <artifactId>paimon-flink-1.20</artifactId>
             <version>1.3.1</version>
-            <scope>runtime</scope>
         </dependency>
         <dependency>
             <groupId>org.slf4j</groupId>

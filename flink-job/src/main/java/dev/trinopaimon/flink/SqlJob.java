@@ -47,7 +47,7 @@ public final class SqlJob
         configuration.setString("table.exec.sink.upsert-materialize", "NONE");
         // Paimon's sink answers a conflicting commit by failing, and relies on the restart
         configuration.setString("restart-strategy.type", "fixed-delay");
-        configuration.setString("restart-strategy.fixed-delay.attempts", "20");
+        configuration.setString("restart-strategy.fixed-delay.attempts", "200");
         configuration.setString("restart-strategy.fixed-delay.delay", "200 ms");
 
         TableEnvironment environment = TableEnvironment.create(configuration);

@@ -93,7 +93,7 @@ final class TestBesideFlink
         return ChildJvm.start(directory, classPath, JvmOptions.quickStart(
                 "-Xmx1g",
                 "dev.trinopaimon.flink.SqlJob",
-                "CREATE CATALOG lake WITH ('type' = 'paimon', 'warehouse' = 'file://%s')".formatted(cluster.oracle().warehouse()),
+                "CREATE CATALOG lake WITH ('type' = 'paimon', 'warehouse' = 'exclusive://%s')".formatted(cluster.oracle().warehouse()),
                 """
                 CREATE TEMPORARY TABLE events (n BIGINT) WITH (
                     'connector' = 'datagen', 'rows-per-second' = '50',
