@@ -1,6 +1,7 @@
 package dev.trinopaimon.product.guarantees;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.row.Bytes;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.writer.testing.DirectoryImage;
@@ -15,8 +16,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -37,6 +40,7 @@ final class FaultSweep
     private static final Pattern DECISIVE = Pattern.compile("(publish|renameDirectory|swapDirectories) .*|deleteFile .*/snapshot-\\d+");
 
     private final SharedCluster cluster = SharedCluster.get();
+    private final WatchedCatalog catalog = WatchedCatalog.get();
     private final String schema = SharedCluster.uniqueName("faults");
     private final Session session = Session.builder(cluster.session()).setSchema(schema).build();
     private final OracleTable table = cluster.oracle().table(schema, "t");
@@ -58,7 +62,7 @@ final class FaultSweep
         this.rowsBefore = rowsByPaimon();
         statement.effect().ifPresent(effect -> assertThat(table.paimon()).matches(effect.negate()));
 
-        WatchedCatalog.Result result = WatchedCatalog.get().run(schema, statement.sql(), (name, operation) -> {
+        WatchedCatalog.Result result = catalog.run(schema, statement.sql(), (name, operation) -> {
             operations.add(name);
             return operation.run();
         });
@@ -96,9 +100,9 @@ final class FaultSweep
 
     private boolean strike(Fault.Kind kind, Predicate<String> counted, int step)
     {
-        start.restore();
+        catalog.whilePaused(start::restore);
         Fault fault = new Fault(kind, step);
-        WatchedCatalog.Result result = WatchedCatalog.get().run(schema, statement.sql(), (name, operation) -> counted.test(name) || fault.struck().isPresent() ? fault.around(name, operation) : operation.run());
+        WatchedCatalog.Result result = catalog.run(schema, statement.sql(), (name, operation) -> counted.test(name) || fault.struck().isPresent() ? fault.around(name, operation) : operation.run());
         if (fault.struck().isEmpty()) {
             assertThat(result.error()).as(result.message()).isEmpty();
             return false;
@@ -129,7 +133,9 @@ final class FaultSweep
      */
     private List<String> layout()
     {
-        return DirectoryImage.of(start.directory()).files().entrySet().stream()
+        Map<Path, Bytes> files = new HashMap<>();
+        catalog.whilePaused(() -> files.putAll(DirectoryImage.of(start.directory()).files()));
+        return files.entrySet().stream()
                 .map(file -> file.getValue().equals(start.files().get(file.getKey()))
                         ? file.getKey().toString()
                         : file.getKey().toString().replaceAll("(\\d{13}-)?[0-9a-f-]{36}", "*") + (file.getValue().slice().length() == 0 ? " empty" : " new"))
@@ -156,7 +162,7 @@ final class FaultSweep
     {
         boolean absent = rows.equals(FaultyStatement.NO_TABLE);
         cluster.execute(session, absent ? "CREATE TABLE t AS SELECT 99 k, 99 v" : "INSERT INTO t (k, v) VALUES (99, 99)");
-        letDaysPass();
+        catalog.whilePaused(this::letDaysPass);
         cluster.execute(session, "ALTER TABLE t EXECUTE remove_orphan_files");
 
         List<String> now = table.read();

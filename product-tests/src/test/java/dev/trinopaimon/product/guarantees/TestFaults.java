@@ -123,16 +123,21 @@ final class TestFaults
         DirectoryImage expired = DirectoryImage.of(table.directory());
 
         int failures = 0;
-        AtomicInteger remaining = new AtomicInteger(-1);
-        for (int step = 0; remaining.get() < 0; step++) {
-            old.restore();
-            remaining.set(step);
-            WatchedCatalog.Result result = WatchedCatalog.get().run(PaimonOracle.DATABASE, "TABLE " + table.name(), (_, operation) -> {
-                if (remaining.getAndDecrement() == 0) {
-                    expired.restore();
-                }
+        WatchedCatalog catalog = WatchedCatalog.get();
+        boolean struck = true;
+        for (int step = 0; struck; step++) {
+            // Its own counter, which late reads of the query before cannot touch
+            AtomicInteger remaining = new AtomicInteger(step);
+            catalog.whilePaused(old::restore);
+            WatchedCatalog.Result result = catalog.run(PaimonOracle.DATABASE, "TABLE " + table.name(), (_, operation) -> {
+                catalog.whilePaused(() -> {
+                    if (remaining.getAndDecrement() == 0) {
+                        expired.restore();
+                    }
+                });
                 return operation.run();
             });
+            struck = remaining.get() < 0;
             if (result.error().isPresent()) {
                 assertThat(result.error()).as(result.message()).contains(PAIMON_MISSING_FILE.toErrorCode());
                 assertThat(result.message()).contains(table.name(), "the snapshot may have expired");

@@ -24,6 +24,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 
 /**
@@ -37,6 +39,7 @@ final class WatchedCatalog
 
     private final DistributedQueryRunner runner = SharedCluster.get().runner();
     private final Path spillDirectory = SharedCluster.get().oracle().warehouse().resolveSibling("spill");
+    private final ReadWriteLock pause = new ReentrantReadWriteLock();
     private volatile WatchedStorage.Watcher watcher = IDLE;
 
     /**
@@ -51,7 +54,7 @@ final class WatchedCatalog
 
     private WatchedCatalog()
     {
-        ConnectorFactory paimon = new PaimonConnectorFactory(storage -> WatchedStorage.watch(storage, (name, operation) -> watcher.around(name, operation)));
+        ConnectorFactory paimon = new PaimonConnectorFactory(storage -> WatchedStorage.watch(storage, (name, operation) -> watcher.around(name, () -> unlessPaused(operation))));
         ConnectorFactory renamed = new ConnectorFactory()
         {
             @Override
@@ -103,6 +106,32 @@ final class WatchedCatalog
         }
         finally {
             watcher = IDLE;
+        }
+    }
+
+    /**
+     * Holds back all I/O of the catalog, also that of writers which clean up after their statement has ended.
+     */
+    void whilePaused(Runnable action)
+    {
+        pause.writeLock().lock();
+        try {
+            action.run();
+        }
+        finally {
+            pause.writeLock().unlock();
+        }
+    }
+
+    private Object unlessPaused(WatchedStorage.Operation operation)
+            throws Throwable
+    {
+        pause.readLock().lock();
+        try {
+            return operation.run();
+        }
+        finally {
+            pause.readLock().unlock();
         }
     }
 
