@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 
 import static dev.trinopaimon.server.ServerLayout.HOST;
 import static java.util.Locale.ENGLISH;
@@ -31,6 +32,11 @@ public final class LocalServer
         implements AutoCloseable
 {
     public static final int ANY_PORT = 0;
+
+    // The system could hand an ephemeral port to any connection while the server starts
+    private static final int FIRST_QUIET_PORT = 12_000;
+    private static final int FIRST_EPHEMERAL_PORT = 32_768;
+    private static final int PORT_ATTEMPTS = 100;
 
     private static final Duration STARTUP_TIMEOUT = Duration.ofMinutes(10);
     private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
@@ -135,11 +141,16 @@ public final class LocalServer
     public static int findFreePort(int requestedPort)
             throws IOException
     {
-        try (ServerSocket socket = new ServerSocket(requestedPort, 1, InetAddress.ofLiteral(HOST))) {
-            return socket.getLocalPort();
-        }
-        catch (BindException e) {
-            throw new IOException("Cannot listen on %s:%s: %s. Choose another port with --port.".formatted(HOST, requestedPort, e.getMessage()), e);
+        for (int attempt = 1; ; attempt++) {
+            int port = requestedPort == ANY_PORT ? ThreadLocalRandom.current().nextInt(FIRST_QUIET_PORT, FIRST_EPHEMERAL_PORT) : requestedPort;
+            try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.ofLiteral(HOST))) {
+                return socket.getLocalPort();
+            }
+            catch (BindException e) {
+                if (requestedPort != ANY_PORT || attempt == PORT_ATTEMPTS) {
+                    throw new IOException("Cannot listen on %s:%s: %s. Choose another port with --port.".formatted(HOST, port, e.getMessage()), e);
+                }
+            }
         }
     }
 

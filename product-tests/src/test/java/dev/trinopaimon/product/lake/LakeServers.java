@@ -7,6 +7,8 @@ import dev.trinopaimon.server.LocalServer;
 import dev.trinopaimon.server.ServerLayout;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -191,7 +193,10 @@ final class LakeServers
 
         add("hive-hdfs", with(hiveOnHdfs(services), ImmutableMap.of("paimon.hive-catalog-name", "hdfs")), services.paimon(hiveOnHdfs(services)));
         addVariant("hive_hdfs", "located", ImmutableMap.of("location-in-properties", "true"));
-        catalogs.put("hive_second_address", ImmutableMap.of("connector.name", "paimon", "metastore", "hive", "uri", "thrift://127.0.0.1:%s,%s".formatted(LocalServer.findFreePort(LocalServer.ANY_PORT), services.address("hive"))));
+        // Holds a port on which nothing listens
+        Socket refusing = keep(new Socket());
+        refusing.bind(new InetSocketAddress("127.0.0.1", 0));
+        catalogs.put("hive_second_address", ImmutableMap.of("connector.name", "paimon", "metastore", "hive", "uri", "thrift://127.0.0.1:%s,%s".formatted(refusing.getLocalPort(), services.address("hive"))));
 
         Map<String, String> login = ImmutableMap.of(
                 "security.kerberos.login.principal", secure.address("trino.principal"),
