@@ -157,7 +157,12 @@ public final class SharedCluster
             runner.installPlugin(new TpchPlugin());
             runner.createCatalog("tpch", "tpch");
             runner.installPlugin(new PaimonPlugin());
-            runner.createCatalog("paimon", "paimon", ImmutableMap.of("warehouse", "file://" + warehouse, "paimon.external-locations", "file://" + external, "paimon.remove-orphan-files.min-retention", "0s"));
+            runner.createCatalog("paimon", "paimon", ImmutableMap.of(
+                    "warehouse", "file://" + warehouse,
+                    "paimon.external-locations", "file://" + external,
+                    "paimon.remove-orphan-files.min-retention", "0s",
+                    // What a join skips must not depend on the load of the machine
+                    "paimon.dynamic-filtering.wait-timeout", "2m"));
             runner.execute("CREATE SCHEMA " + PaimonOracle.DATABASE);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(root)));
             return new SharedCluster(runner, new PaimonOracle(warehouse), external);

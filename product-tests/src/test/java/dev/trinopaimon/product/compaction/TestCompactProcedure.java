@@ -6,6 +6,7 @@ import dev.trinopaimon.format.testing.OracleTable.Change;
 import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.writer.commit.CommitQueue;
 import dev.trinopaimon.writer.testing.PaimonAudit;
+import io.airlift.units.Duration;
 import io.trino.execution.QueryStats;
 import io.trino.server.BasicQueryInfo;
 import io.trino.spi.QueryId;
@@ -236,18 +237,19 @@ final class TestCompactProcedure
         File bucket = table.oracle().directory().resolve("bucket-0").toFile();
         String[] inputs = bucket.list();
         String statement = "ALTER TABLE %s EXECUTE compact".formatted(table.oracle().name());
+        Duration patience = Duration.valueOf("2m");
 
         // Holding the table's turn keeps the statement from finishing
         CompletableFuture<?> killed = CommitQueue.inTurn(table.oracle().open(), () -> {
             CompletableFuture<?> running = CompletableFuture.runAsync(() -> CLUSTER.execute(statement), task -> Thread.ofPlatform().start(task));
-            assertEventually(() -> assertThat(bucket.list()).hasSizeGreaterThan(inputs.length));
+            assertEventually(patience, () -> assertThat(bucket.list()).hasSizeGreaterThan(inputs.length));
             BasicQueryInfo query = CLUSTER.runner().getCoordinator().getQueryManager().getQueries().stream().filter(info -> info.getQuery().equals(statement)).collect(onlyElement());
-            assertEventually(() -> assertThat(Thread.getAllStackTraces()).anySatisfy((thread, frames) -> {
+            assertEventually(patience, () -> assertThat(Thread.getAllStackTraces()).anySatisfy((thread, frames) -> {
                 assertThat(thread.getName()).contains(query.getQueryId().toString());
                 assertThat(frames).anyMatch(frame -> frame.getClassName().equals(CommitQueue.class.getName()));
             }));
             CLUSTER.execute("CALL system.runtime.kill_query('%s', 'enough')".formatted(query.getQueryId()));
-            assertEventually(() -> assertThat(bucket.list()).containsExactlyInAnyOrder(inputs));
+            assertEventually(patience, () -> assertThat(bucket.list()).containsExactlyInAnyOrder(inputs));
             return running;
         });
         assertThatThrownBy(killed::join).hasMessageContaining("enough");

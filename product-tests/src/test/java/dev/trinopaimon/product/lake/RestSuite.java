@@ -132,7 +132,9 @@ abstract class RestSuite
                 });
         for (int id = 0; id < mishaps.size(); id++) {
             String insert = "INSERT INTO once VALUES " + id;
-            tap.record(HttpTap.first(1, COMMIT, mishaps.get(id)), () -> lake.through("rest_impatient").execute(insert));
+            // Only the late reply needs a short time-out
+            Lake writer = id == mishaps.size() - 1 ? lake.through("rest_impatient") : lake;
+            tap.record(HttpTap.first(1, COMMIT, mishaps.get(id)), () -> writer.execute(insert));
         }
         tap.record(HttpTap.first(1, COMMIT, (_, _) -> Reply.of(403, "{\"message\": \"not yours\"}")), () -> lake.assertFails("INSERT INTO once VALUES 9", "rest.once", "not yours"));
         lake.assertBothRead("once", "0", "1", "2", "3");

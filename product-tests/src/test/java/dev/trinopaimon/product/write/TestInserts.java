@@ -235,7 +235,8 @@ final class TestInserts
     @Test
     void testTinyFilesOfOneStatementAreMerged()
     {
-        Session manyWriters = Session.builder(cluster.session()).setSystemProperty("scale_writers", "false").setSystemProperty("task_scale_writers_enabled", "false").build();
+        // Each worker writes the splits that it was dealt
+        Session manyWriters = Session.builder(cluster.session()).setSystemProperty("scale_writers", "false").setSystemProperty("redistribute_writes", "false").build();
         for (boolean merged : new boolean[] {true, false}) {
             WrittenTable table = WrittenTable.byPaimon("k BIGINT", "precommit-compact=" + merged, "write-only=true");
             cluster.execute(manyWriters, "INSERT INTO " + table.name() + " SELECT orderkey FROM tpch.tiny.orders");
