@@ -14,11 +14,11 @@
         <module>writer-core</module>
         <module>maintenance</module>
         <module>catalogs</module>
-        <module>hdfs-client</module>
+        <module>trino-plugin/hdfs-client</module>
         <module>trino-plugin</module>
-        <module>local-server</module>
-        <module>flink-job</module>
-        <module>lake-services</module>
+        <module>testing/local-server</module>
+        <module>testing/flink-job</module>
+        <module>testing/lake-services</module>
         <module>product-tests</module>
         <module>benchmarks</module>
     </modules>

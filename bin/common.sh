@@ -78,7 +78,7 @@ build_with_plugin() {
     local module=$1
     local stamp=$PROJECT_ROOT/$module/target/built.stamp log=$PROJECT_ROOT/target/build.log
     if [ -f "$stamp" ] && compgen -G "$PROJECT_ROOT/trino-plugin/target/*.zip" >/dev/null &&
-        [ -z "$(find "$PROJECT_ROOT"/{,*/}pom.xml "$PROJECT_ROOT"/*/src/{main,assembly} -newer "$stamp" 2>/dev/null)" ]; then
+        [ -z "$(find "$PROJECT_ROOT"/{,*/,*/*/}pom.xml "$PROJECT_ROOT"/{*,testing/*}/src/{main,assembly} -newer "$stamp" 2>/dev/null)" ]; then
         return
     fi
 

@@ -27,7 +27,7 @@
 
     <fileSets>
         <fileSet>
-            <directory>${project.basedir}/../hdfs-client/target/hdfs</directory>
+            <directory>${project.basedir}/hdfs-client/target/hdfs</directory>
             <outputDirectory>hdfs</outputDirectory>
         </fileSet>
     </fileSets>

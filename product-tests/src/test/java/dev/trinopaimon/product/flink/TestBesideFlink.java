@@ -87,8 +87,8 @@ final class TestBesideFlink
             throws IOException
     {
         List<Path> classPath = ImmutableList.<Path>builder()
-                .add(BuildOutput.file("flink-job", "classes"))
-                .addAll(BuildOutput.classPath("flink-job", "flink"))
+                .add(BuildOutput.file("testing/flink-job", "classes"))
+                .addAll(BuildOutput.classPath("testing/flink-job", "flink"))
                 .build();
         return ChildJvm.start(directory, classPath, JvmOptions.quickStart(
                 "-Xmx1g",

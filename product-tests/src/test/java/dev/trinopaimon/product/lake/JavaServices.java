@@ -42,8 +42,8 @@ final class JavaServices
     {
         this.directory = directory;
         List<Path> classPath = ImmutableList.<Path>builder()
-                .add(BuildOutput.file("lake-services", "classes"))
-                .addAll(BuildOutput.classPath("lake-services", "services"))
+                .add(BuildOutput.file("testing/lake-services", "classes"))
+                .addAll(BuildOutput.classPath("testing/lake-services", "services"))
                 .build();
         this.jvm = ChildJvm.start(directory, classPath, JvmOptions.quickStart(
                 "-Xmx1g",

@@ -92,7 +92,7 @@ final class TestPluginZip
     {
         List<Path> classPath = new ArrayList<>(jars);
         classPath.add(BuildOutput.file("product-tests", "other-releases/trino-spi-476.jar"));
-        BuildOutput.classPath("local-server", "server").stream()
+        BuildOutput.classPath("testing/local-server", "server").stream()
                 .filter(jar -> jar.getFileName().toString().matches("(slice|jackson-annotations|opentelemetry-(api|context|common))-.*"))
                 .forEach(classPath::add);
         URL[] urls = new URL[classPath.size()];

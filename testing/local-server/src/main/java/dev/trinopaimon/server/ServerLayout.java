@@ -108,7 +108,7 @@ public final class ServerLayout
 
     static List<Path> serverClassPath()
     {
-        return BuildOutput.classPath("local-server", "server");
+        return BuildOutput.classPath("testing/local-server", "server");
     }
 
     public static void unzip(Path zip, Path target)

@@ -82,7 +82,7 @@ public final class Quickstart
     private static void runCli(String... arguments)
             throws IOException, ReflectiveOperationException
     {
-        URL[] jar = {BuildOutput.file("local-server", "trino-cli.jar").toUri().toURL()};
+        URL[] jar = {BuildOutput.file("testing/local-server", "trino-cli.jar").toUri().toURL()};
         ClassLoader loader = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader());
         Thread.currentThread().setContextClassLoader(loader);
         loader.loadClass("io.trino.cli.Trino").getMethod("main", String[].class).invoke(null, (Object) arguments);

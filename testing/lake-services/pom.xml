@@ -6,6 +6,7 @@
         <groupId>dev.trinopaimon</groupId>
         <artifactId>trino-paimon</artifactId>
         <version>0.1.0-SNAPSHOT</version>
+        <relativePath>../../pom.xml</relativePath>
     </parent>
 
     <artifactId>lake-services</artifactId>

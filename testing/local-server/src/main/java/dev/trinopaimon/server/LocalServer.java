@@ -66,7 +66,7 @@ public final class LocalServer
     {
         int port = findFreePort(requestedPort);
         List<Path> classPath = ImmutableList.<Path>builder()
-                .add(BuildOutput.file("local-server", "classes"))
+                .add(BuildOutput.file("testing/local-server", "classes"))
                 .addAll(ServerLayout.serverClassPath())
                 .build();
         List<String> arguments = ImmutableList.<String>builder()
