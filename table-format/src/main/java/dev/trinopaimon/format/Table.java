@@ -4,7 +4,9 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.manifest.ManifestStore;
 import dev.trinopaimon.format.options.ChangelogProducer;
+import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.TableOptions;
@@ -53,7 +55,7 @@ public final class Table
         this.name = requireNonNull(name, "name is null");
         this.paths = requireNonNull(paths, "paths is null");
         this.schema = requireNonNull(schema, "schema is null");
-        this.options = new TableOptions(name, schema.options());
+        this.options = new TableOptions(name.toString(), schema.options());
         this.storage = environment.storageOf(name, paths);
         this.schemas = new SchemaStore(name, storage, paths);
         this.partitionCodec = Suppliers.memoize(() -> new RowCodec(schema.partitionFields()));
@@ -144,6 +146,19 @@ public final class Table
     {
         List<DataField> fields = fieldsListedIn(CoreOptions.BUCKET_KEY);
         return fields.isEmpty() ? schema.keyFields() : fields;
+    }
+
+    public long targetFileSize()
+    {
+        return options.find(FileOptions.TARGET_FILE_SIZE).orElse(schema.hasPrimaryKey() ? 128L << 20 : 256L << 20);
+    }
+
+    /**
+     * The size under which a file is worth merging with others.
+     */
+    public long smallFileSize()
+    {
+        return (long) (targetFileSize() * options.get(CompactionOptions.SMALL_FILE_RATIO));
     }
 
     public List<DataField> fieldsListedIn(TableOption<List<String>> option)

@@ -6,7 +6,6 @@ import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.file.DataFiles;
@@ -44,7 +43,7 @@ public final class AppendConsolidation
     private AppendConsolidation(Table table)
     {
         this.table = table;
-        this.targetSize = FileOptions.targetFileSize(table);
+        this.targetSize = table.targetFileSize();
     }
 
     /**

@@ -62,7 +62,7 @@ final class RunMergePlanner
     Optional<BucketCompaction> plan(long taskSize)
     {
         // Leaving the small files of a finished run alone makes a second compaction a no-op
-        long smallSize = alreadyOneRun ? 0 : CompactionOptions.smallFileSize(table);
+        long smallSize = alreadyOneRun ? 0 : table.smallFileSize();
         List<LiveFile> stretch = new ArrayList<>();
         for (List<LiveFile> section : Sections.of(table, taken)) {
             if (section.size() > 1 || section.getFirst().meta().fileSize() < smallSize) {

@@ -5,7 +5,6 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.options.CompactionOptions;
-import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.TableOptions;
 
 import java.util.ArrayList;
@@ -32,8 +31,8 @@ record SmallFilePicker(boolean ordered, long targetSize, long smallSize, int min
         TableOptions options = table.options();
         return new SmallFilePicker(
                 table.kind() == TableKind.BUCKETED_APPEND,
-                FileOptions.targetFileSize(table),
-                options.get(CompactionOptions.FORCE_REWRITE_ALL_FILES) ? Long.MAX_VALUE : CompactionOptions.smallFileSize(table),
+                table.targetFileSize(),
+                options.get(CompactionOptions.FORCE_REWRITE_ALL_FILES) ? Long.MAX_VALUE : table.smallFileSize(),
                 options.get(CompactionOptions.MIN_FILE_COUNT),
                 options.get(CompactionOptions.DELETE_RATIO_THRESHOLD));
     }

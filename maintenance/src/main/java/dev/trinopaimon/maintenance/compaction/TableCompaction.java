@@ -8,7 +8,6 @@ import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.maintenance.job.JobPlan;
@@ -109,7 +108,7 @@ public final class TableCompaction
         }
         // A task smaller than a file would trade small files for parallelism
         long bytes = rewrittenBytes(plan(buckets, CompactionPlanner.forOneThread(table, true)));
-        long taskSize = Math.max(FileOptions.targetFileSize(table), bytes / ((long) parallelism * TASKS_PER_THREAD));
+        long taskSize = Math.max(table.targetFileSize(), bytes / ((long) parallelism * TASKS_PER_THREAD));
         return plan(buckets, new CompactionPlanner(table, true, taskSize));
     }
 

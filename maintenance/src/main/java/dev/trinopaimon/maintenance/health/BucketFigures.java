@@ -9,7 +9,6 @@ import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.reader.merge.Sections;
 
@@ -47,7 +46,7 @@ public record BucketFigures(
         List<LiveFile> files = bucket.files();
         List<DataFileMeta> metas = Lists.transform(files, LiveFile::meta);
         boolean sorted = table.schema().hasPrimaryKey() && bucket.bucket().bucket() != CoreOptions.POSTPONE_BUCKET;
-        long smallSize = CompactionOptions.smallFileSize(table);
+        long smallSize = table.smallFileSize();
         int level0Files = (int) metas.stream().filter(file -> file.level() == 0).count();
         int higherLevels = (int) metas.stream().mapToInt(DataFileMeta::level).filter(level -> level > 0).distinct().count();
         long deletedRows = files.stream().mapToLong(file -> deletedRows(table, file)).sum();

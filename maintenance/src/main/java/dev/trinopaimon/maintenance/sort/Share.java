@@ -2,7 +2,6 @@ package dev.trinopaimon.maintenance.sort;
 
 import com.google.common.primitives.Ints;
 import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.options.FileOptions;
 
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,7 +28,7 @@ public record Share(int index, int count)
      */
     public static List<Share> cut(Table table, long bytes, long statementBytes, int parallelism, int limit)
     {
-        long bytesPerJob = Math.max(1, Math.max(FileOptions.targetFileSize(table), statementBytes / parallelism));
+        long bytesPerJob = Math.max(1, Math.max(table.targetFileSize(), statementBytes / parallelism));
         int count = Math.clamp(bytes / bytesPerJob, 1, Ints.min(limit, parallelism, MAX_COUNT));
         return IntStream.range(0, count).mapToObj(index -> new Share(index, count)).collect(toImmutableList());
     }

@@ -3,7 +3,6 @@ package dev.trinopaimon.maintenance.compaction;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.maintenance.compaction.UniversalPicker.Pick;
 import dev.trinopaimon.maintenance.compaction.UniversalPicker.Run;
@@ -108,7 +107,7 @@ final class TestUniversalPicker
 
     private static UniversalPicker picker(Map<String, String> options)
     {
-        return UniversalPicker.of(new TableOptions(new TableName("test", "picker"), options));
+        return UniversalPicker.of(new TableOptions("test.picker", options));
     }
 
     private static List<Run> parse(String runs)

@@ -9,7 +9,7 @@ import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DeletionFile;
 import dev.trinopaimon.format.manifest.DeletionVectorMeta;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.options.TableOption;
+import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.path.TablePaths;
 import io.airlift.slice.Slice;
 import io.trino.filesystem.Location;
@@ -36,8 +36,6 @@ import static java.util.UUID.randomUUID;
  */
 public final class DeletionVectorFiles
 {
-    public static final TableOption<Boolean> BITMAP64 = TableOption.flag("deletion-vectors.bitmap64", false, "Write deletion vectors in the 64-bit layout");
-
     private static final int VERSION = 1;
 
     private DeletionVectorFiles() {}
@@ -64,7 +62,7 @@ public final class DeletionVectorFiles
      */
     public static IndexFileMeta write(Table table, BucketId bucket, Map<String, DeletionVector> vectors)
     {
-        boolean wide = table.options().get(BITMAP64);
+        boolean wide = table.options().get(CoreOptions.DELETION_VECTORS_BITMAP64);
         ByteArrayOutputStream content = new ByteArrayOutputStream();
         content.write(VERSION);
         ImmutableList.Builder<DeletionVectorMeta> metas = ImmutableList.builder();

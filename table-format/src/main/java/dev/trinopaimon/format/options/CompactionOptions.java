@@ -1,7 +1,6 @@
 package dev.trinopaimon.format.options;
 
 import com.google.common.math.IntMath;
-import dev.trinopaimon.format.Table;
 
 import java.util.List;
 import java.util.function.Function;
@@ -46,14 +45,6 @@ public final class CompactionOptions
     public static int topLevel(TableOptions options)
     {
         return options.find(NUM_LEVELS).orElse(IntMath.saturatedAdd(options.get(COMPACTION_TRIGGER), 1)) - 1;
-    }
-
-    /**
-     * The size under which a file is worth merging with others.
-     */
-    public static long smallFileSize(Table table)
-    {
-        return (long) (FileOptions.targetFileSize(table) * table.options().get(SMALL_FILE_RATIO));
     }
 
     private static Function<String, Integer> atLeast(int minimum)

@@ -27,6 +27,8 @@ public final class CoreOptions
     public static final TableOption<Boolean> DELETION_VECTORS = TableOption.flag("deletion-vectors.enabled", false, "Mark replaced rows in deletion vectors, so that reads need no merge");
     public static final TableOption<Boolean> DELETION_VECTORS_MODIFIABLE = TableOption.flag("deletion-vectors.modifiable", false, "Allow turning deletion vectors on or off in a table that has been written to");
     public static final TableOption<Boolean> DELETION_VECTORS_MERGE_ON_READ = TableOption.flag("deletion-vectors.merge-on-read", false, "Read level 0 of a deletion-vector table too");
+
+    public static final TableOption<Boolean> DELETION_VECTORS_BITMAP64 = TableOption.flag("deletion-vectors.bitmap64", false, "Write deletion vectors in the 64-bit layout");
     public static final TableOption<String> PARTITION_DEFAULT_NAME = TableOption.of("partition.default-name", OptionValues::parseText, "__DEFAULT_PARTITION__", "Folder name for null and blank partition values");
     public static final TableOption<Boolean> PARTITION_LEGACY_NAME = TableOption.flag("partition.legacy-name", true, "Name partition folders by internal values, such as epoch days for dates");
     public static final TableOption<String> DATA_DIRECTORY = TableOption.of("data-file.path-directory", OptionValues::parseText, "Folder below the table that holds the data files");

@@ -2,7 +2,6 @@ package dev.trinopaimon.format.options;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.Table;
 
 import java.util.List;
 import java.util.Map;
@@ -62,11 +61,6 @@ public final class FileOptions
     public static final TableOption<Boolean> BUCKET_APPEND_ORDERED = TableOption.flag("bucket-append-ordered", true, "Keep the rows of an append table's buckets in the order of their arrival");
 
     private FileOptions() {}
-
-    public static long targetFileSize(Table table)
-    {
-        return table.options().find(TARGET_FILE_SIZE).orElse(table.schema().hasPrimaryKey() ? 128L << 20 : 256L << 20);
-    }
 
     private static String parseName(String value)
     {

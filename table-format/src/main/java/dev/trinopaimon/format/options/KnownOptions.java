@@ -1,7 +1,6 @@
 package dev.trinopaimon.format.options;
 
 import com.google.common.collect.Maps;
-import dev.trinopaimon.format.index.DeletionVectorFiles;
 
 import java.lang.reflect.Field;
 import java.util.List;
@@ -17,7 +16,7 @@ import static java.util.Comparator.comparing;
  */
 public final class KnownOptions
 {
-    public static final List<TableOption<?>> ALL = Stream.of(CoreOptions.class, ScanOptions.class, DeletionVectorFiles.class, FileOptions.class, MergeOptions.class, WriteOptions.class, CommitOptions.class, CompactionOptions.class, ExpiryOptions.class)
+    public static final List<TableOption<?>> ALL = Stream.of(CoreOptions.class, ScanOptions.class, FileOptions.class, MergeOptions.class, WriteOptions.class, CommitOptions.class, CompactionOptions.class, ExpiryOptions.class)
             .flatMap(group -> Stream.of(group.getFields()))
             .filter(field -> field.getType() == TableOption.class)
             .map(KnownOptions::read)

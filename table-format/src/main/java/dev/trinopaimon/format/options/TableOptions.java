@@ -1,7 +1,6 @@
 package dev.trinopaimon.format.options;
 
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.TableName;
 import io.trino.spi.TrinoException;
 
 import java.util.Map;
@@ -9,11 +8,14 @@ import java.util.Optional;
 import java.util.function.Function;
 
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 /**
  * The options of one table. Values are parsed on use, so a bad option fails only what depends on it.
+ *
+ * @param table the table's name, for messages
  */
-public record TableOptions(TableName table, Map<String, String> values)
+public record TableOptions(String table, Map<String, String> values)
 {
     public TableOptions
     {
@@ -56,5 +58,25 @@ public record TableOptions(TableName table, Map<String, String> values)
     public boolean isEnabled(String key)
     {
         return find(key, OptionValues::parseBoolean).orElse(false);
+    }
+
+    /**
+     * Fails if an option asks for something that the connector would get wrong in this operation.
+     */
+    public void checkAllows(Operation operation)
+    {
+        findRefusal(operation).ifPresent(reason -> {
+            throw new TrinoException(NOT_SUPPORTED, "Cannot %s table %s: %s".formatted(operation.verb(), table, reason));
+        });
+    }
+
+    /**
+     * Names the option that stands against the operation.
+     */
+    public Optional<String> findRefusal(Operation operation)
+    {
+        return Optional.ofNullable(values.get(TableType.OPTION))
+                .filter(type -> !TableType.isSupported(type))
+                .map(type -> "option 'type' = '%s' is not supported".formatted(type));
     }
 }

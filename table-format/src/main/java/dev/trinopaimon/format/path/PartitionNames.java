@@ -3,8 +3,6 @@ package dev.trinopaimon.format.path;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.row.BinaryRow;
@@ -14,6 +12,7 @@ import dev.trinopaimon.format.type.EpochTime;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import io.airlift.slice.Slice;
+import io.trino.spi.TrinoException;
 import io.trino.spi.type.Int128;
 
 import java.math.BigDecimal;
@@ -28,6 +27,7 @@ import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 import java.util.Map;
 
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_NANOSECOND;
 import static java.time.ZoneOffset.UTC;
 import static java.util.Locale.ENGLISH;
@@ -43,7 +43,7 @@ public final class PartitionNames
     private static final DateTimeFormatter TIME_OF_DAY = DateTimeFormatter.ofPattern("HH:mm:ss", ENGLISH);
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern("uuuu-MM-dd", ENGLISH);
 
-    private final TableName table;
+    private final String table;
     private final RowCodec codec;
     private final String defaultName;
     private final boolean legacy;
@@ -91,7 +91,8 @@ public final class PartitionNames
             case CHAR, VARCHAR -> ((Slice) value).toStringUtf8();
             case BINARY, VARBINARY -> {
                 if (legacy) {
-                    throw TableErrors.unsupported(table, "use", "binary partition column '%s' has no stable folder name unless 'partition.legacy-name' is false".formatted(field.name()));
+                    throw new TrinoException(NOT_SUPPORTED, "Cannot use table %s: binary partition column '%s' has no stable folder name unless 'partition.legacy-name' is false"
+                            .formatted(table, field.name()));
                 }
                 yield ((Slice) value).toStringUtf8();
             }

@@ -2,7 +2,6 @@ package dev.trinopaimon.format.row;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.options.BucketFunctionType;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.path.PartitionNames;
@@ -111,7 +110,7 @@ final class TestRowEncoding
             RowType type = randomType(2, candidate -> !legacy || !candidate.toString().matches("BINARY.*|BYTES"));
             List<Object> row = values.nextRow(type);
             RowCodec codec = codec(type);
-            TableOptions options = new TableOptions(new TableName("test", "t"), ImmutableMap.of("partition.legacy-name", String.valueOf(legacy)));
+            TableOptions options = new TableOptions("test.t", ImmutableMap.of("partition.legacy-name", String.valueOf(legacy)));
             InternalRowPartitionComputer expected = new InternalRowPartitionComputer("__DEFAULT_PARTITION__", type, type.getFieldNames().toArray(String[]::new), legacy);
 
             assertThat(new PartitionNames(codec, options, ZoneId.systemDefault()).path(codec.newEncoder().encode(page(codec, row), 0)) + "/")

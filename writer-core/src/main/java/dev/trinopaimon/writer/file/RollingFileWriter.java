@@ -121,7 +121,7 @@ public final class RollingFileWriter
         this.bucket = requireNonNull(bucket, "bucket is null");
         this.source = requireNonNull(source, "source is null");
         this.nextSequenceNumber = firstSequenceNumber;
-        this.targetSize = FileOptions.targetFileSize(layout.table());
+        this.targetSize = layout.table().targetFileSize();
         Optional<Long> rowLimit = source == FileSource.APPEND ? layout.table().options().find(FileOptions.TARGET_FILE_ROWS) : Optional.empty();
         this.targetRows = Math.max(1, rowLimit.orElse(Long.MAX_VALUE));
     }
