@@ -6,15 +6,16 @@ import io.trino.spi.TrinoException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.Optional;
 
 import static com.google.common.base.Throwables.getCausalChain;
+import static com.google.common.base.Throwables.getRootCause;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_DATA;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_FILESYSTEM_ERROR;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_MISSING_FILE;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_WRITE_ERROR;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
-import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 import static java.util.Objects.requireNonNullElse;
 
 /**
@@ -50,33 +51,65 @@ public final class TableErrors
         if (cause instanceof TrinoException trinoException) {
             return trinoException;
         }
-        return new TrinoException(PAIMON_WRITE_ERROR, "Cannot write table %s: failed to write %s: %s".formatted(table, file, describe(cause)), cause);
+        return new TrinoException(PAIMON_WRITE_ERROR, "Cannot write table %s: failed to write %s: %s".formatted(table, file, describeWithRoot(cause)), cause);
     }
 
     public static TrinoException fileSystemFailure(TableName table, String action, Location location, IOException cause)
     {
-        return new TrinoException(PAIMON_FILESYSTEM_ERROR, "Cannot %s %s of table %s: %s".formatted(action, location, table, describe(cause)), cause);
+        return storeFailure("%s %s of table %s".formatted(action, location, table), cause);
     }
 
+    /**
+     * @param action what could not be done, with its object
+     */
+    public static TrinoException storeFailure(String action, Exception cause)
+    {
+        return new TrinoException(PAIMON_FILESYSTEM_ERROR, "Cannot %s: %s. The storage failed; check that it is reachable and allows this, then try again".formatted(action, describeWithRoot(cause)), cause);
+    }
+
+    /**
+     * Goes by the outermost report. Deeper in the failure of a store, the file that was not found may be its keytab or its token.
+     */
     public static boolean isMissingFile(Throwable failure)
     {
-        return getCausalChain(failure).stream().anyMatch(cause -> cause instanceof FileNotFoundException || cause instanceof NoSuchFileException);
+        return getCausalChain(failure).stream()
+                .filter(cause -> cause instanceof IOException || isStoreFailure(cause))
+                .findFirst()
+                .filter(cause -> cause instanceof FileNotFoundException || cause instanceof NoSuchFileException)
+                .isPresent();
+    }
+
+    private static boolean isStoreFailure(Throwable failure)
+    {
+        return failure instanceof TrinoException known && known.getErrorCode().equals(PAIMON_FILESYSTEM_ERROR.toErrorCode());
     }
 
     private static TrinoException readFailure(PaimonErrorCode code, TableName table, String role, Location file, Exception cause)
     {
         if (cause instanceof TrinoException known) {
-            // The storage refuses a location without knowing whose it is
-            boolean refused = known.getErrorCode().equals(PERMISSION_DENIED.toErrorCode());
-            return refused ? new TrinoException(PERMISSION_DENIED, "Cannot read table %s: %s".formatted(table, known.getRawMessage()), known) : known;
+            return known;
+        }
+        // A parser may have wrapped what the StoredFile threw
+        Optional<Throwable> storeFailure = getCausalChain(cause).stream().filter(TableErrors::isStoreFailure).findFirst();
+        if (storeFailure.isPresent()) {
+            return (TrinoException) storeFailure.orElseThrow();
         }
         if (isMissingFile(cause)) {
             return new TrinoException(PAIMON_MISSING_FILE, "Cannot read table %s: %s %s does not exist; the snapshot may have expired".formatted(table, role, file), cause);
         }
-        return new TrinoException(code, "Cannot read table %s: %s %s is unreadable: %s".formatted(table, role, file, describe(cause)), cause);
+        return new TrinoException(code, "Cannot read table %s: %s %s is unreadable: %s. If the file is damaged, restore it from a copy".formatted(table, role, file, describe(cause)), cause);
     }
 
-    private static String describe(Exception cause)
+    /**
+     * The clients of object stores say only what they tried, and leave the reason to the cause.
+     */
+    private static String describeWithRoot(Exception failure)
+    {
+        String root = describe(getRootCause(failure));
+        return describe(failure).contains(root) ? describe(failure) : describe(failure) + ": " + root;
+    }
+
+    private static String describe(Throwable cause)
     {
         return requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     }

@@ -112,6 +112,7 @@ final class FaultSweep
                 .orElse(Faults.Outcome.SUCCEEDED);
         try {
             result.error().ifPresent(code -> assertThat(code.getName()).startsWith("PAIMON_"));
+            result.error().ifPresent(Faults::assertBlamesNoFile);
             List<String> rows = checkReport(outcome);
             // Many faults leave the same files, and statements are what takes the time
             if (recoveredLayouts.add(layout())) {

@@ -5,12 +5,11 @@ import dev.trinopaimon.format.PaimonErrorCode;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.storage.StoredFile;
 import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.ReadCounter;
 import dev.trinopaimon.reader.ReadMetrics;
 import io.trino.filesystem.Location;
-import io.trino.filesystem.TrinoInput;
-import io.trino.filesystem.TrinoInputFile;
 import io.trino.memory.context.LocalMemoryContext;
 import io.trino.spi.ErrorCode;
 import io.trino.spi.ErrorType;
@@ -23,6 +22,7 @@ import java.util.Arrays;
 import java.util.Optional;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 
 /**
  * The bytes of one data file, with reads counted and failures named. Its size comes from the manifest, which saves a request.
@@ -32,23 +32,19 @@ public final class FileInput
         implements Closeable
 {
     private final TableName table;
-    private final TrinoInputFile file;
+    private final Location location;
+    private final StoredFile file;
     private final long size;
     private final boolean small;
     private final ReadMetrics metrics;
     private final LocalMemoryContext memory;
-    private Optional<TrinoInput> input = Optional.empty();
     private Optional<byte[]> content = Optional.empty();
 
     FileInput(Table table, Location location, long size, ReadContext context)
     {
         this.table = table.name();
-        try {
-            this.file = table.fileSystem().newInputFile(location, size);
-        }
-        catch (RuntimeException e) {
-            throw TableErrors.dataFailure(table.name(), "data file", location, e);
-        }
+        this.location = location;
+        this.file = StoredFile.ofTable(table, location);
         this.size = size;
         this.small = size <= context.smallFileBytes();
         this.metrics = context.metrics();
@@ -57,7 +53,7 @@ public final class FileInput
 
     public Location location()
     {
-        return file.location();
+        return location;
     }
 
     public long size()
@@ -81,7 +77,7 @@ public final class FileInput
             fetch(0, bytes, 0, bytes.length);
             content = Optional.of(bytes);
             // A merge of many small files would otherwise run out of file handles
-            closeInput();
+            file.close();
         }
         System.arraycopy(content.orElseThrow(), (int) position, buffer, offset, length);
     }
@@ -99,7 +95,7 @@ public final class FileInput
         for (Throwable cause : Throwables.getCausalChain(exception)) {
             if (cause instanceof TrinoException known) {
                 ErrorCode code = known.getErrorCode();
-                if (code.getType() == ErrorType.INSUFFICIENT_RESOURCES || Arrays.stream(PaimonErrorCode.values()).anyMatch(own -> own.toErrorCode().equals(code))) {
+                if (code.getType() == ErrorType.INSUFFICIENT_RESOURCES || code.equals(PERMISSION_DENIED.toErrorCode()) || Arrays.stream(PaimonErrorCode.values()).anyMatch(own -> own.toErrorCode().equals(code))) {
                     return known;
                 }
                 if (code.equals(NOT_SUPPORTED.toErrorCode())) {
@@ -114,19 +110,11 @@ public final class FileInput
     {
         long start = System.nanoTime();
         try {
-            if (input.isEmpty()) {
-                input = Optional.of(file.newInput());
-            }
-            input.orElseThrow().readFully(position, buffer, offset, length);
+            file.readRange(size, position, buffer, offset, length);
         }
         catch (IOException e) {
-            if (TableErrors.isMissingFile(e)) {
-                throw failure(e);
-            }
-            if (Throwables.getCausalChain(e).stream().anyMatch(EOFException.class::isInstance)) {
-                throw failure(new IOException("it is shorter than the %s bytes that the manifest says".formatted(size), e));
-            }
-            throw TableErrors.fileSystemFailure(table, "read", location(), e);
+            // Unchecked, or a reader could take it for the end of its data
+            throw failure(e);
         }
         metrics.add(ReadCounter.BYTES_READ, length);
         metrics.add(ReadCounter.READ_NANOS, System.nanoTime() - start);
@@ -138,15 +126,6 @@ public final class FileInput
     {
         content = Optional.empty();
         memory.close();
-        closeInput();
-    }
-
-    private void closeInput()
-            throws IOException
-    {
-        if (input.isPresent()) {
-            input.orElseThrow().close();
-            input = Optional.empty();
-        }
+        file.close();
     }
 }

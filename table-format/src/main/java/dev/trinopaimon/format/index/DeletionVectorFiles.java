@@ -11,9 +11,10 @@ import dev.trinopaimon.format.manifest.DeletionVectorMeta;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.storage.StoredFile;
 import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import io.trino.filesystem.Location;
-import io.trino.filesystem.TrinoInput;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -88,7 +89,7 @@ public final class DeletionVectorFiles
         Location location = Location.of(files.getFirst().location());
         long fileSize = files.getFirst().fileSize();
         List<DeletionVectorMeta> metas = Lists.transform(files, DeletionFile::vector);
-        try (TrinoInput input = table.fileSystem().newInputFile(location, fileSize).newInput()) {
+        try (StoredFile input = StoredFile.ofTable(table, location)) {
             long start = fileSize;
             long end = 0;
             for (DeletionVectorMeta meta : metas) {
@@ -96,7 +97,8 @@ public final class DeletionVectorFiles
                 start = Math.min(start, meta.offset());
                 end = Math.max(end, endOf(meta, fileSize));
             }
-            Slice span = input.readFully(start, toIntExact(end - start));
+            Slice span = Slices.allocate(toIntExact(end - start));
+            input.readRange(fileSize, start, span.byteArray(), 0, span.length());
 
             Map<String, DeletionVector> vectors = new LinkedHashMap<>();
             for (DeletionVectorMeta meta : metas) {

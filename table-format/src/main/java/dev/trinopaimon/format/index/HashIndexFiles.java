@@ -7,6 +7,7 @@ import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.storage.StoredFile;
 import io.trino.filesystem.Location;
 
 import java.io.IOException;
@@ -28,7 +29,7 @@ public final class HashIndexFiles
     {
         Location location = table.dataPaths().indexFile(bucket, file);
         try {
-            byte[] content = table.storage().readAll(location, Ints.saturatedCast(file.rowCount() * Integer.BYTES));
+            byte[] content = StoredFile.ofTable(table, location).readAll(Ints.saturatedCast(file.rowCount() * Integer.BYTES));
             checkArgument(content.length == file.rowCount() * Integer.BYTES, "it has %s bytes for %s hashes", content.length, file.rowCount());
             int[] hashes = new int[content.length / Integer.BYTES];
             ByteBuffer.wrap(content).asIntBuffer().get(hashes);

@@ -3,9 +3,11 @@ package dev.trinopaimon.format.snapshot;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trinopaimon.format.Json;
+import dev.trinopaimon.format.Limits;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.storage.StoredFile;
 import io.trino.filesystem.Location;
 
 import java.io.IOException;
@@ -76,10 +78,10 @@ public final class ConsumerStore
     private long nextSnapshot(String id)
             throws IOException
     {
-        byte[] content = table.storage().readAll(location(id));
+        byte[] content = StoredFile.ofTable(table, location(id)).readAll(Limits.MAX_JSON_BYTES);
         for (int attempt = 1; content.length == 0 && attempt < READ_ATTEMPTS; attempt++) {
             Uninterruptibles.sleepUninterruptibly(READ_RETRY_WAIT);
-            content = table.storage().readAll(location(id));
+            content = StoredFile.ofTable(table, location(id)).readAll(Limits.MAX_JSON_BYTES);
         }
         return Json.requiredLong(Json.parse(new String(content, UTF_8)), "nextSnapshot");
     }

@@ -2,10 +2,12 @@ package dev.trinopaimon.format.snapshot;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Longs;
+import dev.trinopaimon.format.Limits;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.catalog.PartitionRegistry;
 import dev.trinopaimon.format.storage.NumberedFiles;
 import dev.trinopaimon.format.storage.PublishRefusedException;
+import dev.trinopaimon.format.storage.StoredFile;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
@@ -150,9 +152,9 @@ public final class SnapshotStore
     private Optional<Long> readHint(String name)
     {
         try {
-            return Optional.ofNullable(Longs.tryParse(new String(files.storage().readAll(files.directory().appendPath(name)), UTF_8).trim()));
+            return Optional.ofNullable(Longs.tryParse(new String(StoredFile.ofTable(table, files.directory().appendPath(name)).readAll(Limits.MAX_JSON_BYTES), UTF_8).trim()));
         }
-        catch (IOException _) {
+        catch (IOException | TrinoException _) {
             // Listing gives the same answer
             return Optional.empty();
         }

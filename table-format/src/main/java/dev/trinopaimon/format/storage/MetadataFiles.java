@@ -11,7 +11,7 @@ import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * Reads a metadata file whole, and tells a store that fails from a file that is damaged.
+ * Reads and parses a metadata file whole.
  */
 public final class MetadataFiles
 {
@@ -34,24 +34,10 @@ public final class MetadataFiles
     public static <T> T read(TableName table, Storage storage, String role, Location file, int limit, Parser<T> parser)
     {
         try {
-            return parser.parse(fetch(table, storage, file, limit));
+            return parser.parse(StoredFile.ofTable(table, storage, file).readAll(limit));
         }
         catch (IOException | RuntimeException e) {
             throw TableErrors.metadataFailure(table, role, file, e);
-        }
-    }
-
-    private static byte[] fetch(TableName table, Storage storage, Location file, int limit)
-            throws IOException
-    {
-        try {
-            return storage.readAll(file, limit);
-        }
-        catch (IOException e) {
-            if (e instanceof Limits.FileTooLargeException || TableErrors.isMissingFile(e)) {
-                throw e;
-            }
-            throw TableErrors.fileSystemFailure(table, "read", file, e);
         }
     }
 }

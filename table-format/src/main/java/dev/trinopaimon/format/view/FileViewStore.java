@@ -1,11 +1,12 @@
 package dev.trinopaimon.format.view;
 
-import com.google.common.base.Throwables;
 import dev.trinopaimon.format.Json;
+import dev.trinopaimon.format.Limits;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.storage.StoredFile;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
@@ -16,7 +17,6 @@ import java.util.function.Function;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
-import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_FILESYSTEM_ERROR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -50,7 +50,7 @@ public final class FileViewStore
                     .collect(toImmutableList());
         }
         catch (IOException e) {
-            throw failure("list " + directory(database), e);
+            throw TableErrors.storeFailure("list " + directory(database), e);
         }
     }
 
@@ -58,13 +58,13 @@ public final class FileViewStore
     public Optional<View> load(TableName name)
     {
         try {
-            return Optional.of(ViewJson.read(Json.parse(new String(storage.readAll(location(name)), UTF_8))));
+            return Optional.of(ViewJson.read(Json.parse(new String(read(name), UTF_8))));
         }
         catch (IOException | IllegalArgumentException | ArithmeticException e) {
             if (TableErrors.isMissingFile(e)) {
                 return Optional.empty();
             }
-            throw new TrinoException(PAIMON_BAD_METADATA, "Cannot read view %s: %s is unreadable: %s".formatted(name, location(name), e.getMessage()), e);
+            throw new TrinoException(PAIMON_BAD_METADATA, "Cannot read view %s: %s is unreadable: %s. Restore the file, or drop the view and create it again".formatted(name, location(name), e.getMessage()), e);
         }
     }
 
@@ -75,7 +75,7 @@ public final class FileViewStore
             return storage.publish(location(name), toBytes(view));
         }
         catch (IOException e) {
-            throw failure("create view " + name, e);
+            throw TableErrors.storeFailure("create view " + name, e);
         }
     }
 
@@ -86,7 +86,7 @@ public final class FileViewStore
             storage.replace(location(name), toBytes(view));
         }
         catch (IOException e) {
-            throw failure("replace view " + name, e);
+            throw TableErrors.storeFailure("replace view " + name, e);
         }
     }
 
@@ -97,14 +97,14 @@ public final class FileViewStore
     public boolean rename(TableName source, TableName target)
     {
         try {
-            if (!storage.publish(location(target), storage.readAll(location(source)))) {
+            if (!storage.publish(location(target), read(source))) {
                 return false;
             }
             storage.fileSystem().deleteFile(location(source));
             return true;
         }
         catch (IOException e) {
-            throw failure("rename view %s to %s".formatted(source, target), e);
+            throw TableErrors.storeFailure("rename view %s to %s".formatted(source, target), e);
         }
     }
 
@@ -115,8 +115,14 @@ public final class FileViewStore
             storage.fileSystem().deleteFile(location(name));
         }
         catch (IOException e) {
-            throw failure("drop view " + name, e);
+            throw TableErrors.storeFailure("drop view " + name, e);
         }
+    }
+
+    private byte[] read(TableName name)
+            throws IOException
+    {
+        return StoredFile.ofView(name, storage, location(name)).readAll(Limits.MAX_JSON_BYTES);
     }
 
     private Location directory(String database)
@@ -132,10 +138,5 @@ public final class FileViewStore
     private static byte[] toBytes(View view)
     {
         return ViewJson.write(view).toPrettyString().getBytes(UTF_8);
-    }
-
-    private static TrinoException failure(String action, IOException cause)
-    {
-        return new TrinoException(PAIMON_FILESYSTEM_ERROR, "Cannot %s: %s".formatted(action, Throwables.getRootCause(cause)), cause);
     }
 }

@@ -15,6 +15,7 @@ import dev.trinopaimon.format.snapshot.ManifestListRef;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.snapshot.SnapshotJson;
 import dev.trinopaimon.format.storage.NumberedFiles;
+import dev.trinopaimon.format.storage.StoredFile;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
 import io.trino.filesystem.Location;
@@ -137,7 +138,7 @@ final class HistoryReports
     {
         Location file = new NumberedFiles(branch.name(), branch.storage(), branch.paths().schemaDirectory(), "schema").location(branch.schemas().ids().getFirst());
         try {
-            return branch.fileSystem().newInputFile(file).lastModified().toEpochMilli();
+            return StoredFile.ofTable(branch, file).lastModified().toEpochMilli();
         }
         catch (IOException e) {
             throw TableErrors.metadataFailure(branch.name(), "schema", file, e);

@@ -3,12 +3,16 @@ package dev.trinopaimon.writer.testing;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.testing.OracleTable;
+import io.trino.spi.ErrorCode;
 import io.trino.spi.TrinoException;
 
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_DATA;
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_MISSING_FILE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -57,6 +61,11 @@ public final class Faults
         return runs;
     }
 
+    public static void assertBlamesNoFile(ErrorCode code)
+    {
+        assertThat(code).as("the error for a failed I/O operation").isNotIn(PAIMON_BAD_DATA.toErrorCode(), PAIMON_BAD_METADATA.toErrorCode(), PAIMON_MISSING_FILE.toErrorCode());
+    }
+
     private static Outcome run(Consumer<Table> action, Table table)
     {
         try {
@@ -65,6 +74,7 @@ public final class Faults
         }
         catch (TrinoException e) {
             assertThat(e).hasMessageContaining(table.name().toString());
+            assertBlamesNoFile(e.getErrorCode());
             return e.getErrorCode().equals(PAIMON_COMMIT_UNKNOWN.toErrorCode()) ? Outcome.UNKNOWN : Outcome.FAILED;
         }
     }

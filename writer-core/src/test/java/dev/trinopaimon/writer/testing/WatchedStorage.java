@@ -7,7 +7,9 @@ import dev.trinopaimon.format.storage.Storage;
 import dev.trinopaimon.format.testing.OracleTable;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.filesystem.TrinoInput;
 import io.trino.filesystem.TrinoInputFile;
+import io.trino.filesystem.TrinoInputStream;
 import io.trino.filesystem.TrinoOutputFile;
 import org.junit.jupiter.api.function.Executable;
 
@@ -46,6 +48,12 @@ public final class WatchedStorage
                 throws Throwable;
     }
 
+    /**
+     * A watcher that also sees each read, seek and close of an open file.
+     */
+    public interface ReadWatcher
+            extends Watcher {}
+
     public static Table open(OracleTable table, Watcher watcher)
     {
         return table.open(watch(table.open().storage(), watcher));
@@ -83,7 +91,12 @@ public final class WatchedStorage
             }
             if (Arrays.asList(method.getExceptionTypes()).contains(IOException.class)) {
                 Object result = watcher.around(method.getName() + " " + location, () -> invoke(target, method, arguments));
-                return result instanceof OutputStream stream ? new WatchedOutput(stream, location, watcher) : result;
+                return switch (result) {
+                    case OutputStream stream -> new WatchedOutput(stream, location, watcher);
+                    case TrinoInput input when watcher instanceof ReadWatcher -> watch(TrinoInput.class, input, location, watcher);
+                    case TrinoInputStream stream when watcher instanceof ReadWatcher -> new WatchedInput(stream, location, watcher);
+                    case null, default -> result;
+                };
             }
             return invoke(target, method, arguments);
         }));
@@ -134,16 +147,79 @@ public final class WatchedStorage
         private void pass(String name, Executable operation)
                 throws IOException
         {
-            try {
-                watcher.around(name + " " + location, () -> {
-                    operation.execute();
-                    return null;
-                });
-            }
-            catch (Throwable e) {
-                Throwables.throwIfUnchecked(e);
-                throw (IOException) e;
-            }
+            run(watcher, name + " " + location, operation);
+        }
+    }
+
+    private static final class WatchedInput
+            extends TrinoInputStream
+    {
+        private final TrinoInputStream input;
+        private final String location;
+        private final Watcher watcher;
+
+        WatchedInput(TrinoInputStream input, String location, Watcher watcher)
+        {
+            this.input = input;
+            this.location = location;
+            this.watcher = watcher;
+        }
+
+        @Override
+        public long getPosition()
+                throws IOException
+        {
+            return input.getPosition();
+        }
+
+        @Override
+        public void seek(long position)
+                throws IOException
+        {
+            run(watcher, "seek " + location, () -> input.seek(position));
+        }
+
+        @Override
+        public int read()
+                throws IOException
+        {
+            return (int) call(watcher, "read " + location, input::read);
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length)
+                throws IOException
+        {
+            return (int) call(watcher, "read " + location, () -> input.read(buffer, offset, length));
+        }
+
+        @Override
+        public void close()
+                throws IOException
+        {
+            input.close();
+            run(watcher, "close " + location, () -> {});
+        }
+    }
+
+    private static void run(Watcher watcher, String name, Executable operation)
+            throws IOException
+    {
+        call(watcher, name, () -> {
+            operation.execute();
+            return null;
+        });
+    }
+
+    private static Object call(Watcher watcher, String name, Operation operation)
+            throws IOException
+    {
+        try {
+            return watcher.around(name, operation);
+        }
+        catch (Throwable e) {
+            Throwables.throwIfUnchecked(e);
+            throw (IOException) e;
         }
     }
 

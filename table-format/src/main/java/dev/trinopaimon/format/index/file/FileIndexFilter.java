@@ -7,6 +7,7 @@ import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.storage.StoredFile;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
@@ -58,10 +59,7 @@ public final class FileIndexFilter
         }
         Location location = table.dataPaths().extraFile(bucket, file, indexFile.orElseThrow());
         try {
-            return evaluate(table, file, filter, offset -> {
-                InputStream stream = table.fileSystem().newInputFile(location).newStream();
-                return skipOrClose(new BufferedInputStream(stream), offset);
-            });
+            return evaluate(table, file, filter, offset -> new BufferedInputStream(StoredFile.ofTable(table, location).openAt(offset)));
         }
         catch (IOException | RuntimeException e) {
             throw TableErrors.dataFailure(table.name(), "file index", location, e);
@@ -157,19 +155,5 @@ public final class FileIndexFilter
             return current.kind() == stored.kind() && (current.precision() == stored.precision() || current.precision() == ScalarType.UNBOUNDED);
         }
         return stored.withNullable(true).equals(current.withNullable(true));
-    }
-
-    private static InputStream skipOrClose(InputStream stream, int offset)
-            throws IOException
-    {
-        try {
-            stream.skipNBytes(offset);
-            return stream;
-        }
-        catch (IOException | RuntimeException e) {
-            try (stream) {
-                throw e;
-            }
-        }
     }
 }
