@@ -10,6 +10,7 @@
 
     <modules>
         <module>table-format</module>
+        <module>file-formats</module>
         <module>reader-core</module>
         <module>writer-core</module>
         <module>maintenance</module>
@@ -43,6 +44,11 @@
             <dependency>
                 <groupId>dev.trinopaimon</groupId>
                 <artifactId>table-format</artifactId>
+                <version>${project.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>dev.trinopaimon</groupId>
+                <artifactId>file-formats</artifactId>
                 <version>${project.version}</version>
             </dependency>
             <dependency>

@@ -14,11 +14,7 @@
     <dependencies>
         <dependency>
             <groupId>dev.trinopaimon</groupId>
-            <artifactId>table-format</artifactId>
-        </dependency>
-        <dependency>
-            <groupId>io.trino</groupId>
-            <artifactId>trino-parquet</artifactId>
+            <artifactId>file-formats</artifactId>
         </dependency>
         <dependency>
             <groupId>org.apache.datasketches</groupId>

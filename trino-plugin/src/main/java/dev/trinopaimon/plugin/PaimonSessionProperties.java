@@ -1,8 +1,8 @@
 package dev.trinopaimon.plugin;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.reader.ReadContext;
 import io.airlift.units.DataSize;
 import io.trino.plugin.base.session.PropertyMetadataUtil;
 import io.trino.spi.TrinoException;

@@ -1,13 +1,14 @@
 package dev.trinopaimon.writer;
 
 import com.google.common.collect.Multimaps;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.options.WriteOptions;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
 import dev.trinopaimon.writer.bucket.WriterFiles;

@@ -1,6 +1,8 @@
 package dev.trinopaimon.writer;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.WriteOptions;
@@ -9,8 +11,6 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.Merger;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.ByteArrayBlock;
-import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.type.VarcharType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 
@@ -66,7 +66,7 @@ final class InsertKinds
                 checkRetractable(rows, position, kind);
             }
         }
-        return Pages.select(rows.appendColumn(new ByteArrayBlock(kinds.length, Optional.empty(), kinds)), kept);
+        return Pages.select(rows.appendColumn(Blocks.ofBytes(kinds)), kept);
     }
 
     private DataField kindField(String name)
@@ -96,8 +96,8 @@ final class InsertKinds
             throw WriteErrors.badRow(table, "its rowkind.field holds %s, which needs a primary key".formatted(SPELLINGS.get(kind)));
         }
         Page records = rows.copyPositions(new int[] {position, position}, 0, 2)
-                .appendColumn(new LongArrayBlock(2, Optional.empty(), new long[] {0, 1}))
-                .appendColumn(new ByteArrayBlock(2, Optional.empty(), new byte[] {RowKind.INSERT, kind}));
+                .appendColumn(Blocks.ofLongs(new long[] {0, 1}))
+                .appendColumn(Blocks.ofBytes(new byte[] {RowKind.INSERT, kind}));
         Pages.drain(new Merger(table, table.schema().fields()).sortAndMerge(records), _ -> {});
     }
 }

@@ -1,6 +1,7 @@
 package dev.trinopaimon.writer;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.manifest.BucketFiles;
@@ -8,7 +9,6 @@ import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.options.WriteOptions;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.writer.bucket.BucketWriter;
 import dev.trinopaimon.writer.bucket.WriterFiles;
 import dev.trinopaimon.writer.bucket.WrittenBucket;

@@ -2,6 +2,9 @@ package dev.trinopaimon.writer;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
@@ -16,8 +19,6 @@ import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.view.FileViewStore;
 import dev.trinopaimon.format.view.View;
-import dev.trinopaimon.reader.ReadContext;
-import dev.trinopaimon.reader.ReadMetrics;
 import dev.trinopaimon.reader.scan.ScanFilter;
 import dev.trinopaimon.reader.scan.TableScan;
 import dev.trinopaimon.writer.bucket.BucketCompactor;

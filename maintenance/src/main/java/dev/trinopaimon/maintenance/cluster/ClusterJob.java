@@ -1,6 +1,11 @@
 package dev.trinopaimon.maintenance.cluster;
 
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.blocks.RowBuffer;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
@@ -10,11 +15,6 @@ import dev.trinopaimon.maintenance.sort.RowSorter;
 import dev.trinopaimon.maintenance.sort.SortJob;
 import dev.trinopaimon.maintenance.sort.SortResult;
 import dev.trinopaimon.maintenance.sort.SortSettings;
-import dev.trinopaimon.reader.Blocks;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
-import dev.trinopaimon.writer.Pages;
-import dev.trinopaimon.writer.buffer.RowBuffer;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.VariableWidthBlock;

@@ -1,6 +1,7 @@
 package dev.trinopaimon.maintenance.cluster;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.options.ClusteringStrategy;
@@ -8,7 +9,6 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.maintenance.sort.Placement;
 import dev.trinopaimon.maintenance.sort.Share;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;

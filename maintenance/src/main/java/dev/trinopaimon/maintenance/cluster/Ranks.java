@@ -1,6 +1,6 @@
 package dev.trinopaimon.maintenance.cluster;
 
-import dev.trinopaimon.format.row.ValueOrder;
+import dev.trinopaimon.files.blocks.ValueOrder;
 import io.trino.spi.Page;
 import io.trino.spi.type.Type;
 import it.unimi.dsi.fastutil.ints.IntArrays;

@@ -1,11 +1,11 @@
 package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.Iterators;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
 import io.trino.spi.predicate.TupleDomain;

@@ -1,10 +1,10 @@
 package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.FileChanges;
 

@@ -2,6 +2,7 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.row.RowKind;
@@ -10,7 +11,6 @@ import dev.trinopaimon.format.type.StorageTypes;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
-import io.trino.spi.block.ByteArrayBlock;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.type.BigintType;
 import io.trino.spi.type.TinyintType;
@@ -105,7 +105,7 @@ final class ChangelogBatch
         for (int channel = 0; channel < types.size(); channel++) {
             blocks[channel] = concatenate(channel, before, after).copyPositions(rows.elements(), 0, rows.size());
         }
-        blocks[types.size()] = new ByteArrayBlock(rows.size(), Optional.empty(), kinds.toByteArray());
+        blocks[types.size()] = Blocks.ofBytes(kinds.toByteArray());
         return Optional.of(new Page(blocks));
     }
 

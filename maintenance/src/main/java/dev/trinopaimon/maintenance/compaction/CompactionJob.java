@@ -1,8 +1,8 @@
 package dev.trinopaimon.maintenance.compaction;
 
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.maintenance.job.Job;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.writer.commit.FileChanges;
 import io.airlift.json.JsonCodec;
 import io.trino.memory.context.LocalMemoryContext;

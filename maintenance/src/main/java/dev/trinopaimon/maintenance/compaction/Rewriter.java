@@ -1,6 +1,6 @@
 package dev.trinopaimon.maintenance.compaction;
 
-import dev.trinopaimon.reader.PageReader;
+import dev.trinopaimon.files.blocks.PageReader;
 import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;
 

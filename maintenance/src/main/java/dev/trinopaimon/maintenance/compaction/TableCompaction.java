@@ -2,6 +2,7 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketFiles;
@@ -11,7 +12,6 @@ import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.maintenance.job.JobPlan;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.BucketChange;

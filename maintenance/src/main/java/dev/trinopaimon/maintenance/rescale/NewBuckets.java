@@ -1,12 +1,12 @@
 package dev.trinopaimon.maintenance.rescale;
 
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.row.BucketHasher;
 import dev.trinopaimon.maintenance.sort.Placement;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;

@@ -2,6 +2,9 @@ package dev.trinopaimon.maintenance.rescale;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.type.DataField;
@@ -12,11 +15,8 @@ import dev.trinopaimon.maintenance.sort.RowSorter;
 import dev.trinopaimon.maintenance.sort.Share;
 import dev.trinopaimon.maintenance.sort.SortJob;
 import dev.trinopaimon.maintenance.sort.SortSettings;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;
-import dev.trinopaimon.writer.Pages;
 import io.airlift.json.JsonCodec;
 
 import java.util.List;

@@ -3,6 +3,11 @@ package dev.trinopaimon.maintenance.sort;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Longs;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.RowKind;
@@ -10,16 +15,11 @@ import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
-import dev.trinopaimon.reader.ReadMetrics;
 import dev.trinopaimon.reader.merge.Merger;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.buffer.SortingBuffer;
 import dev.trinopaimon.writer.buffer.SpillFile;
 import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.Page;
-import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.type.BigintType;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
@@ -79,8 +79,8 @@ public final class RowSorter
     {
         int count = rows.getPositionCount();
         Page numbered = rows
-                .appendColumn(new LongArrayBlock(count, Optional.empty(), places))
-                .appendColumn(new LongArrayBlock(count, Optional.empty(), LongStream.range(rowCount, rowCount + count).toArray()));
+                .appendColumn(Blocks.ofLongs(places))
+                .appendColumn(Blocks.ofLongs(LongStream.range(rowCount, rowCount + count).toArray()));
         buffer.append(Pages.withKind(numbered, RowKind.INSERT));
         rowCount += count;
         if (buffer.retainedBytes() > bufferSize) {

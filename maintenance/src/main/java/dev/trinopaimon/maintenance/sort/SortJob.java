@@ -2,11 +2,11 @@ package dev.trinopaimon.maintenance.sort;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.maintenance.job.Job;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.memory.context.LocalMemoryContext;

@@ -3,6 +3,7 @@ package dev.trinopaimon.maintenance.compaction;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
@@ -11,7 +12,6 @@ import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.writer.commit.CommitHooks;
 
 import java.util.List;

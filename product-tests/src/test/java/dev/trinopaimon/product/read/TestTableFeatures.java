@@ -2,6 +2,7 @@ package dev.trinopaimon.product.read;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.schema.SchemaStore;
@@ -11,7 +12,6 @@ import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.product.SharedCluster;
-import dev.trinopaimon.reader.ReadMetrics;
 import dev.trinopaimon.reader.scan.ScanPlanner;
 import io.trino.Session;
 import io.trino.spi.predicate.TupleDomain;

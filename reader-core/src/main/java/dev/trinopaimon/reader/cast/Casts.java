@@ -1,5 +1,8 @@
 package dev.trinopaimon.reader.cast;
 
+import dev.trinopaimon.files.blocks.BlockCast;
+import dev.trinopaimon.files.blocks.NestedCasts;
+import dev.trinopaimon.files.io.Domains;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;

@@ -1,6 +1,6 @@
 package dev.trinopaimon.reader.engine;
 
-import dev.trinopaimon.format.row.ValueOrder;
+import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.engine.function.Step;
 import io.trino.spi.block.ValueBlock;

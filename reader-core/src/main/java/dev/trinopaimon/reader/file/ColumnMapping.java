@@ -1,5 +1,7 @@
 package dev.trinopaimon.reader.file;
 
+import dev.trinopaimon.files.blocks.BlockCast;
+import dev.trinopaimon.files.io.StoredRead;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -11,7 +13,6 @@ import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.format.type.SystemFields;
-import dev.trinopaimon.reader.cast.BlockCast;
 import dev.trinopaimon.reader.cast.Casts;
 import io.trino.spi.block.Block;
 import io.trino.spi.predicate.Domain;

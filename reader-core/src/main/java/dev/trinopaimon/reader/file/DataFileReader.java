@@ -1,14 +1,17 @@
 package dev.trinopaimon.reader.file;
 
-import dev.trinopaimon.reader.LazyPage;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ProjectedPage;
-import dev.trinopaimon.reader.ReadContext;
-import dev.trinopaimon.reader.ReadCounter;
-import dev.trinopaimon.reader.cast.BlockCast;
+import dev.trinopaimon.files.blocks.BlockCast;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.LazyPage;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.ProjectedPage;
+import dev.trinopaimon.files.io.FileInput;
+import dev.trinopaimon.files.io.FormatReader;
+import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadCounter;
+import dev.trinopaimon.files.io.RowSpan;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.connector.SourcePage;
 
@@ -125,7 +128,7 @@ final class DataFileReader
                 positions[index++] = position;
             }
         }
-        return new LongArrayBlock(positions.length, Optional.empty(), positions);
+        return Blocks.ofLongs(positions);
     }
 
     @Override

@@ -1,27 +1,24 @@
 package dev.trinopaimon.reader.file;
 
+import dev.trinopaimon.files.FileFormat;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.io.FileInput;
+import dev.trinopaimon.files.io.FormatReader;
+import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadCounter;
+import dev.trinopaimon.files.io.StoredRead;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.format.index.DeletionVectorFiles;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.options.FileOptions;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
-import dev.trinopaimon.reader.ReadCounter;
-import dev.trinopaimon.reader.file.avro.AvroFileReader;
-import dev.trinopaimon.reader.file.orc.OrcFileReader;
-import dev.trinopaimon.reader.file.parquet.ParquetFileReader;
-import io.trino.spi.TrinoException;
 import io.trino.spi.connector.SourcePage;
 
 import java.io.IOException;
 import java.util.Optional;
 
 import static io.trino.plugin.base.util.Closables.closeAllSuppress;
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
-import static java.util.Locale.ENGLISH;
 
 /**
  * Opens data and changelog files.
@@ -48,23 +45,13 @@ public final class DataFiles
         FileInput input = new FileInput(table, table.dataPaths().dataFile(bucket, meta), meta.fileSize(), fileContext);
         try {
             deletions.ifPresent(vector -> fileContext.memory().newLocalMemoryContext(DeletionVector.class.getSimpleName()).setBytes(vector.retainedSizeInBytes()));
-            FormatReader reader = switch (extension(meta)) {
-                case "parquet" -> new ParquetFileReader(input, storedRead, fileContext);
-                case "orc" -> new OrcFileReader(input, storedRead, table.environment().zone(), table.options().get(FileOptions.ORC_LEGACY_ZONED_TIMESTAMPS), fileContext);
-                case "avro" -> new AvroFileReader(input, storedRead, fileContext);
-                default -> throw new TrinoException(NOT_SUPPORTED, "file format '%s' is not supported, only parquet, orc and avro".formatted(extension(meta)));
-            };
+            FormatReader reader = FileFormat.openReader(table, input, storedRead, fileContext);
             context.metrics().add(ReadCounter.FILES_OPENED, 1);
             return new DataFileReader(input, reader, mapping.sources(), storedRead.columns().size(), deletions.map(LiveRows::new), fileContext);
         }
         catch (IOException | RuntimeException e) {
             throw closeAllSuppress(input.failure(e), input, fileContext.memory()::close);
         }
-    }
-
-    private static String extension(DataFileMeta file)
-    {
-        return file.fileName().substring(file.fileName().lastIndexOf('.') + 1).toLowerCase(ENGLISH);
     }
 
     private static final class NoPages

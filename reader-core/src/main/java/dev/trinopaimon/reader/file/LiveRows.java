@@ -1,7 +1,8 @@
 package dev.trinopaimon.reader.file;
 
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.io.RowSpan;
 import dev.trinopaimon.format.index.DeletionVector;
-import dev.trinopaimon.reader.Blocks;
 import io.trino.spi.connector.SourcePage;
 
 import java.util.List;

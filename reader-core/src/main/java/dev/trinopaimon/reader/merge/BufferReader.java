@@ -1,7 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.reader.PageReader;
 import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;
 

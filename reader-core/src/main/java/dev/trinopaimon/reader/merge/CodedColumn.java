@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
-import dev.trinopaimon.reader.Blocks;
+import dev.trinopaimon.files.blocks.BlockScatter;
+import dev.trinopaimon.files.blocks.Blocks;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.DictionaryBlock;
@@ -39,7 +40,7 @@ record CodedColumn(ValueBlock codes, ValueBlock dictionary)
                 codes[part.rows()[index]] = firstCode + part.positions()[index];
             }
         }
-        return Optional.of(new CodedColumn(new IntArrayBlock(size, BlockScatter.validity(parts, size), codes), entries.appendNull().buildValueBlock()));
+        return Optional.of(new CodedColumn(BlockScatter.ofInts(codes, parts), entries.appendNull().buildValueBlock()));
     }
 
     Block decode(Block pickedCodes)

@@ -1,12 +1,13 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.files.blocks.BlockScatter;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.LazyPage;
 import dev.trinopaimon.format.row.RowKind;
-import dev.trinopaimon.reader.LazyPage;
 import dev.trinopaimon.reader.engine.FoldedRecords;
 import dev.trinopaimon.reader.engine.MergeEngine;
 import dev.trinopaimon.reader.engine.RecordGroups;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.ByteArrayBlock;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.type.Type;
@@ -17,7 +18,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * The keys whose records the engine has to combine, collected so that it can work a column at a time.
@@ -68,7 +68,7 @@ final class FoldBatch
         FoldedRecords folded = engine.fold(new RecordGroups(keyCount(), offsets.toIntArray(), kinds.toByteArray(), channel -> (ValueBlock) input.getBlock(channel)));
         return new RecordPage(new LazyPage(keyCount(), types.size(), channel -> {
             if (channel == kindChannel) {
-                return new ByteArrayBlock(keyCount(), Optional.empty(), folded.kinds());
+                return Blocks.ofBytes(folded.kinds());
             }
             if (channel == sequenceChannel) {
                 int[] lastRecords = new int[keyCount()];

@@ -1,8 +1,8 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.RowCodec;
-import dev.trinopaimon.format.row.ValueOrder;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.block.Block;
 import io.trino.spi.predicate.Domain;

@@ -1,29 +1,19 @@
 package dev.trinopaimon.reader.merge;
 
-import dev.trinopaimon.format.row.ValueOrder;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.LeadingBits;
+import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.reader.Blocks;
-import io.airlift.slice.Slice;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.ByteArrayBlock;
-import io.trino.spi.block.Fixed12Block;
-import io.trino.spi.block.Int128ArrayBlock;
-import io.trino.spi.block.IntArrayBlock;
-import io.trino.spi.block.LongArrayBlock;
-import io.trino.spi.block.ShortArrayBlock;
 import io.trino.spi.block.ValueBlock;
-import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.type.BigintType;
-import io.trino.spi.type.DoubleType;
 import io.trino.spi.type.FixedWidthType;
-import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;
 
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -109,7 +99,7 @@ public final class KeyOrder
     void prefixes(ValueBlock[] keys, long[] prefixes)
     {
         int count = keys[0].getPositionCount();
-        leadingBits(types[0], keys[0], sharedBytes, prefixes);
+        LeadingBits.fill(types[0], keys[0], sharedBytes, prefixes);
         if (nullable) {
             for (int position = 0; position < count; position++) {
                 prefixes[position] = keys[0].isNull(position) ? Long.MIN_VALUE : prefixes[position];
@@ -118,7 +108,7 @@ public final class KeyOrder
         int usedBits = width(types[0]);
         for (int column = 1; column < packedColumns; column++) {
             long[] bits = new long[count];
-            leadingBits(types[column], keys[column], 0, bits);
+            LeadingBits.fill(types[column], keys[column], 0, bits);
             if (types[column] instanceof BigintType) {
                 // Its leading bits are mostly zero. Small numbers are packed whole, and large ones tie.
                 for (int position = 0; position < count; position++) {
@@ -132,82 +122,8 @@ public final class KeyOrder
         }
     }
 
-    /**
-     * Gives each value's most significant bits, left-aligned, in signed order.
-     */
-    private static void leadingBits(Type type, ValueBlock block, int skippedBytes, long[] bits)
-    {
-        int count = block.getPositionCount();
-        switch (block) {
-            case LongArrayBlock longs when !(type instanceof DoubleType) -> System.arraycopy(longs.getRawValues(), longs.getRawValuesOffset(), bits, 0, count);
-            case IntArrayBlock ints when !(type instanceof RealType) -> {
-                for (int position = 0; position < count; position++) {
-                    bits[position] = (long) ints.getInt(position) << Integer.SIZE;
-                }
-            }
-            case VariableWidthBlock bytes -> {
-                for (int position = 0; position < count; position++) {
-                    bits[position] = leadingBytes(bytes.getRawSlice(), bytes.getRawSliceOffset(position) + skippedBytes, bytes.getSliceLength(position) - skippedBytes) ^ Long.MIN_VALUE;
-                }
-            }
-            default -> {
-                IntToLongFunction bitsAt = rareLeadingBits(block);
-                for (int position = 0; position < count; position++) {
-                    bits[position] = bitsAt.applyAsLong(position);
-                }
-            }
-        }
-    }
-
-    private static IntToLongFunction rareLeadingBits(ValueBlock block)
-    {
-        return switch (block) {
-            case IntArrayBlock floats -> position -> floatingPointBits((long) Float.floatToIntBits(Float.intBitsToFloat(floats.getInt(position))) << Integer.SIZE) & 0xFFFF_FFFF_0000_0000L;
-            case LongArrayBlock doubles -> position -> floatingPointBits(Double.doubleToLongBits(Double.longBitsToDouble(doubles.getLong(position))));
-            case ShortArrayBlock shorts -> position -> (long) shorts.getShort(position) << (Long.SIZE - Short.SIZE);
-            case ByteArrayBlock bytes -> position -> (long) bytes.getByte(position) << (Long.SIZE - Byte.SIZE);
-            case Fixed12Block timestamps -> timestamps::getFixed12First;
-            case Int128ArrayBlock decimals -> position -> saturate(decimals.getInt128High(position), decimals.getInt128Low(position));
-            default -> throw new IllegalArgumentException("Not a block of keys: " + block);
-        };
-    }
-
-    private static long leadingBytes(Slice bytes, int offset, int length)
-    {
-        if (length > 0 && offset + Long.BYTES <= bytes.length()) {
-            return Long.reverseBytes(bytes.getLong(offset)) & (-1L << (Byte.SIZE * Math.max(0, Long.BYTES - length)));
-        }
-        long bits = 0;
-        for (int index = 0; index < length; index++) {
-            bits |= (long) bytes.getUnsignedByte(offset + index) << (Long.SIZE - Byte.SIZE * (index + 1));
-        }
-        return bits;
-    }
-
-    private static long floatingPointBits(long bits)
-    {
-        return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
-    }
-
-    /**
-     * Most wide decimals are small, so their high word tells nothing.
-     */
-    private static long saturate(long high, long low)
-    {
-        if (high == low >> (Long.SIZE - 1)) {
-            return low;
-        }
-        return high < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
-    }
-
     private static int width(Type type)
     {
         return type instanceof FixedWidthType fixed ? fixed.getFixedSize() * Byte.SIZE : Long.SIZE + 1;
-    }
-
-    static int sharedBytes(Slice left, Slice right)
-    {
-        int mismatch = left.toByteBuffer().mismatch(right.toByteBuffer());
-        return mismatch < 0 ? left.length() : mismatch;
     }
 }

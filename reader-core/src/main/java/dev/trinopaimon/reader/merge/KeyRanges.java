@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.LeadingBits;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
@@ -111,7 +112,7 @@ public final class KeyRanges
 
     private static Slice between(Slice min, Slice max, double fraction, boolean text)
     {
-        int shared = KeyOrder.sharedBytes(min, max);
+        int shared = LeadingBits.sharedBytes(min, max);
         byte[] low = Arrays.copyOf(min.getBytes(), shared + INTERPOLATED_BYTES);
         byte[] high = Arrays.copyOf(max.getBytes(), shared + INTERPOLATED_BYTES);
         // Text keys are mostly numbers or hexadecimal ids, which use few of the byte values

@@ -1,11 +1,9 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.files.blocks.LeadingBits;
 import dev.trinopaimon.format.type.DataField;
-import io.airlift.slice.Slice;
 import io.trino.spi.Page;
-import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;
-import io.trino.spi.block.VariableWidthBlock;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntComparator;
 
@@ -36,7 +34,7 @@ public final class KeySorter
     public static Sorted sort(List<DataField> keyFields, int[] keyChannels, Page page, IntComparator tieBreaker)
     {
         int count = page.getPositionCount();
-        KeyOrder order = new KeyOrder(keyFields, keyChannels, sharedBytes(page.getBlock(keyChannels[0])));
+        KeyOrder order = new KeyOrder(keyFields, keyChannels, LeadingBits.sharedBytes(page.getBlock(keyChannels[0])));
         ValueBlock[] keys = order.keyBlocks(page::getBlock);
         long[] packed = new long[count];
         order.prefixes(keys, packed);
@@ -69,23 +67,5 @@ public final class KeySorter
             start = end;
         }
         return new Sorted(positions, sameKey);
-    }
-
-    private static int sharedBytes(Block column)
-    {
-        if (!(column.getUnderlyingValueBlock() instanceof VariableWidthBlock values) || values.getPositionCount() == 0 || values.hasNull()) {
-            return 0;
-        }
-        Slice bytes = values.getRawSlice();
-        int first = values.getRawSliceOffset(0);
-        int shared = values.getSliceLength(0);
-        for (int position = 1; position < values.getPositionCount() && shared > 0; position++) {
-            shared = Math.min(shared, values.getSliceLength(position));
-            int offset = values.getRawSliceOffset(position);
-            if (!bytes.equals(first, shared, bytes, offset, shared)) {
-                shared = KeyOrder.sharedBytes(bytes.slice(first, shared), bytes.slice(offset, shared));
-            }
-        }
-        return shared;
     }
 }

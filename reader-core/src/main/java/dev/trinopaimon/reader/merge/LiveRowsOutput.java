@@ -1,9 +1,9 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.LazyPage;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.reader.Blocks;
-import dev.trinopaimon.reader.LazyPage;
 import dev.trinopaimon.reader.engine.MergeEngine;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.type.Type;

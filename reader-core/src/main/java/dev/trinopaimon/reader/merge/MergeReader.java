@@ -2,11 +2,11 @@ package dev.trinopaimon.reader.merge;
 
 import com.google.common.io.Closer;
 import com.google.common.util.concurrent.ListenableFuture;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadCounter;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
-import dev.trinopaimon.reader.ReadCounter;
-import dev.trinopaimon.reader.ReadMetrics;
 import io.trino.memory.context.LocalMemoryContext;
 import io.trino.spi.connector.SourcePage;
 

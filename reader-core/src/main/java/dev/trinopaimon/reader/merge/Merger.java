@@ -1,6 +1,9 @@
 package dev.trinopaimon.reader.merge;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.LeadingBits;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Limits;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -8,8 +11,6 @@ import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.engine.MergeEngine;
 import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.file.DataFiles;
@@ -149,6 +150,6 @@ public final class Merger
         RowCodec codec = table.keyCodec();
         Optional<Object> min = files.stream().map(file -> file.meta().minKey()).min(codec).flatMap(key -> codec.value(key, 0));
         Optional<Object> max = files.stream().map(file -> file.meta().maxKey()).max(codec).flatMap(key -> codec.value(key, 0));
-        return min.isPresent() && min.orElseThrow() instanceof Slice low ? KeyOrder.sharedBytes(low, (Slice) max.orElseThrow()) : 0;
+        return min.isPresent() && min.orElseThrow() instanceof Slice low ? LeadingBits.sharedBytes(low, (Slice) max.orElseThrow()) : 0;
     }
 }

@@ -1,5 +1,6 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.files.blocks.BlockScatter;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.type.Type;

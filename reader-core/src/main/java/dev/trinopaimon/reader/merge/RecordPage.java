@@ -1,9 +1,9 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.ProjectedPage;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.row.RowKind;
-import dev.trinopaimon.reader.Blocks;
-import dev.trinopaimon.reader.ProjectedPage;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ByteArrayBlock;
 import io.trino.spi.connector.SourcePage;

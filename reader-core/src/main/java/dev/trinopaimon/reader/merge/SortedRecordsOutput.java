@@ -1,8 +1,8 @@
 package dev.trinopaimon.reader.merge;
 
 import com.google.common.base.Suppliers;
+import dev.trinopaimon.files.blocks.LazyPage;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.reader.LazyPage;
 import dev.trinopaimon.reader.engine.MergeEngine;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.type.Type;

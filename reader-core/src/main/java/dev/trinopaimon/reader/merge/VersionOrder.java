@@ -1,10 +1,10 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.SequenceOrder;
-import dev.trinopaimon.format.row.ValueOrder;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 

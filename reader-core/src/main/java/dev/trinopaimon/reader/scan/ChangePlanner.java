@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableKind;
@@ -19,7 +20,6 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.ManifestListRef;
 import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.reader.ReadMetrics;
 import dev.trinopaimon.reader.merge.Sections;
 
 import java.util.HashMap;

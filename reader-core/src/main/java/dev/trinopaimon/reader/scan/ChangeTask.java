@@ -1,15 +1,15 @@
 package dev.trinopaimon.reader.scan;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.ProjectedPage;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ProjectedPage;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
 import dev.trinopaimon.reader.merge.KeyRange;

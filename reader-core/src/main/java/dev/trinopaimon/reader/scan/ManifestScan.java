@@ -3,6 +3,8 @@ package dev.trinopaimon.reader.scan;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.trinopaimon.files.io.ReadCounter;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.ManifestEntry;
@@ -13,8 +15,6 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
-import dev.trinopaimon.reader.ReadCounter;
-import dev.trinopaimon.reader.ReadMetrics;
 import io.trino.spi.predicate.Domain;
 
 import java.util.HashMap;

@@ -1,6 +1,8 @@
 package dev.trinopaimon.reader.scan;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.io.ReadCounter;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.file.FileIndexFilter;
 import dev.trinopaimon.format.manifest.BucketFiles;
@@ -9,8 +11,6 @@ import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.ScanOptions;
-import dev.trinopaimon.reader.ReadCounter;
-import dev.trinopaimon.reader.ReadMetrics;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.KeyRanges;
 import dev.trinopaimon.reader.merge.SafeFilters;

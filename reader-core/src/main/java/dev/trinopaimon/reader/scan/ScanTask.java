@@ -1,13 +1,13 @@
 package dev.trinopaimon.reader.scan;
 
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadCounter;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.file.FileIndexFilter;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
-import dev.trinopaimon.reader.ReadCounter;
 import dev.trinopaimon.reader.file.FileRead;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;

@@ -4,6 +4,7 @@ import com.google.common.collect.FluentIterable;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketFiles;
@@ -12,7 +13,6 @@ import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.reader.ReadMetrics;
 
 import java.util.Iterator;
 import java.util.List;

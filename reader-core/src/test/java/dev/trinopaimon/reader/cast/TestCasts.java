@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.cast;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.BlockCast;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.format.testing.RandomValues;

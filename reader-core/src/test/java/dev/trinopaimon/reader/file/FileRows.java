@@ -1,6 +1,8 @@
 package dev.trinopaimon.reader.file;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -12,8 +14,6 @@ import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
 

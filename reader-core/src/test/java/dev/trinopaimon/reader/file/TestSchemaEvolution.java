@@ -2,6 +2,7 @@ package dev.trinopaimon.reader.file;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.files.io.ReadCounter;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.testing.BlockValues;
@@ -11,7 +12,6 @@ import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.RowDataType;
-import dev.trinopaimon.reader.ReadCounter;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;

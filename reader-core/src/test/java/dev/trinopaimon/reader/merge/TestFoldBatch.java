@@ -1,11 +1,11 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.reader.Blocks;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;

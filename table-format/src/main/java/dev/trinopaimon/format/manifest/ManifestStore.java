@@ -9,8 +9,8 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.row.NativeOrder;
 import dev.trinopaimon.format.row.RowCodec;
-import dev.trinopaimon.format.row.ValueOrder;
 import dev.trinopaimon.format.snapshot.ManifestListRef;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.storage.MetadataFiles;
@@ -196,7 +196,7 @@ public final class ManifestStore
         for (int index = 0; index < codec.fields().size(); index++) {
             int field = index;
             Type type = codec.fields().get(field).storageType();
-            Comparator<Object> order = (left, right) -> ValueOrder.compareNative(type, left, right);
+            Comparator<Object> order = (left, right) -> NativeOrder.compare(type, left, right);
             List<Object> values = partitions.elementSet().stream().flatMap(partition -> codec.value(partition, field).stream()).collect(toImmutableList());
             minValues.add(values.stream().min(order));
             maxValues.add(values.stream().max(order));

@@ -1,8 +1,8 @@
 package dev.trinopaimon.format.manifest;
 
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.row.NativeOrder;
 import dev.trinopaimon.format.row.RowCodec;
-import dev.trinopaimon.format.row.ValueOrder;
 import io.trino.spi.type.DoubleType;
 import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;
@@ -33,6 +33,6 @@ public final class PartitionBounds
 
     private static boolean isBelow(Type type, Optional<Object> left, Optional<Object> right)
     {
-        return left.isPresent() && right.isPresent() && ValueOrder.compareNative(type, left.orElseThrow(), right.orElseThrow()) < 0;
+        return left.isPresent() && right.isPresent() && NativeOrder.compare(type, left.orElseThrow(), right.orElseThrow()) < 0;
     }
 }

@@ -88,7 +88,7 @@ public final class RowCodec
             Optional<Object> leftValue = value(left, field);
             Optional<Object> rightValue = value(right, field);
             int order = leftValue.isPresent() && rightValue.isPresent()
-                    ? ValueOrder.compareNative(types.get(field), leftValue.orElseThrow(), rightValue.orElseThrow())
+                    ? NativeOrder.compare(types.get(field), leftValue.orElseThrow(), rightValue.orElseThrow())
                     : Boolean.compare(leftValue.isPresent(), rightValue.isPresent());
             if (order != 0) {
                 return order;

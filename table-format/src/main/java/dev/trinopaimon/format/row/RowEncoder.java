@@ -97,7 +97,7 @@ public final class RowEncoder
             case DOUBLE -> Double.doubleToRawLongBits(type.getDouble(block, position));
             case TIME -> type.getLong(block, position) / PICOSECONDS_PER_MILLISECOND;
             case DECIMAL -> ((DecimalType) type).isShort() ? type.getLong(block, position) : writeWideDecimal((Int128) type.getObject(block, position));
-            case CHAR, VARCHAR, BINARY, VARBINARY -> writeBytes((VariableWidthBlock) block.getUnderlyingValueBlock(), block.getUnderlyingValuePosition(position));
+            case CHAR, VARCHAR, BINARY, VARBINARY -> writeBytes(((VariableWidthBlock) block.getUnderlyingValueBlock()).getSlice(block.getUnderlyingValuePosition(position)));
             case TIMESTAMP, TIMESTAMP_LTZ -> writeTimestamp(types[field], EpochTime.fromNative(type, readNativeValue(type, block, position)));
         };
     }
@@ -110,20 +110,18 @@ public final class RowEncoder
         return pointer(offset, bytes.length);
     }
 
-    private long writeBytes(VariableWidthBlock block, int position)
+    private long writeBytes(Slice source)
     {
-        Slice source = block.getRawSlice();
-        int start = block.getRawSliceOffset(position);
-        int length = block.getSliceLength(position);
+        int length = source.length();
         if (length <= MAX_INLINE_BYTES) {
             long slot = (long) (INLINE_MARK | length) << (MAX_INLINE_BYTES * Byte.SIZE);
             for (int index = 0; index < length; index++) {
-                slot |= (long) source.getUnsignedByte(start + index) << (index * Byte.SIZE);
+                slot |= (long) source.getUnsignedByte(index) << (index * Byte.SIZE);
             }
             return slot;
         }
         int offset = reserve(Math.ceilDiv(length, Long.BYTES) * Long.BYTES);
-        buffer.setBytes(offset, source, start, length);
+        buffer.setBytes(offset, source);
         return pointer(offset, length);
     }
 

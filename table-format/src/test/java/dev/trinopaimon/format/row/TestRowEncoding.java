@@ -2,6 +2,7 @@ package dev.trinopaimon.format.row;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.format.options.BucketFunctionType;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.path.PartitionNames;

@@ -1,6 +1,7 @@
 package dev.trinopaimon.plugin.procedure;
 
 import com.google.inject.Inject;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ClusteringStrategy;
 import dev.trinopaimon.format.options.FileOptions;
@@ -15,7 +16,6 @@ import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.maintenance.sort.SortSettings;
 import dev.trinopaimon.plugin.write.WriteConfig;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.TrinoException;
 

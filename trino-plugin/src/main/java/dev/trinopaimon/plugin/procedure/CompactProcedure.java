@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin.procedure;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.row.BinaryRow;
@@ -11,7 +12,6 @@ import dev.trinopaimon.maintenance.compaction.Strategy;
 import dev.trinopaimon.maintenance.compaction.TableCompaction;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
 

@@ -1,8 +1,8 @@
 package dev.trinopaimon.plugin.procedure;
 
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.plugin.scan.MeteredPageSource;
-import dev.trinopaimon.reader.ReadContext;
 import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.connector.SourcePage;
 

@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin.procedure;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.options.OptionValues;
@@ -12,7 +13,6 @@ import dev.trinopaimon.maintenance.rescale.RescaleTask;
 import dev.trinopaimon.maintenance.rescale.TableRescale;
 import dev.trinopaimon.maintenance.sort.SortSettings;
 import dev.trinopaimon.plugin.write.WriteConfig;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
 

@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin.scan;
 
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableKind;
@@ -14,7 +15,6 @@ import dev.trinopaimon.plugin.PaimonColumnHandle;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.type.SqlDomains;
 import dev.trinopaimon.plugin.type.SqlTypes;
-import dev.trinopaimon.reader.ReadMetrics;
 import dev.trinopaimon.reader.scan.BucketFilter;
 import dev.trinopaimon.reader.scan.ManifestScan;
 import dev.trinopaimon.reader.scan.ScanFilter;

@@ -1,6 +1,9 @@
 package dev.trinopaimon.plugin.scan;
 
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.ProjectedPage;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.snapshot.SnapshotHistory;
@@ -11,9 +14,6 @@ import dev.trinopaimon.plugin.PaimonColumnHandle;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.type.SqlBlocks;
 import dev.trinopaimon.plugin.type.SqlDomains;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ProjectedPage;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.scan.ChangePlanner;
 import dev.trinopaimon.reader.scan.ChangeTask;
 import dev.trinopaimon.reader.scan.ScanFilter;

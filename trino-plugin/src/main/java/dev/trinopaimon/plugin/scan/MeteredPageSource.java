@@ -1,7 +1,7 @@
 package dev.trinopaimon.plugin.scan;
 
-import dev.trinopaimon.reader.ReadContext;
-import dev.trinopaimon.reader.ReadCounter;
+import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadCounter;
 import io.trino.spi.connector.ConnectorPageSource;
 
 import java.util.OptionalLong;

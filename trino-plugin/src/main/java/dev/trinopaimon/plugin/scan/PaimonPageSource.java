@@ -1,7 +1,7 @@
 package dev.trinopaimon.plugin.scan;
 
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.io.ReadContext;
 import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.metrics.Metrics;

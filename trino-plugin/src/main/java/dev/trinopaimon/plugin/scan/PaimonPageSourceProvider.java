@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin.scan;
 
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableReference;
@@ -11,7 +12,6 @@ import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.procedure.JobRouter;
 import dev.trinopaimon.plugin.procedure.JobSplit;
 import dev.trinopaimon.plugin.type.SqlDomains;
-import dev.trinopaimon.reader.ReadContext;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorPageSourceProvider;

@@ -1,8 +1,8 @@
 package dev.trinopaimon.plugin.scan;
 
 import com.google.common.base.CaseFormat;
-import dev.trinopaimon.reader.ReadCounter;
-import dev.trinopaimon.reader.ReadMetrics;
+import dev.trinopaimon.files.io.ReadCounter;
+import dev.trinopaimon.files.io.ReadMetrics;
 import io.trino.plugin.base.metrics.LongCount;
 import io.trino.spi.metrics.Metrics;
 

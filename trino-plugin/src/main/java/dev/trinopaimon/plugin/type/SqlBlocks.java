@@ -1,6 +1,9 @@
 package dev.trinopaimon.plugin.type;
 
 import com.google.common.math.LongMath;
+import dev.trinopaimon.files.blocks.BlockCast;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.NestedCasts;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.type.ArrayDataType;
@@ -13,29 +16,21 @@ import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.reader.Blocks;
-import io.airlift.slice.Slice;
 import io.airlift.slice.SliceUtf8;
 import io.trino.spi.TrinoException;
-import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.ColumnarArray;
-import io.trino.spi.block.ColumnarMap;
-import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.Fixed12Block;
 import io.trino.spi.block.Fixed12BlockBuilder;
 import io.trino.spi.block.LongArrayBlock;
-import io.trino.spi.block.RowBlock;
-import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.block.VariableWidthBlockBuilder;
 import io.trino.spi.type.CharType;
+import io.trino.spi.type.Chars;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.Timestamps;
 import io.trino.spi.type.Type;
 
-import java.util.Arrays;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
@@ -88,35 +83,22 @@ public final class SqlBlocks
 
     private static Block convert(DataType type, Block block, Function<DataType, Type> targetTypes, BiFunction<ScalarType, ValueBlock, Block> scalars)
     {
+        return conversion(type, targetTypes, scalars).apply(block);
+    }
+
+    private static BlockCast conversion(DataType type, Function<DataType, Type> targetTypes, BiFunction<ScalarType, ValueBlock, Block> scalars)
+    {
         if (!mayDiffer(type)) {
-            return block;
+            return BlockCast.IDENTITY;
         }
-        return switch (block) {
-            case RunLengthEncodedBlock repeated -> RunLengthEncodedBlock.create(convert(type, repeated.getValue(), targetTypes, scalars), block.getPositionCount());
-            // The dictionary may be much larger than the block, and hold values that are not part of it
-            case DictionaryBlock _ -> convert(type, Blocks.flatten(block), targetTypes, scalars);
-            case ValueBlock values -> switch (type) {
-                case ScalarType scalar -> scalars.apply(scalar, values);
-                case ArrayDataType array -> {
-                    ColumnarArray arrays = ColumnarArray.toColumnarArray(values);
-                    yield ArrayBlock.fromElementBlock(values.getPositionCount(), Blocks.validity(values), offsets(values, arrays::getOffset), convert(array.element(), arrays.getElementsBlock(), targetTypes, scalars));
-                }
-                case MapDataType map -> {
-                    ColumnarMap maps = ColumnarMap.toColumnarMap(values);
-                    yield ((MapType) targetTypes.apply(type)).createBlockFromKeyValue(
-                            Blocks.validity(values),
-                            offsets(values, maps::getOffset),
-                            convert(map.key(), maps.getKeysBlock(), targetTypes, scalars),
-                            convert(map.value(), maps.getValuesBlock(), targetTypes, scalars));
-                }
-                case MultisetDataType multiset -> convert(multiset.asMap(), values, targetTypes, scalars);
-                case RowDataType row -> {
-                    Block[] fields = new Block[row.fields().size()];
-                    Arrays.setAll(fields, field -> convert(row.fields().get(field).type(), ((RowBlock) values).getFieldBlock(field), targetTypes, scalars));
-                    yield RowBlock.fromNotNullSuppressedFieldBlocks(values.getPositionCount(), Blocks.validity(values), fields);
-                }
-                case OpaqueType _ -> values;
-            };
+        Function<DataType, BlockCast> part = partType -> conversion(partType, targetTypes, scalars);
+        return switch (type) {
+            case ScalarType scalar -> BlockCast.ofValues(values -> scalars.apply(scalar, values));
+            case ArrayDataType array -> NestedCasts.array(part.apply(array.element()));
+            case MapDataType map -> NestedCasts.map((MapType) targetTypes.apply(type), part.apply(map.key()), part.apply(map.value()));
+            case MultisetDataType multiset -> part.apply(multiset.asMap());
+            case RowDataType row -> NestedCasts.fieldByField(row.fields().stream().map(DataField::type).map(part).toList());
+            case OpaqueType _ -> BlockCast.IDENTITY;
         };
     }
 
@@ -176,21 +158,16 @@ public final class SqlBlocks
 
     private static Block trimTrailingSpaces(VariableWidthBlock block)
     {
-        Slice bytes = block.getRawSlice();
         VariableWidthBlockBuilder builder = new VariableWidthBlockBuilder(null, block.getPositionCount(), toIntExact(block.getSizeInBytes()));
         for (int position = 0; position < block.getPositionCount(); position++) {
             if (block.isNull(position)) {
                 builder.appendNull();
-                continue;
             }
-            int start = block.getRawSliceOffset(position);
-            int length = block.getSliceLength(position);
-            while (length > 0 && bytes.getByte(start + length - 1) == ' ') {
-                length--;
+            else {
+                builder.writeEntry(Chars.trimTrailingSpaces(block.getSlice(position)));
             }
-            builder.writeEntry(bytes, start, length);
         }
-        return builder.buildValueBlock();
+        return builder.build();
     }
 
     private static boolean hasLongerValue(VariableWidthBlock block, int length)
@@ -209,7 +186,7 @@ public final class SqlBlocks
         for (int position = 0; position < values.length; position++) {
             values[position] = block.isNull(position) ? 0 : mapper.applyAsLong(((LongArrayBlock) block).getLong(position));
         }
-        return new LongArrayBlock(values.length, Blocks.validity(block), values);
+        return Blocks.ofLongs(values, block);
     }
 
     private static Block mapWide(Fixed12Block block, LongUnaryOperator first, IntUnaryOperator second)
@@ -229,12 +206,5 @@ public final class SqlBlocks
     private static long floorTo(long value, long unit)
     {
         return value - floorMod(value, unit);
-    }
-
-    private static int[] offsets(Block block, IntUnaryOperator offsetOf)
-    {
-        int[] offsets = new int[block.getPositionCount() + 1];
-        Arrays.setAll(offsets, offsetOf);
-        return offsets;
     }
 }

@@ -1,9 +1,9 @@
 package dev.trinopaimon.plugin.write;
 
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.writer.NestedDefaults;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.change.RowChangeWriter;

@@ -1,13 +1,13 @@
 package dev.trinopaimon.plugin.write;
 
 import com.google.inject.Inject;
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.plugin.scan.TableBucketing;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.route.RowRouter;
 import io.airlift.slice.Slice;

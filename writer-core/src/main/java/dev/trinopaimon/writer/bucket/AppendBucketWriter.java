@@ -1,10 +1,10 @@
 package dev.trinopaimon.writer.bucket;
 
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.blocks.RowBuffer;
 import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.writer.Pages;
-import dev.trinopaimon.writer.buffer.RowBuffer;
 import dev.trinopaimon.writer.buffer.SpillFile;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.file.RollingFileWriter;

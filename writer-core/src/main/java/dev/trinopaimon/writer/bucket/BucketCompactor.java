@@ -1,6 +1,6 @@
 package dev.trinopaimon.writer.bucket;
 
-import dev.trinopaimon.reader.ReadContext;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.writer.commit.FileChanges;
 
 /**

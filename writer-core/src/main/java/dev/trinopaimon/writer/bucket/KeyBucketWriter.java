@@ -1,18 +1,18 @@
 package dev.trinopaimon.writer.bucket;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.SequenceOrder;
-import dev.trinopaimon.format.row.ValueOrder;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.KeySorter;
 import dev.trinopaimon.reader.merge.Merger;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.buffer.SortingBuffer;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.file.RollingFileWriter;

@@ -2,18 +2,19 @@ package dev.trinopaimon.writer.buffer;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.blocks.RowBuffer;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.reader.merge.RecordPage;
 import dev.trinopaimon.reader.merge.SortedRecordsOutput;
 import dev.trinopaimon.reader.merge.SortedRun;
-import dev.trinopaimon.writer.Pages;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.type.TinyintType;
 import io.trino.spi.type.Type;
@@ -129,7 +130,7 @@ public final class SortingBuffer
         rowCount = 0;
         int count = changes.getPositionCount();
         int kindChannel = changes.getChannelCount() - 1;
-        Block sequenceNumbers = new LongArrayBlock(count, Optional.empty(), LongStream.range(nextSequenceNumber, nextSequenceNumber + count).toArray());
+        Block sequenceNumbers = Blocks.ofLongs(LongStream.range(nextSequenceNumber, nextSequenceNumber + count).toArray());
         nextSequenceNumber += count;
 
         Page records = Pages.firstChannels(changes, kindChannel).appendColumn(sequenceNumbers).appendColumn(changes.getBlock(kindChannel));

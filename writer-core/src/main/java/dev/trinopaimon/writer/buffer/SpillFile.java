@@ -1,8 +1,9 @@
 package dev.trinopaimon.writer.buffer;
 
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.PageSerde;
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.writer.Pages;
 import io.airlift.compress.v3.lz4.Lz4Compressor;
 import io.airlift.compress.v3.lz4.Lz4Decompressor;
 import io.airlift.log.Logger;
@@ -40,7 +41,7 @@ public final class SpillFile
 
     private final TableName table;
     private final Path directory;
-    private final SpillSerde serde = new SpillSerde();
+    private final PageSerde serde = new PageSerde();
     private final DynamicSliceOutput plain = new DynamicSliceOutput(0);
     private byte[] compressed = new byte[0];
     private Optional<FileChannel> channel = Optional.empty();

@@ -1,19 +1,20 @@
 package dev.trinopaimon.writer.buffer;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.blocks.RowBuffer;
+import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.WriteOptions;
-import dev.trinopaimon.format.row.ValueOrder;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.reader.PageReader;
 import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.merge.KeySorter;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.reader.merge.RecordPage;
 import dev.trinopaimon.reader.merge.VersionOrder;
-import dev.trinopaimon.writer.Pages;
 import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;
 

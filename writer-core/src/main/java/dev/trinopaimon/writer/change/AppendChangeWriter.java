@@ -1,6 +1,8 @@
 package dev.trinopaimon.writer.change;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.format.index.DeletionVectorFiles;
@@ -10,10 +12,8 @@ import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.bucket.AppendBucketWriter;
 import dev.trinopaimon.writer.bucket.BucketWriter;
 import dev.trinopaimon.writer.bucket.WriterFiles;

@@ -1,13 +1,13 @@
 package dev.trinopaimon.writer.change;
 
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowKind;
-import dev.trinopaimon.format.row.ValueOrder;
 import dev.trinopaimon.writer.NotNullCheck;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
 import io.trino.spi.Page;

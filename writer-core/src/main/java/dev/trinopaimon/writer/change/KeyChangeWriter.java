@@ -1,6 +1,7 @@
 package dev.trinopaimon.writer.change;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.options.CoreOptions;
@@ -10,7 +11,6 @@ import dev.trinopaimon.format.row.RowEncoder;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.Merger;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.bucket.BucketWriter;
 import dev.trinopaimon.writer.bucket.WriterFiles;
 import dev.trinopaimon.writer.buffer.SortingBuffer;

@@ -1,5 +1,6 @@
 package dev.trinopaimon.writer.change;
 
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableKind;
@@ -11,7 +12,6 @@ import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.writer.NotNullCheck;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.WriteErrors;

@@ -1,17 +1,17 @@
 package dev.trinopaimon.writer.change;
 
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.blocks.ValueOrder;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
-import dev.trinopaimon.format.row.ValueOrder;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;
-import dev.trinopaimon.writer.Pages;
 import io.trino.spi.Page;
 import io.trino.spi.type.BigintType;
 

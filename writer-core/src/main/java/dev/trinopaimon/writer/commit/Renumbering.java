@@ -4,6 +4,7 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
+import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.manifest.DataFileMeta;
@@ -11,14 +12,12 @@ import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.options.CoreOptions;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.type.BigintType;
 
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
@@ -75,7 +74,7 @@ final class Renumbering
         Arrays.setAll(numbers, position -> BigintType.BIGINT.getLong(records.getBlock(channel), position) + shift);
         Block[] blocks = new Block[records.getChannelCount()];
         Arrays.setAll(blocks, records::getBlock);
-        blocks[channel] = new LongArrayBlock(numbers.length, Optional.empty(), numbers);
+        blocks[channel] = Blocks.ofLongs(numbers);
         return new Page(numbers.length, blocks);
     }
 

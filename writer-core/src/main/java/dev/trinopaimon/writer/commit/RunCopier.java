@@ -1,6 +1,8 @@
 package dev.trinopaimon.writer.commit;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
@@ -8,10 +10,8 @@ import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.Page;
 import io.trino.spi.predicate.TupleDomain;

@@ -2,6 +2,7 @@ package dev.trinopaimon.writer.file;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.CountingOutputStream;
+import dev.trinopaimon.files.io.FormatWriter;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.index.file.FileIndexWriter;
@@ -38,7 +39,7 @@ final class DataFileWriter
     private final FileLayout layout;
     private final Table table;
     private final Location location;
-    private final FileStatistics statistics;
+    private final StatisticsCollector statistics;
     private final Optional<FileIndexWriter> indexWriter;
     private final AggregatedMemoryContext streamMemory = newSimpleAggregatedMemoryContext();
     private final CountingOutputStream output;
@@ -59,7 +60,7 @@ final class DataFileWriter
         this.layout = layout;
         this.table = layout.table();
         this.location = location;
-        this.statistics = new FileStatistics(table, layout.statsMode());
+        this.statistics = new StatisticsCollector(table, layout.statsMode());
         this.indexWriter = layout.newIndexWriter();
         this.minSequenceNumber = table.schema().hasPrimaryKey() ? Long.MAX_VALUE : firstSequenceNumber;
         try {

@@ -1,6 +1,8 @@
 package dev.trinopaimon.writer.file;
 
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.files.FileFormat;
+import dev.trinopaimon.files.io.WriterFactory;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.index.file.FileIndexWriter;
@@ -12,9 +14,6 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.format.type.SystemFields;
-import dev.trinopaimon.writer.file.avro.AvroFormat;
-import dev.trinopaimon.writer.file.orc.OrcFormat;
-import dev.trinopaimon.writer.file.parquet.ParquetFormat;
 import io.trino.spi.Page;
 
 import java.util.ArrayList;
@@ -36,7 +35,7 @@ final class FileLayout
     private final String extension;
     private final int[] keyChannels;
     private final int[] storedChannels;
-    private final FileFormat format;
+    private final WriterFactory format;
     private final StatsMode statsMode;
     private final Optional<Supplier<FileIndexWriter>> indexWriters;
 
@@ -89,12 +88,7 @@ final class FileLayout
         stored.addAll(fields);
         IntStream.range(0, fields.size()).forEach(channels);
         this.storedChannels = channels.build().toArray();
-        this.format = switch (formatName) {
-            case "parquet" -> new ParquetFormat(table, stored, codec);
-            case "orc" -> new OrcFormat(table, stored, codec);
-            case "avro" -> new AvroFormat(table, stored, codec);
-            default -> throw TableErrors.unsupported(table.name(), "write", "file format '%s' is not supported; set 'file.format' to parquet, orc or avro".formatted(formatName));
-        };
+        this.format = FileFormat.prepareWriters(table, formatName, stored, codec);
     }
 
     Table table()
@@ -107,7 +101,7 @@ final class FileLayout
         return level;
     }
 
-    FileFormat format()
+    WriterFactory format()
     {
         return format;
     }

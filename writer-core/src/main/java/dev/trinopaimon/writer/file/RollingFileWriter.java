@@ -87,7 +87,7 @@ public final class RollingFileWriter
         levels.addAll(options.get(FileOptions.FILE_FORMAT_PER_LEVEL).keySet());
         levels.addAll(options.get(FileOptions.COMPRESSION_PER_LEVEL).keySet());
         for (int level : levels) {
-            new FileStatistics(table, FileLayout.forData(table, level).statsMode());
+            new StatisticsCollector(table, FileLayout.forData(table, level).statsMode());
             if (options.get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE) {
                 FileLayout.forChangelog(table, level);
             }

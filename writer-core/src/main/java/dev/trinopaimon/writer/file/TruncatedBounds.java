@@ -9,11 +9,11 @@ import static io.airlift.slice.Slices.utf8Slice;
 /**
  * Short bounds for strings, counted in code points, and for binaries, counted in bytes.
  */
-final class TruncatedBounds
+public final class TruncatedBounds
 {
     private TruncatedBounds() {}
 
-    static Slice lower(Slice value, int length, boolean text)
+    public static Slice lower(Slice value, int length, boolean text)
     {
         if (value.length() <= length) {
             return value;
@@ -25,7 +25,7 @@ final class TruncatedBounds
     /**
      * Returns empty if no value of that length is as great.
      */
-    static Optional<Slice> upper(Slice value, int length, boolean text)
+    public static Optional<Slice> upper(Slice value, int length, boolean text)
     {
         Slice prefix = lower(value, length, text);
         if (prefix.length() == value.length()) {

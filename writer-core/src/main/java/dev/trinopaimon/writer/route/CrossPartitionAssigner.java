@@ -1,6 +1,9 @@
 package dev.trinopaimon.writer.route;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.blocks.RowBuffer;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -11,13 +14,10 @@ import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.WriteErrors;
-import dev.trinopaimon.writer.buffer.RowBuffer;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.ByteArrayBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.type.TinyintType;
 import io.trino.spi.type.Type;
@@ -200,7 +200,7 @@ public final class CrossPartitionAssigner
         for (int field = 0; field < partitionChannels.length; field++) {
             blocks[partitionChannels[field]] = RunLengthEncodedBlock.create(partitionValues.getBlock(field), count);
         }
-        blocks[blocks.length - 1] = new ByteArrayBlock(count, Optional.empty(), batch.kinds().elements());
+        blocks[blocks.length - 1] = Blocks.ofBytes(batch.kinds().toByteArray());
         return new Page(count, blocks);
     }
 

@@ -1,6 +1,8 @@
 package dev.trinopaimon.writer.route;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -9,10 +11,8 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowEncoder;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;
-import dev.trinopaimon.writer.Pages;
 import io.trino.spi.Page;
 import io.trino.spi.predicate.TupleDomain;
 import it.unimi.dsi.fastutil.bytes.ByteArrays;

@@ -1,10 +1,10 @@
 package dev.trinopaimon.writer.route;
 
+import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowEncoder;
-import dev.trinopaimon.format.row.ValueOrder;
 import io.trino.spi.Page;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;

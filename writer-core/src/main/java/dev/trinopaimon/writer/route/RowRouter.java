@@ -1,6 +1,7 @@
 package dev.trinopaimon.writer.route;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
@@ -8,7 +9,6 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.BucketHasher;
 import dev.trinopaimon.format.row.RowEncoder;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.writer.Pages;
 import io.trino.spi.Page;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;

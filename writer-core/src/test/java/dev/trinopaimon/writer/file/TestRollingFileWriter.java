@@ -1,13 +1,15 @@
 package dev.trinopaimon.writer.file;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Extremes;
+import dev.trinopaimon.files.blocks.ValueOrder;
+import dev.trinopaimon.files.blocks.ValuePositions;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.manifest.SimpleStats;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
-import dev.trinopaimon.format.row.ValueOrder;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;

@@ -1,6 +1,9 @@
 package dev.trinopaimon.writer.file;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
@@ -16,11 +19,8 @@ import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.format.type.SystemFields;
-import dev.trinopaimon.reader.PageReader;
-import dev.trinopaimon.reader.ReadContext;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.Committer;

@@ -1,10 +1,10 @@
 package dev.trinopaimon.writer.route;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.testing.PaimonOracle;
-import dev.trinopaimon.writer.Pages;
 import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
 import dev.trinopaimon.writer.testing.PendingWrite;

@@ -2,6 +2,7 @@ package dev.trinopaimon.reader.engine.function;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.trinopaimon.files.blocks.Blocks;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.MapType;
@@ -94,6 +95,6 @@ final class Collect
 
     private Object key(int element)
     {
-        return ValueKeys.of(elementType, arrays.getRawElementBlock(), element);
+        return ValueKeys.of(elementType, Blocks.allElements(arrays), element);
     }
 }

@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.engine.function;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Blocks;
 import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.ArrayBlockBuilder;
 import io.trino.spi.block.Block;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 
 /**
  * The elements of an array or map that is being folded. They are a plain list until a function looks them up by key;
@@ -40,12 +40,12 @@ final class Elements<E>
      */
     static Elements<Integer> of(ArrayBlock arrays, int position)
     {
-        return between(arrays.getRawOffsets(), arrays.getOffsetBase() + position);
+        return new Elements<>(Blocks.elementPositions(arrays, position).boxed().toList());
     }
 
     static Elements<Integer> of(MapBlock maps, int position)
     {
-        return between(maps.getRawOffsets(), maps.getOffsetBase() + position);
+        return new Elements<>(Blocks.entryPositions(maps, position).boxed().toList());
     }
 
     static void append(Block source, int position, BlockBuilder output)
@@ -55,7 +55,7 @@ final class Elements<E>
 
     static void writeArray(ArrayBlock arrays, Elements<Integer> elements, BlockBuilder output)
     {
-        ((ArrayBlockBuilder) output).buildEntry(target -> elements.values().forEach(position -> append(arrays.getRawElementBlock(), position, target)));
+        ((ArrayBlockBuilder) output).buildEntry(target -> elements.values().forEach(position -> append(Blocks.allElements(arrays), position, target)));
     }
 
     Collection<E> values()
@@ -86,10 +86,5 @@ final class Elements<E>
             index = Optional.of(entries);
         }
         return index.orElseThrow();
-    }
-
-    private static Elements<Integer> between(int[] offsets, int index)
-    {
-        return new Elements<>(IntStream.range(offsets[index], offsets[index + 1]).boxed().toList());
     }
 }

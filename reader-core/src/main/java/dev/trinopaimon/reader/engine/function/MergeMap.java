@@ -1,5 +1,6 @@
 package dev.trinopaimon.reader.engine.function;
 
+import dev.trinopaimon.files.blocks.Blocks;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.MapBlock;
@@ -46,8 +47,8 @@ final class MergeMap
     void write(Elements<Integer> value, BlockBuilder output)
     {
         ((MapBlockBuilder) output).buildEntry((keys, values) -> value.values().forEach(entry -> {
-            Elements.append(maps.getRawKeyBlock(), entry, keys);
-            Elements.append(maps.getRawValueBlock(), entry, values);
+            Elements.append(Blocks.allKeys(maps), entry, keys);
+            Elements.append(Blocks.allValues(maps), entry, values);
         }));
     }
 
@@ -91,7 +92,7 @@ final class MergeMap
     private void putIfLater(Map<Object, Integer> entries, int entry)
     {
         Object key = key(entry);
-        if (maps.getRawValueBlock().isNull(entry)) {
+        if (Blocks.allValues(maps).isNull(entry)) {
             entries.remove(key);
             return;
         }
@@ -105,16 +106,16 @@ final class MergeMap
 
     private Optional<String> time(int entry)
     {
-        if (maps.getRawValueBlock().isNull(entry)) {
+        if (Blocks.allValues(maps).isNull(entry)) {
             return Optional.empty();
         }
-        SqlRow row = ((RowType) type.getValueType()).getObject(maps.getRawValueBlock(), entry);
+        SqlRow row = ((RowType) type.getValueType()).getObject(Blocks.allValues(maps), entry);
         Block times = row.getRawFieldBlock(timeField.orElseThrow());
         return times.isNull(row.getRawIndex()) ? Optional.empty() : Optional.of(VarcharType.VARCHAR.getSlice(times, row.getRawIndex()).toStringUtf8());
     }
 
     private Object key(int entry)
     {
-        return ValueKeys.of(type.getKeyType(), maps.getRawKeyBlock(), entry);
+        return ValueKeys.of(type.getKeyType(), Blocks.allKeys(maps), entry);
     }
 }

@@ -1,5 +1,6 @@
 package dev.trinopaimon.reader.engine.function;
 
+import dev.trinopaimon.files.blocks.Blocks;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.type.ArrayType;
@@ -24,7 +25,7 @@ final class NestedAppend
     {
         super(type, values, keyCount);
         this.rowType = type.getElementType();
-        this.rows = arrays.getRawElementBlock();
+        this.rows = Blocks.allElements(arrays);
         this.limit = limit;
     }
 

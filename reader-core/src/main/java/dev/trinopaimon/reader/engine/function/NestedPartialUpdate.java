@@ -1,5 +1,6 @@
 package dev.trinopaimon.reader.engine.function;
 
+import dev.trinopaimon.files.blocks.Blocks;
 import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.ArrayBlockBuilder;
 import io.trino.spi.block.Block;
@@ -36,7 +37,7 @@ final class NestedPartialUpdate
     {
         super(type, values, keyCount);
         this.arrays = (ArrayBlock) values;
-        this.rows = arrays.getRawElementBlock();
+        this.rows = Blocks.allElements(arrays);
         this.fields = RowBlock.getRowFieldsFromBlock(rows);
         this.key = requireNonNull(key, "key is null");
     }

@@ -1,7 +1,8 @@
 package dev.trinopaimon.reader.engine.function;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.row.ValueOrder;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.ValueOrder;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.SqlRow;
 import io.trino.spi.block.ValueBlock;
@@ -29,7 +30,7 @@ final class NestedUpsert
     NestedUpsert(ArrayType type, NestedKey key, List<Integer> sequenceFields, int limit, ValueBlock values, int keyCount)
     {
         super(type, values, keyCount);
-        this.rows = arrays.getRawElementBlock();
+        this.rows = Blocks.allElements(arrays);
         this.key = requireNonNull(key, "key is null");
         this.sequenceFields = ImmutableList.copyOf(sequenceFields);
         this.sequenceOrders = sequenceFields.stream().map(field -> ValueOrder.of(key.type().getFields().get(field).getType())).collect(toImmutableList());

@@ -1,6 +1,6 @@
 package dev.trinopaimon.reader.engine.function;
 
-import dev.trinopaimon.format.row.ValueOrder;
+import dev.trinopaimon.files.blocks.ValueOrder;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;
 

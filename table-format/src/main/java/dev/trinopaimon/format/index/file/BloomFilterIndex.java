@@ -80,8 +80,7 @@ final class BloomFilterIndex
                 continue;
             }
             if (block.getUnderlyingValueBlock() instanceof VariableWidthBlock values) {
-                int index = block.getUnderlyingValuePosition(position);
-                insert(XxHash64.hash(values.getRawSlice(), values.getRawSliceOffset(index), values.getSliceLength(index)));
+                insert(XxHash64.hash(values.getSlice(block.getUnderlyingValuePosition(position))));
             }
             else {
                 insert(mix(IndexedValues.toLong(type, storageType, block, position)));

@@ -1,0 +1,202 @@
+package dev.trinopaimon.files.orc;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.files.io.FileInput;
+import dev.trinopaimon.files.io.FormatReader;
+import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadCounter;
+import dev.trinopaimon.files.io.ReadMetrics;
+import dev.trinopaimon.files.io.RowSpan;
+import dev.trinopaimon.files.io.StoredRead;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.options.FileOptions;
+import io.airlift.units.DataSize;
+import io.trino.orc.AbstractOrcDataSource;
+import io.trino.orc.NameBasedFieldMapper;
+import io.trino.orc.OrcDataSource;
+import io.trino.orc.OrcDataSourceId;
+import io.trino.orc.OrcReader;
+import io.trino.orc.OrcReaderOptions;
+import io.trino.orc.OrcRecordReader;
+import io.trino.orc.TupleDomainOrcPredicate;
+import io.trino.orc.TupleDomainOrcPredicate.TupleDomainOrcPredicateBuilder;
+import io.trino.orc.metadata.ColumnMetadata;
+import io.trino.orc.metadata.Footer;
+import io.trino.orc.metadata.OrcMetadataReader;
+import io.trino.orc.metadata.OrcType;
+import io.trino.orc.metadata.StripeFooter;
+import io.trino.orc.metadata.StripeInformation;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.RunLengthEncodedBlock;
+import io.trino.spi.connector.SourcePage;
+import org.joda.time.DateTimeZone;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.TimeZone;
+import java.util.function.Function;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+public final class OrcFileReader
+        implements FormatReader
+{
+    private static final int INITIAL_BATCH_ROWS = 16;
+    private static final int MAX_BLOOM_FILTER_PROBES = 100;
+    // A merge holds a buffer per stream of every run
+    private static final OrcReaderOptions OPTIONS = new OrcReaderOptions()
+            .withMaxBufferSize(DataSize.of(4, DataSize.Unit.MEGABYTE))
+            .withStreamBufferSize(DataSize.of(4, DataSize.Unit.MEGABYTE))
+            .withMaxMergeDistance(DataSize.of(256, DataSize.Unit.KILOBYTE))
+            .withTinyStripeThreshold(DataSize.of(512, DataSize.Unit.KILOBYTE));
+
+    private final OrcRecordReader reader;
+    private final List<Function<SourcePage, Block>> loaders = new ArrayList<>();
+    private final ReadMetrics metrics;
+    private long unreadRows;
+
+    /**
+     * @param zone stands in for the zone of the JVM that Paimon would read in
+     */
+    public OrcFileReader(Table table, FileInput input, StoredRead read, ReadContext context)
+            throws IOException
+    {
+        ZoneId zone = table.environment().zone();
+        boolean legacyZonedTimestamps = table.options().get(FileOptions.ORC_LEGACY_ZONED_TIMESTAMPS);
+        OrcDataSource source = new Source(input);
+        StripeZones stripeZones = new StripeZones(zone);
+        OrcTail tail = OrcTail.read(source, stripeZones);
+        Footer footer = tail.footer();
+        read.checkRowCount(footer.getStripes().stream().mapToLong(StripeInformation::getNumberOfRows).sum());
+        OrcColumns fileColumns = new OrcColumns(source.getId(), footer.getTypes(), stripeZones::current, zone, legacyZonedTimestamps);
+
+        List<OrcColumns.Decoded> columns = new ArrayList<>();
+        TupleDomainOrcPredicateBuilder predicate = TupleDomainOrcPredicate.builder().setBloomFiltersEnabled(true).setDomainCompactionThreshold(MAX_BLOOM_FILTER_PROBES);
+        for (int index = 0; index < read.columns().size(); index++) {
+            Optional<OrcColumns.Decoded> found = fileColumns.find(read.columns().get(index));
+            if (found.isEmpty()) {
+                Block absent = StoredRead.absentValue(read.columns().get(index));
+                loaders.add(page -> RunLengthEncodedBlock.create(absent, page.getPositionCount()));
+                continue;
+            }
+            OrcColumns.Decoded decoded = found.orElseThrow();
+            int channel = columns.size();
+            columns.add(decoded);
+            loaders.add(page -> decoded.cast().apply(page.getBlock(channel)));
+            Optional.ofNullable(read.filter().get(index))
+                    .map(decoded.statisticsDomain())
+                    .filter(domain -> !domain.isAll())
+                    .ifPresent(domain -> predicate.addColumn(decoded.column().getColumnId(), domain));
+        }
+
+        this.metrics = context.metrics();
+        this.unreadRows = footer.getStripes().stream()
+                .filter(stripe -> stripe.getOffset() >= read.start() && stripe.getOffset() - read.start() < read.length())
+                .mapToLong(StripeInformation::getNumberOfRows)
+                .sum();
+        this.reader = new OrcRecordReader(
+                columns.stream().map(OrcColumns.Decoded::column).collect(toImmutableList()),
+                columns.stream().map(OrcColumns.Decoded::type).collect(toImmutableList()),
+                Collections.nCopies(columns.size(), OrcReader.fullyProjectedLayout()),
+                false,
+                predicate.build(),
+                footer.getNumberOfRows(),
+                footer.getStripes(),
+                footer.getFileStats(),
+                tail.metadata().getStripeStatsList(),
+                source,
+                read.start(),
+                read.length(),
+                footer.getTypes(),
+                tail.decompressor(),
+                footer.getRowsInRowGroup(),
+                DateTimeZone.UTC,
+                tail.writerVersion(),
+                stripeZones,
+                OPTIONS,
+                ImmutableMap.of(),
+                context.memory(),
+                Optional.empty(),
+                INITIAL_BATCH_ROWS,
+                exception -> new IllegalStateException(exception.getMessage(), exception),
+                NameBasedFieldMapper::create);
+    }
+
+    @Override
+    public Optional<Batch> nextBatch()
+            throws IOException
+    {
+        SourcePage page = reader.nextPage();
+        if (page == null) {
+            metrics.add(ReadCounter.ROWS_SKIPPED, unreadRows);
+            return Optional.empty();
+        }
+        int rowCount = page.getPositionCount();
+        unreadRows -= rowCount;
+        return Optional.of(new Batch(rowCount, ImmutableList.of(new RowSpan(reader.getFilePosition(), rowCount)), column -> loaders.get(column).apply(page)));
+    }
+
+    @Override
+    public void close()
+            throws IOException
+    {
+        reader.close();
+    }
+
+    /**
+     * Keeps the zone that the current stripe was written in, and hides it from Trino's reader, which knows fewer zone names.
+     */
+    private static final class StripeZones
+            extends OrcMetadataReader
+    {
+        private final ZoneId fallback;
+        private TimeZone current;
+
+        @SuppressWarnings("deprecation") // Writers record whatever name their JVM has for its zone, such as "PST"
+        StripeZones(ZoneId fallback)
+        {
+            super(OPTIONS.withReadLegacyShortZoneId(true));
+            this.fallback = fallback;
+            this.current = TimeZone.getTimeZone(fallback);
+        }
+
+        TimeZone current()
+        {
+            return current;
+        }
+
+        @Override
+        public StripeFooter readStripeFooter(ColumnMetadata<OrcType> types, InputStream input, ZoneId legacyFileTimeZone)
+                throws IOException
+        {
+            StripeFooter footer = super.readStripeFooter(types, input, fallback);
+            current = TimeZone.getTimeZone(footer.getTimeZone());
+            return new StripeFooter(footer.getStreams(), footer.getColumnEncodings(), ZoneId.of("UTC"));
+        }
+    }
+
+    private static final class Source
+            extends AbstractOrcDataSource
+    {
+        private final FileInput input;
+
+        Source(FileInput input)
+        {
+            super(new OrcDataSourceId(input.location().fileName()), input.size(), OPTIONS);
+            this.input = input;
+        }
+
+        @Override
+        protected void readInternal(long position, byte[] buffer, int bufferOffset, int bufferLength)
+                throws IOException
+        {
+            input.readFully(position, buffer, bufferOffset, bufferLength);
+        }
+    }
+}
