@@ -1,6 +1,5 @@
 package dev.trinopaimon.files.blocks;
 
-import dev.trinopaimon.writer.file.TruncatedBounds;
 import io.airlift.slice.Slice;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;

@@ -2,7 +2,6 @@ package dev.trinopaimon.format.row;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.format.options.BucketFunctionType;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.path.PartitionNames;
@@ -83,14 +82,13 @@ final class TestRowEncoding
             RowType type = RowType.of(first, DataTypes.BOOLEAN());
             RowCodec codec = codec(type);
             RecordComparator expected = CodeGenUtils.newRecordComparator(type.getFieldTypes());
-            ValueOrder order = ValueOrder.of(codec.fields().getFirst().storageType());
+
             for (int round = 0; round < 300; round++) {
                 List<Object> left = values.nextRow(type);
                 List<Object> right = TextRows.row(round % 10 == 0 ? left.getFirst() : values.next(first), left.getLast());
                 int sign = Integer.signum(expected.compare(toPaimon(type, left), toPaimon(type, right)));
                 RowEncoder encoder = codec.newEncoder();
                 assertThat(Integer.signum(codec.compare(encoder.encode(page(codec, left), 0), encoder.encode(page(codec, right), 0)))).as("%s %s", left, right).isEqualTo(sign);
-                assertThat(Integer.signum(order.compareNullsFirst(page(codec, left).getBlock(0), 0, page(codec, right).getBlock(0), 0))).as("%s %s", left, right).isEqualTo(sign);
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.trinopaimon.writer.file;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Extremes;
+import dev.trinopaimon.files.blocks.TruncatedBounds;
 import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.files.blocks.ValuePositions;
 import dev.trinopaimon.format.Table;

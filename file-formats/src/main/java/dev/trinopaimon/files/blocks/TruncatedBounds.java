@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.file;
+package dev.trinopaimon.files.blocks;
 
 import io.airlift.slice.Slice;
 
