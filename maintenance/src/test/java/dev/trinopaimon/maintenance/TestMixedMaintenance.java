@@ -15,7 +15,7 @@ import dev.trinopaimon.maintenance.history.Rollback;
 import dev.trinopaimon.maintenance.history.Tags;
 import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.commit.CommitHooks;
-import dev.trinopaimon.writer.commit.Committer;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import org.junit.jupiter.api.Test;

@@ -9,6 +9,7 @@ import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.Merger;
+import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.type.VarcharType;

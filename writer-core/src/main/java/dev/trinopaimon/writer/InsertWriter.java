@@ -7,6 +7,7 @@ import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.writer.bucket.AppendBucketWriter;
 import dev.trinopaimon.writer.bucket.BucketWriter;
 import dev.trinopaimon.writer.bucket.KeyBucketWriter;
+import dev.trinopaimon.writer.check.NotNullCheck;
 import io.trino.spi.Page;
 
 /**

@@ -16,7 +16,7 @@ import dev.trinopaimon.reader.scan.ReadSupport;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
-import dev.trinopaimon.writer.commit.Committer;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 
 import java.util.ArrayList;

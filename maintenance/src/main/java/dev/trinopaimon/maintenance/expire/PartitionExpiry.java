@@ -10,7 +10,7 @@ import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.writer.commit.CommitHooks;
-import dev.trinopaimon.writer.commit.Committer;
+import dev.trinopaimon.writer.commit.publish.Committer;
 
 import java.time.Duration;
 import java.time.Instant;

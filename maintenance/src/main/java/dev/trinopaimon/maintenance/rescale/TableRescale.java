@@ -31,8 +31,8 @@ import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.CommitQueue;
-import dev.trinopaimon.writer.commit.Committer;
 import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.writer.commit.CommitHooks;
-import dev.trinopaimon.writer.commit.Committer;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import io.trino.spi.TrinoException;

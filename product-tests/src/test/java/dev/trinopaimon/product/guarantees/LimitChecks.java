@@ -19,8 +19,8 @@ import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
-import dev.trinopaimon.writer.commit.Committer;
 import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 
 import java.io.IOException;

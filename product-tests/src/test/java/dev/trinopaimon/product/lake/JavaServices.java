@@ -65,9 +65,9 @@ final class JavaServices
         return directory.resolve("conf");
     }
 
-    PaimonClient paimon(Map<String, String> catalogOptions)
+    PaimonProcess paimon(Map<String, String> catalogOptions)
     {
-        return new PaimonClient(URI.create(address("client")), catalogOptions);
+        return new PaimonProcess(URI.create(address("client")), catalogOptions);
     }
 
     @Override

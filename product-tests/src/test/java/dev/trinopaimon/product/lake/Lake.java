@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 /**
  * One catalog as Trino and Paimon's own client reach it. Each has a schema of its own, since some share a metastore.
  */
-record Lake(LocalServer trino, String catalog, String schema, PaimonClient paimon)
+record Lake(LocalServer trino, String catalog, String schema, PaimonProcess paimon)
 {
     List<String> execute(String sql)
     {

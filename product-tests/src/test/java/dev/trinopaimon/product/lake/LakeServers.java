@@ -33,7 +33,7 @@ final class LakeServers
 
     private final Deque<AutoCloseable> running = new ArrayDeque<>();
     private final Map<String, Map<String, String>> catalogs = new HashMap<>();
-    private final Map<String, PaimonClient> clients = new HashMap<>();
+    private final Map<String, PaimonProcess> clients = new HashMap<>();
     private final Path directory;
 
     private JavaServices services;
@@ -221,7 +221,7 @@ final class LakeServers
         return ImmutableMap.of("metastore", "hive", "uri", host.address("hive"), "warehouse", host.address("hdfs") + "/lake", "hadoop-conf-dir", host.hadoopConfDirectory().toString());
     }
 
-    private void add(String file, Map<String, String> values, PaimonClient paimon)
+    private void add(String file, Map<String, String> values, PaimonProcess paimon)
             throws IOException
     {
         String catalog = file.replace('-', '_');

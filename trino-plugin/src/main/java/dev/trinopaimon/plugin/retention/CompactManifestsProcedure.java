@@ -7,7 +7,7 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
 import dev.trinopaimon.plugin.procedure.ProcedureArguments;
 import dev.trinopaimon.writer.commit.CommitHooks;
-import dev.trinopaimon.writer.commit.Committer;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;

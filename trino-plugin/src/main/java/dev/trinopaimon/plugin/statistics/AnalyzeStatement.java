@@ -15,7 +15,7 @@ import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.CommitHooks;
-import dev.trinopaimon.writer.commit.Committer;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import io.trino.spi.connector.ConnectorAnalyzeMetadata;
 import io.trino.spi.statistics.ColumnStatisticMetadata;
 import io.trino.spi.statistics.ColumnStatisticType;

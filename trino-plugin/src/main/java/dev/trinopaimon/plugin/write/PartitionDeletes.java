@@ -18,7 +18,7 @@ import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.change.KeyRowChanges;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.CommitResult;
-import dev.trinopaimon.writer.commit.Committer;
+import dev.trinopaimon.writer.commit.publish.Committer;
 
 import java.util.List;
 import java.util.OptionalLong;

@@ -24,7 +24,7 @@ import dev.trinopaimon.writer.change.KeyRowChanges;
 import dev.trinopaimon.writer.change.OrcKeys;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
-import dev.trinopaimon.writer.commit.Committer;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import io.airlift.slice.Slice;
 import io.trino.spi.NodeManager;
 import io.trino.spi.TrinoException;

@@ -18,7 +18,7 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.merge.KeyRange;
-import dev.trinopaimon.writer.WriteErrors;
+import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.type.DoubleType;
 import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;

@@ -23,9 +23,9 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 /**
  * What one snapshot does to one bucket.
  */
-record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
+public record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
 {
-    static List<BucketEdit> ofWrites(List<BucketChange> changes)
+    public static List<BucketEdit> ofWrites(List<BucketChange> changes)
     {
         return combine(of(changes, BucketChange::write));
     }
@@ -33,13 +33,13 @@ record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
     /**
      * The compactions of a bucket depend on each other, except in a bucket-unaware table, whose files have no order.
      */
-    static List<BucketEdit> ofCompactions(Table table, List<BucketChange> changes)
+    public static List<BucketEdit> ofCompactions(Table table, List<BucketChange> changes)
     {
         List<BucketEdit> edits = of(changes, BucketChange::compaction);
         return table.kind() == TableKind.UNAWARE_APPEND ? edits : combine(edits);
     }
 
-    static List<BucketEdit> combine(List<BucketEdit> edits)
+    public static List<BucketEdit> combine(List<BucketEdit> edits)
     {
         Map<BucketId, BucketEdit> combined = new LinkedHashMap<>();
         edits.forEach(edit -> combined.merge(edit.bucket(), edit, (first, second) -> first.withFiles(first.files().plus(second.files()))));
@@ -54,12 +54,12 @@ record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
                 .collect(toImmutableList());
     }
 
-    BucketEdit withFiles(FileChanges files)
+    public BucketEdit withFiles(FileChanges files)
     {
         return new BucketEdit(bucket, totalBuckets, files);
     }
 
-    BucketEdit withoutChangelog()
+    public BucketEdit withoutChangelog()
     {
         return withFiles(new FileChanges(files.added(), files.removed(), ImmutableList.of(), files.indexFiles()));
     }
@@ -67,7 +67,7 @@ record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
     /**
      * This write and the compaction that follows it, as one step.
      */
-    BucketEdit followedBy(BucketEdit compaction)
+    public BucketEdit followedBy(BucketEdit compaction)
     {
         Map<String, DataFileMeta> written = Maps.uniqueIndex(files.added(), DataFileMeta::fileName);
         Set<String> consumed = compaction.files().removed().stream().map(DataFileMeta::fileName).collect(toImmutableSet());
@@ -81,27 +81,27 @@ record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
         return withFiles(new FileChanges(added, removed, both.changelog(), both.indexFiles()));
     }
 
-    boolean takesRowsAway()
+    public boolean takesRowsAway()
     {
         return !files.removed().isEmpty() || !indexFiles(IndexFileMeta.DELETION_VECTORS).isEmpty();
     }
 
-    boolean addsToLevelZero()
+    public boolean addsToLevelZero()
     {
         return files.added().stream().anyMatch(file -> file.level() == 0);
     }
 
-    List<IndexFileMeta> indexFiles(String type)
+    public List<IndexFileMeta> indexFiles(String type)
     {
         return files.indexFiles().stream().filter(file -> file.indexType().equals(type)).collect(toImmutableList());
     }
 
-    List<ManifestEntry> addedEntries()
+    public List<ManifestEntry> addedEntries()
     {
         return files.added().stream().map(file -> entry(FileKind.ADD, file)).collect(toImmutableList());
     }
 
-    ManifestEntry entry(FileKind kind, DataFileMeta file)
+    public ManifestEntry entry(FileKind kind, DataFileMeta file)
     {
         return new ManifestEntry(kind, bucket, totalBuckets, file);
     }

@@ -11,27 +11,27 @@ import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_ERROR;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 
-final class CommitErrors
+public final class CommitErrors
 {
     private CommitErrors() {}
 
-    static TrinoException conflict(Table table, String reason)
+    public static TrinoException conflict(Table table, String reason)
     {
         return new TrinoException(TRANSACTION_CONFLICT, "Cannot commit to table %s: %s. Nothing was committed; run the statement again".formatted(table.name(), reason));
     }
 
-    static TrinoException conflict(Table table, BucketId bucket, String reason)
+    public static TrinoException conflict(Table table, BucketId bucket, String reason)
     {
         String partition = table.partitionNames().path(bucket.partition());
         return conflict(table, "%s in bucket %s%s".formatted(reason, bucket.bucket(), partition.isEmpty() ? "" : " of partition " + partition));
     }
 
-    static boolean isConflict(TrinoException failure)
+    public static boolean isConflict(TrinoException failure)
     {
         return failure.getErrorCode().equals(TRANSACTION_CONFLICT.toErrorCode());
     }
 
-    static TrinoException unknown(Table table, Snapshot snapshot, Exception cause)
+    public static TrinoException unknown(Table table, Snapshot snapshot, Exception cause)
     {
         return new TrinoException(
                 PAIMON_COMMIT_UNKNOWN,
@@ -43,7 +43,7 @@ final class CommitErrors
     /**
      * For a write that was committed to level 0 of a table that hides it, and could not be lifted.
      */
-    static TrinoException hidden(Table table, RuntimeException cause)
+    public static TrinoException hidden(Table table, RuntimeException cause)
     {
         // The advice in a commit's own error would be wrong here
         String reason = cause instanceof TrinoException failure && isConflict(failure) ? "other commits came first" : Throwables.getRootCause(cause).toString();
@@ -58,7 +58,7 @@ final class CommitErrors
                 cause);
     }
 
-    static TrinoException interrupted(Table table, InterruptedException cause)
+    public static TrinoException interrupted(Table table, InterruptedException cause)
     {
         Thread.currentThread().interrupt();
         return new TrinoException(PAIMON_COMMIT_ERROR, "Cannot commit to table %s: interrupted while waiting for other commits".formatted(table.name()), cause);

@@ -15,16 +15,16 @@ import java.util.Optional;
  * @param mergeAllManifests whether to rewrite the manifests that are carried forward even below the table's thresholds
  * @param statistics the file that replaces the inherited statistics
  */
-record SnapshotDelta(CommitKind kind, List<ManifestEntry> entries, List<ManifestEntry> changelog, List<IndexManifestEntry> indexEntries, boolean mergeAllManifests, Optional<String> statistics)
+public record SnapshotDelta(CommitKind kind, List<ManifestEntry> entries, List<ManifestEntry> changelog, List<IndexManifestEntry> indexEntries, boolean mergeAllManifests, Optional<String> statistics)
 {
-    SnapshotDelta
+    public SnapshotDelta
     {
         entries = ImmutableList.copyOf(entries);
         changelog = ImmutableList.copyOf(changelog);
         indexEntries = ImmutableList.copyOf(indexEntries);
     }
 
-    SnapshotDelta(CommitKind kind, List<ManifestEntry> entries, List<ManifestEntry> changelog, List<IndexManifestEntry> indexEntries, boolean mergeAllManifests)
+    public SnapshotDelta(CommitKind kind, List<ManifestEntry> entries, List<ManifestEntry> changelog, List<IndexManifestEntry> indexEntries, boolean mergeAllManifests)
     {
         this(kind, entries, changelog, indexEntries, mergeAllManifests, Optional.empty());
     }

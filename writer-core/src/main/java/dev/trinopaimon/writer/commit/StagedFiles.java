@@ -25,7 +25,7 @@ import static java.util.Objects.requireNonNull;
 /**
  * The data, changelog and index files that were written for a commit and that no snapshot refers to. Closing deletes them.
  */
-final class StagedFiles
+public final class StagedFiles
         implements AutoCloseable
 {
     private static final Logger log = Logger.get(StagedFiles.class);
@@ -33,12 +33,12 @@ final class StagedFiles
     private final Table table;
     private final Set<Location> files = new LinkedHashSet<>();
 
-    StagedFiles(Table table)
+    public StagedFiles(Table table)
     {
         this.table = requireNonNull(table, "table is null");
     }
 
-    void add(List<BucketEdit> edits)
+    public void add(List<BucketEdit> edits)
     {
         for (BucketEdit edit : edits) {
             edit.files().written().forEach(file -> add(edit.bucket(), file));
@@ -47,12 +47,12 @@ final class StagedFiles
         }
     }
 
-    void add(BucketId bucket, DataFileMeta file)
+    public void add(BucketId bucket, DataFileMeta file)
     {
         files.addAll(locations(bucket, file));
     }
 
-    void add(BucketId bucket, IndexFileMeta file)
+    public void add(BucketId bucket, IndexFileMeta file)
     {
         files.add(table.dataPaths().indexFile(bucket, file));
     }
@@ -60,7 +60,7 @@ final class StagedFiles
     /**
      * Gives up the files that a snapshot is about to refer to, and returns them for {@link #takeBack}.
      */
-    List<Location> handOver(SnapshotDelta delta)
+    public List<Location> handOver(SnapshotDelta delta)
     {
         List<Location> used = new ArrayList<>();
         for (ManifestEntry entry : Iterables.concat(delta.entries(), delta.changelog())) {
@@ -74,7 +74,7 @@ final class StagedFiles
         return used;
     }
 
-    void takeBack(List<Location> unused)
+    public void takeBack(List<Location> unused)
     {
         files.addAll(unused);
     }
@@ -86,7 +86,7 @@ final class StagedFiles
         files.clear();
     }
 
-    static void deleteQuietly(Table table, Collection<Location> files)
+    public static void deleteQuietly(Table table, Collection<Location> files)
     {
         if (files.isEmpty()) {
             return;

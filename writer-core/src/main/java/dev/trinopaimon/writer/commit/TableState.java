@@ -35,7 +35,7 @@ import static java.util.Objects.requireNonNull;
 /**
  * What one snapshot holds in the partitions that a commit touches. Each part is read on first use.
  */
-final class TableState
+public final class TableState
 {
     private final Table table;
     private final Optional<Snapshot> snapshot;
@@ -46,7 +46,7 @@ final class TableState
     private final Supplier<ImmutableListMultimap<BucketId, ManifestEntry>> entries = Suppliers.memoize(this::readEntries);
     private final Supplier<Map<BucketId, BucketFiles>> buckets = Suppliers.memoize(this::readBuckets);
 
-    TableState(Table table, Optional<Snapshot> snapshot, Set<BinaryRow> partitions)
+    public TableState(Table table, Optional<Snapshot> snapshot, Set<BinaryRow> partitions)
     {
         this.table = requireNonNull(table, "table is null");
         this.snapshot = requireNonNull(snapshot, "snapshot is null");
@@ -56,17 +56,17 @@ final class TableState
     /**
      * The same partitions at another snapshot.
      */
-    TableState at(Optional<Snapshot> other)
+    public TableState at(Optional<Snapshot> other)
     {
         return other.equals(snapshot) ? this : new TableState(table, other, partitions);
     }
 
-    Optional<Snapshot> snapshot()
+    public Optional<Snapshot> snapshot()
     {
         return snapshot;
     }
 
-    List<ManifestFileMeta> manifests()
+    public List<ManifestFileMeta> manifests()
     {
         return manifests.get();
     }
@@ -74,32 +74,32 @@ final class TableState
     /**
      * The index files of all partitions.
      */
-    List<IndexManifestEntry> indexEntries()
+    public List<IndexManifestEntry> indexEntries()
     {
         return indexEntries.get();
     }
 
-    List<IndexFileMeta> indexFiles(BucketId bucket)
+    public List<IndexFileMeta> indexFiles(BucketId bucket)
     {
         return Lists.transform(indexesByBucket.get().get(bucket), IndexManifestEntry::file);
     }
 
-    Collection<ManifestEntry> entries()
+    public Collection<ManifestEntry> entries()
     {
         return entries.get().values();
     }
 
-    List<ManifestEntry> entries(BucketId bucket)
+    public List<ManifestEntry> entries(BucketId bucket)
     {
         return entries.get().get(bucket);
     }
 
-    Optional<BucketFiles> bucket(BucketId bucket)
+    public Optional<BucketFiles> bucket(BucketId bucket)
     {
         return Optional.ofNullable(buckets.get().get(bucket));
     }
 
-    List<LiveFile> files(BucketId bucket)
+    public List<LiveFile> files(BucketId bucket)
     {
         return bucket(bucket).map(BucketFiles::files).orElse(ImmutableList.of());
     }
@@ -107,7 +107,7 @@ final class TableState
     /**
      * Returns empty if the snapshot has expired and what is asked for is gone with it.
      */
-    <T> Optional<T> unlessExpired(Function<TableState, T> read)
+    public <T> Optional<T> unlessExpired(Function<TableState, T> read)
     {
         try {
             return Optional.of(read.apply(this));

@@ -14,7 +14,7 @@ import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.writer.WriteErrors;
+import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;

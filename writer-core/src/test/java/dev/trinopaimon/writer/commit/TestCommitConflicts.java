@@ -11,6 +11,7 @@ import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import dev.trinopaimon.writer.testing.WatchedStorage;
 import org.apache.paimon.catalog.Identifier;

@@ -16,6 +16,7 @@ import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.testing.Faults;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import dev.trinopaimon.writer.testing.WatchedStorage;

@@ -4,8 +4,11 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.SetMultimap;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestStore;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
@@ -19,9 +22,13 @@ import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.format.type.SystemFields;
+import dev.trinopaimon.reader.file.DataFiles;
+import dev.trinopaimon.reader.file.FileRead;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.testing.Faults;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import dev.trinopaimon.writer.testing.PendingWrite;
+import io.trino.spi.predicate.TupleDomain;
 import org.apache.paimon.index.IndexFileHandler;
 import org.apache.paimon.table.FileStoreTable;
 import org.junit.jupiter.api.Test;
@@ -208,7 +215,8 @@ final class TestRacingInserts
         SetMultimap<List<Object>, Integer> bucketsByHash = HashMultimap.create();
         for (ManifestEntry entry : SnapshotFiles.liveEntries(table, table.snapshots().latest().orElseThrow(), _ -> true)) {
             String partition = entry.bucket().partition().toString();
-            new RunCopier(table, new StagedFiles(table)).read(entry.bucket(), entry.file(), fields, page -> {
+            FileRead read = FileRead.wholeFile(entry.file(), fields, TupleDomain.all());
+            Pages.drain(DataFiles.open(table, entry.bucket(), LiveFile.of(entry.file()), read, ReadContext.unaccounted()), page -> {
                 BlockValues.toRows(StorageTypes.of(fields), page).forEach(record -> records.add(partition + record));
                 IntStream.range(0, page.getPositionCount()).forEach(position -> bucketsByHash.put(row(partition, table.keyCodec().newEncoder().hash(page, position)), entry.bucket().bucket()));
             });

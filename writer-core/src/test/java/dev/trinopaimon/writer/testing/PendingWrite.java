@@ -20,7 +20,7 @@ import dev.trinopaimon.writer.change.RowChangeWriter;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.CommitResult;
-import dev.trinopaimon.writer.commit.Committer;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.route.BaseFiles;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;

@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
@@ -12,6 +12,7 @@ import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.writer.WriteSupport;
+import dev.trinopaimon.writer.commit.CommitErrors;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
@@ -24,7 +25,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  * Which changes of a table's definition during a statement invalidate its files. Adding, dropping, renaming and retyping
  * columns does not, because each file names its schema.
  */
-final class SchemaRules
+public final class SchemaConflicts
 {
     private static final List<TableOption<?>> OPTIONS_THAT_SHAPE_WRITES = ImmutableList.of(
             CoreOptions.BUCKET_FUNCTION,
@@ -41,12 +42,12 @@ final class SchemaRules
             CoreOptions.DATA_DIRECTORY,
             CoreOptions.INDEX_IN_DATA_DIRECTORY);
 
-    private SchemaRules() {}
+    private SchemaConflicts() {}
 
     /**
      * Returns the latest schema, if files written for the given table fit it.
      */
-    static TableSchema checkLatestSchema(Table table)
+    public static TableSchema checkLatestSchema(Table table)
     {
         // The table's own store remembers what it has read
         SchemaStore schemas = new SchemaStore(table.name(), table.storage(), table.paths());
@@ -64,7 +65,7 @@ final class SchemaRules
     /**
      * Rows that were read with fewer columns than their files have would lose values when written back.
      */
-    static void checkReadAllColumns(Table table, Optional<Snapshot> base)
+    public static void checkReadAllColumns(Table table, Optional<Snapshot> base)
     {
         long baseSchemaId = base.map(Snapshot::schemaId).orElse(0L);
         if (baseSchemaId > table.schema().id() && !table.schema(baseSchemaId).fields().equals(table.schema().fields())) {

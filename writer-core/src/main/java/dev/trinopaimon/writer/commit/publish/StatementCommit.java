@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.publish;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -13,6 +13,16 @@ import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.statistics.Analysis;
 import dev.trinopaimon.format.statistics.AnalysisStore;
+import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.CommitResult;
+import dev.trinopaimon.writer.commit.SnapshotDelta;
+import dev.trinopaimon.writer.commit.StagedFiles;
+import dev.trinopaimon.writer.commit.conflict.ConcurrentWrites;
+import dev.trinopaimon.writer.commit.conflict.DeltaPlanner;
+import dev.trinopaimon.writer.commit.conflict.OverwritePlanner;
+import dev.trinopaimon.writer.commit.conflict.WritePlanner;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
@@ -123,7 +133,7 @@ final class StatementCommit
         staged.close();
     }
 
-    private void publish(List<BucketEdit> edits, SnapshotPublisher.Planner planner)
+    private void publish(List<BucketEdit> edits, DeltaPlanner planner)
     {
         publisher.publish(Sets.newHashSet(Lists.transform(edits, edit -> edit.bucket().partition())), planner).ifPresent(snapshots::add);
     }

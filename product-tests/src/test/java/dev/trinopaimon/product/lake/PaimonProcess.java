@@ -17,7 +17,7 @@ import static com.google.common.base.Preconditions.checkState;
 /**
  * One of Paimon's own catalogs, which runs in the process of the {@link JavaServices} because of its class path.
  */
-record PaimonClient(URI address, Map<String, String> options)
+record PaimonProcess(URI address, Map<String, String> options)
 {
     private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 

@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.publish;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trinopaimon.format.Table;
@@ -10,6 +10,8 @@ import dev.trinopaimon.format.options.CommitOptions;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.snapshot.SnapshotStore;
 import dev.trinopaimon.format.storage.PublishRefusedException;
+import dev.trinopaimon.writer.commit.CommitErrors;
+import dev.trinopaimon.writer.commit.SnapshotDelta;
 import io.airlift.log.Logger;
 
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
@@ -8,6 +8,11 @@ import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.CommitKind;
+import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitErrors;
+import dev.trinopaimon.writer.commit.SnapshotDelta;
+import dev.trinopaimon.writer.commit.StagedFiles;
+import dev.trinopaimon.writer.commit.TableState;
 
 import java.util.HashMap;
 import java.util.List;
@@ -20,8 +25,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 /**
  * Replaces what partitions hold in the latest snapshot.
  */
-final class OverwritePlanner
-        implements SnapshotPublisher.Planner
+public final class OverwritePlanner
+        implements DeltaPlanner
 {
     private final Table table;
     private final Predicate<BinaryRow> partitions;
@@ -37,7 +42,7 @@ final class OverwritePlanner
     /**
      * @param forbiddenWrites present if the new content stands for the old, so that a write in between would be lost
      */
-    OverwritePlanner(Table table, Predicate<BinaryRow> partitions, List<BucketEdit> edits, Optional<ConcurrentWrites> forbiddenWrites, StagedFiles staged)
+    public OverwritePlanner(Table table, Predicate<BinaryRow> partitions, List<BucketEdit> edits, Optional<ConcurrentWrites> forbiddenWrites, StagedFiles staged)
     {
         checkArgument(edits.stream().allMatch(edit -> partitions.test(edit.bucket().partition())), "an overwrite wrote to a partition that it does not replace");
         this.table = table;
@@ -50,7 +55,7 @@ final class OverwritePlanner
     @Override
     public Optional<SnapshotDelta> plan(TableState latest, TableSchema latestSchema)
     {
-        BucketCountRules.checkOption(table, latestSchema, edits);
+        BucketCountConflicts.checkOption(table, latestSchema, edits);
         forbiddenWrites.ifPresent(writes -> checkNoWriteIsLost(writes.advanceTo(latest.snapshot())));
         DeltaBuilder delta = new DeltaBuilder(table, latest, latest, staged);
         removed = SnapshotFiles.fold(latest.manifests().stream().flatMap(manifest -> chosenEntries(manifest).stream()));
@@ -62,7 +67,7 @@ final class OverwritePlanner
     /**
      * The files that the last attempt removed.
      */
-    List<ManifestEntry> removed()
+    public List<ManifestEntry> removed()
     {
         return removed;
     }

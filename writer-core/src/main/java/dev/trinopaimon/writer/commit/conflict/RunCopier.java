@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Pages;
@@ -12,6 +12,7 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
+import dev.trinopaimon.writer.commit.StagedFiles;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.Page;
 import io.trino.spi.predicate.TupleDomain;

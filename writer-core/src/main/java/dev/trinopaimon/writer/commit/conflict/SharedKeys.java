@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;

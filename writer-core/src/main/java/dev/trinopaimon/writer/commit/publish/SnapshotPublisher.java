@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.publish;
 
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
@@ -9,6 +9,12 @@ import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.snapshot.SnapshotStore;
 import dev.trinopaimon.format.storage.PublishRefusedException;
 import dev.trinopaimon.writer.WriteSupport;
+import dev.trinopaimon.writer.commit.CommitErrors;
+import dev.trinopaimon.writer.commit.SnapshotDelta;
+import dev.trinopaimon.writer.commit.StagedFiles;
+import dev.trinopaimon.writer.commit.TableState;
+import dev.trinopaimon.writer.commit.conflict.DeltaPlanner;
+import dev.trinopaimon.writer.commit.conflict.SchemaConflicts;
 import io.trino.filesystem.Location;
 
 import java.util.List;
@@ -28,14 +34,6 @@ final class SnapshotPublisher
     // Paimon takes a user's commit for a duplicate if its identifier was used before, so each statement is a new user
     private final String commitUser = randomUUID().toString();
 
-    interface Planner
-    {
-        /**
-         * Returns empty if there is nothing to commit, and throws if the change no longer applies.
-         */
-        Optional<SnapshotDelta> plan(TableState latest, TableSchema latestSchema);
-    }
-
     private static final class LostRace
             extends Exception
     {
@@ -52,7 +50,7 @@ final class SnapshotPublisher
     /**
      * @param partitions those whose files the planner looks up
      */
-    Optional<Snapshot> publish(Set<BinaryRow> partitions, Planner planner)
+    Optional<Snapshot> publish(Set<BinaryRow> partitions, DeltaPlanner planner)
     {
         for (int retry = 0; ; retry++) {
             try {
@@ -72,7 +70,7 @@ final class SnapshotPublisher
         }
     }
 
-    private Optional<Snapshot> attempt(TableState latest, Planner planner)
+    private Optional<Snapshot> attempt(TableState latest, DeltaPlanner planner)
             throws LostRace
     {
         SnapshotWriter writer = new SnapshotWriter(table);
@@ -81,7 +79,7 @@ final class SnapshotPublisher
         Snapshot snapshot;
         try {
             latest.snapshot().ifPresent(parent -> WriteSupport.checkBase(table, parent));
-            TableSchema schema = SchemaRules.checkLatestSchema(table);
+            TableSchema schema = SchemaConflicts.checkLatestSchema(table);
             delta = planner.plan(latest, schema);
             if (delta.isEmpty()) {
                 return Optional.empty();

@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -15,6 +15,10 @@ import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.DeletionFile;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitErrors;
+import dev.trinopaimon.writer.commit.StagedFiles;
+import dev.trinopaimon.writer.commit.TableState;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -14,6 +14,8 @@ import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitErrors;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
@@ -28,7 +30,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 /**
  * The conflicts between a write to a key table and the files that other commits changed meanwhile.
  */
-final class KeyRules
+final class KeyConflicts
 {
     private final Table table;
 
@@ -40,7 +42,7 @@ final class KeyRules
      */
     private record KeyScope(List<Optional<Object>> partitionValues, OptionalInt bucket) {}
 
-    KeyRules(Table table)
+    KeyConflicts(Table table)
     {
         this.table = table;
     }

@@ -1,10 +1,17 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.publish;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.statistics.Analysis;
+import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.CommitQueue;
+import dev.trinopaimon.writer.commit.CommitResult;
+import dev.trinopaimon.writer.commit.conflict.ConcurrentWrites;
+import dev.trinopaimon.writer.commit.conflict.SchemaConflicts;
+import dev.trinopaimon.writer.commit.conflict.WritePlanner;
 import io.airlift.log.Logger;
 
 import java.time.Duration;
@@ -74,7 +81,7 @@ public final class Committer
     public CommitResult rewrite(Optional<Snapshot> base, Predicate<BinaryRow> partitions, List<BucketChange> changes)
     {
         return run(changes, commit -> {
-            SchemaRules.checkReadAllColumns(table, base);
+            SchemaConflicts.checkReadAllColumns(table, base);
             return commit.overwrite(partitions, Optional.of(new ConcurrentWrites(table, base)));
         });
     }

@@ -1,10 +1,13 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitErrors;
+import dev.trinopaimon.writer.commit.TableState;
 
 import java.util.List;
 import java.util.Map;
@@ -14,9 +17,9 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 /**
  * Rows that were routed by one bucket count must not join rows routed by another: a key would be in two buckets.
  */
-final class BucketCountRules
+final class BucketCountConflicts
 {
-    private BucketCountRules() {}
+    private BucketCountConflicts() {}
 
     static void checkOption(Table table, TableSchema latestSchema, List<BucketEdit> edits)
     {

@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.publish;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
@@ -10,7 +10,15 @@ import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.options.CommitOptions;
 import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.writer.commit.CompactionPlanner.Outcome;
+import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitErrors;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.StagedFiles;
+import dev.trinopaimon.writer.commit.TableState;
+import dev.trinopaimon.writer.commit.conflict.CompactionConflicts;
+import dev.trinopaimon.writer.commit.conflict.CompactionConflicts.Outcome;
+import dev.trinopaimon.writer.commit.conflict.DeltaPlanner;
+import dev.trinopaimon.writer.commit.conflict.SchemaConflicts;
 import io.airlift.log.Logger;
 import io.trino.spi.TrinoException;
 
@@ -40,9 +48,9 @@ final class CompactionCommits
     private final Table table;
     private final CommitHooks.Recompactor recompactor;
     private final StagedFiles staged;
-    private final BiConsumer<List<BucketEdit>, SnapshotPublisher.Planner> publisher;
+    private final BiConsumer<List<BucketEdit>, DeltaPlanner> publisher;
 
-    CompactionCommits(Table table, CommitHooks.Recompactor recompactor, StagedFiles staged, BiConsumer<List<BucketEdit>, SnapshotPublisher.Planner> publisher)
+    CompactionCommits(Table table, CommitHooks.Recompactor recompactor, StagedFiles staged, BiConsumer<List<BucketEdit>, DeltaPlanner> publisher)
     {
         this.table = table;
         this.recompactor = recompactor;
@@ -102,7 +110,7 @@ final class CompactionCommits
             // The withheld edits and the new ones need a common base
             Optional<Snapshot> snapshot = outcome.withheld().isEmpty() ? table.snapshots().latest() : outcome.checkedAt();
             // Files of other commits may have newer columns
-            Table current = table.withSchema(SchemaRules.checkLatestSchema(table));
+            Table current = table.withSchema(SchemaConflicts.checkLatestSchema(table));
             TableState state = new TableState(current, snapshot, outcome.lost().stream().map(BucketId::partition).collect(toImmutableSet()));
             List<BucketEdit> edits;
             try {
@@ -124,7 +132,7 @@ final class CompactionCommits
 
     private Outcome publish(Table compacted, Optional<Snapshot> base, List<BucketEdit> edits, Predicate<Set<BucketId>> publishesDespite)
     {
-        CompactionPlanner planner = new CompactionPlanner(compacted, base, edits, publishesDespite, staged);
+        CompactionConflicts planner = new CompactionConflicts(compacted, base, edits, publishesDespite, staged);
         if (!edits.isEmpty()) {
             publisher.accept(edits, planner);
         }

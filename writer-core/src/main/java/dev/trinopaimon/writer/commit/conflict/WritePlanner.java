@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
@@ -7,6 +7,11 @@ import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitErrors;
+import dev.trinopaimon.writer.commit.SnapshotDelta;
+import dev.trinopaimon.writer.commit.StagedFiles;
+import dev.trinopaimon.writer.commit.TableState;
 
 import java.util.List;
 import java.util.Map;
@@ -17,10 +22,10 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 /**
  * Fits the files of an INSERT, UPDATE, DELETE or MERGE onto the latest snapshot.
  */
-final class WritePlanner
-        implements SnapshotPublisher.Planner
+public final class WritePlanner
+        implements DeltaPlanner
 {
-    enum Mode
+    public enum Mode
     {
         /**
          * The new records do not depend on existing rows, so they can be ordered after any other commit.
@@ -45,7 +50,7 @@ final class WritePlanner
     /**
      * @param lifts compactions that must be part of the write's own snapshot
      */
-    WritePlanner(Table table, Mode mode, Optional<Snapshot> base, List<BucketEdit> edits, Map<BucketId, BucketEdit> lifts, StagedFiles staged)
+    public WritePlanner(Table table, Mode mode, Optional<Snapshot> base, List<BucketEdit> edits, Map<BucketId, BucketEdit> lifts, StagedFiles staged)
     {
         this.table = table;
         this.mode = mode;
@@ -61,8 +66,8 @@ final class WritePlanner
     @Override
     public Optional<SnapshotDelta> plan(TableState latest, TableSchema latestSchema)
     {
-        BucketCountRules.checkOption(table, latestSchema, edits);
-        BucketCountRules.checkPartitions(table, latest, edits);
+        BucketCountConflicts.checkOption(table, latestSchema, edits);
+        BucketCountConflicts.checkPartitions(table, latest, edits);
         if (mode == Mode.INSERT_INTO_EMPTY_PARTITIONS && !latest.entries().isEmpty()) {
             throw CommitErrors.conflict(table, latest.entries().iterator().next().bucket(), "insert_existing_partitions_behavior is ERROR, and another commit put data");
         }
@@ -84,7 +89,7 @@ final class WritePlanner
     /**
      * The edits of the last attempt, after rerouting, renumbering and lifting.
      */
-    List<BucketEdit> planned()
+    public List<BucketEdit> planned()
     {
         return planned;
     }
@@ -97,23 +102,23 @@ final class WritePlanner
         if (!lifts.containsKey(edit.bucket()) || edits.stream().noneMatch(written -> written.files().added().equals(edit.files().added()))) {
             throw CommitErrors.conflict(table, edit.bucket(), "another commit placed some of the same keys");
         }
-        CompactionPlanner.checkUpperLevelsUnchanged(table, edit.bucket(), baseState, latest);
+        CompactionConflicts.checkUpperLevelsUnchanged(table, edit.bucket(), baseState, latest);
         return edit.followedBy(lifts.get(edit.bucket()));
     }
 
     private void checkKeys(Optional<Snapshot> latest)
     {
         if (mode == Mode.CHANGE_ROWS) {
-            SchemaRules.checkReadAllColumns(table, base);
+            SchemaConflicts.checkReadAllColumns(table, base);
         }
         if (!table.schema().hasPrimaryKey()) {
             return;
         }
         if (mode == Mode.CHANGE_ROWS) {
-            new KeyRules(table).checkNoLostUpdate(edits, concurrentWrites.advanceTo(latest));
+            new KeyConflicts(table).checkNoLostUpdate(edits, concurrentWrites.advanceTo(latest));
         }
         else if (table.kind() == TableKind.CROSS_PARTITION) {
-            new KeyRules(table).checkKeysStayInOneBucket(edits, concurrentWrites.advanceTo(latest));
+            new KeyConflicts(table).checkKeysStayInOneBucket(edits, concurrentWrites.advanceTo(latest));
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
@@ -10,6 +10,9 @@ import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.commit.TableState;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.type.BigintType;

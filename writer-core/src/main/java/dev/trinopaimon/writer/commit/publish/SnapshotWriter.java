@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.publish;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
@@ -11,6 +11,9 @@ import dev.trinopaimon.format.manifest.ManifestStore;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.snapshot.ManifestListRef;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.writer.commit.SnapshotDelta;
+import dev.trinopaimon.writer.commit.StagedFiles;
+import dev.trinopaimon.writer.commit.TableState;
 import io.trino.filesystem.Location;
 
 import java.util.ArrayList;

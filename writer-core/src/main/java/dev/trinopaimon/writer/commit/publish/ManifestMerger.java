@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.publish;
 
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.FileKind;

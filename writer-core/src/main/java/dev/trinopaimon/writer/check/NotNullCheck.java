@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer;
+package dev.trinopaimon.writer.check;
 
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.type.DataField;

@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -14,6 +14,7 @@ import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.writer.commit.CommitErrors;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
@@ -29,12 +30,12 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 /**
  * Follows the commits that came after a statement's snapshot, to find the files whose rows they changed.
  */
-final class ConcurrentWrites
+public final class ConcurrentWrites
 {
     private final Table table;
     private Optional<Snapshot> seen;
 
-    ConcurrentWrites(Table table, Optional<Snapshot> base)
+    public ConcurrentWrites(Table table, Optional<Snapshot> base)
     {
         this.table = table;
         this.seen = base;

@@ -1,4 +1,4 @@
-package dev.trinopaimon.writer.commit;
+package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
@@ -8,6 +8,11 @@ import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitErrors;
+import dev.trinopaimon.writer.commit.SnapshotDelta;
+import dev.trinopaimon.writer.commit.StagedFiles;
+import dev.trinopaimon.writer.commit.TableState;
 import io.airlift.log.Logger;
 import io.trino.spi.TrinoException;
 
@@ -23,10 +28,10 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 /**
  * Picks the compactions that still apply to the latest snapshot. Newer level-0 files do not disturb one.
  */
-final class CompactionPlanner
-        implements SnapshotPublisher.Planner
+public final class CompactionConflicts
+        implements DeltaPlanner
 {
-    private static final Logger log = Logger.get(CompactionPlanner.class);
+    private static final Logger log = Logger.get(CompactionConflicts.class);
 
     private final Table table;
     private final Optional<Snapshot> base;
@@ -39,9 +44,9 @@ final class CompactionPlanner
     /**
      * @param withheld the edits that were not published, though they apply to the snapshot {@code checkedAt}
      */
-    record Outcome(Set<BucketId> lost, List<BucketEdit> withheld, Optional<Snapshot> checkedAt)
+    public record Outcome(Set<BucketId> lost, List<BucketEdit> withheld, Optional<Snapshot> checkedAt)
     {
-        static Outcome losing(Set<BucketId> lost)
+        public static Outcome losing(Set<BucketId> lost)
         {
             return new Outcome(lost, ImmutableList.of(), Optional.empty());
         }
@@ -51,7 +56,7 @@ final class CompactionPlanner
      * @param edits each wins or loses on its own
      * @param publishesDespite whether the winners are published, given the losers
      */
-    CompactionPlanner(Table table, Optional<Snapshot> base, List<BucketEdit> edits, Predicate<Set<BucketId>> publishesDespite, StagedFiles staged)
+    public CompactionConflicts(Table table, Optional<Snapshot> base, List<BucketEdit> edits, Predicate<Set<BucketId>> publishesDespite, StagedFiles staged)
     {
         this.table = table;
         this.base = base;
@@ -63,7 +68,7 @@ final class CompactionPlanner
     @Override
     public Optional<SnapshotDelta> plan(TableState latest, TableSchema latestSchema)
     {
-        SchemaRules.checkReadAllColumns(table, base);
+        SchemaConflicts.checkReadAllColumns(table, base);
         TableState baseState = latest.at(base);
         DeltaBuilder delta = new DeltaBuilder(table, baseState, latest, staged);
         lost.clear();
@@ -87,7 +92,7 @@ final class CompactionPlanner
     /**
      * Of the last attempt.
      */
-    Outcome outcome()
+    public Outcome outcome()
     {
         List<BucketEdit> withheld = publishesDespite.test(lost) ? ImmutableList.of() : edits.stream().filter(edit -> !lost.contains(edit.bucket())).collect(toImmutableList());
         return new Outcome(ImmutableSet.copyOf(lost), withheld, checkedAt);
