@@ -2,12 +2,14 @@ package dev.trinopaimon.format;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import dev.trinopaimon.format.manifest.ManifestStore;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.path.DataPaths;
@@ -26,6 +28,7 @@ import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -55,7 +58,8 @@ public final class Table
         this.name = requireNonNull(name, "name is null");
         this.paths = requireNonNull(paths, "paths is null");
         this.schema = requireNonNull(schema, "schema is null");
-        this.options = new TableOptions(name.toString(), schema.options());
+        // The option 'branch' means nothing on the branch that it names
+        this.options = new TableOptions(name.toString(), Maps.filterEntries(schema.options(), option -> !option.equals(Map.entry(RefusedOptions.BRANCH.key(), paths.branch()))));
         this.storage = environment.storageOf(name, paths);
         this.schemas = new SchemaStore(name, storage, paths);
         this.partitionCodec = Suppliers.memoize(() -> new RowCodec(schema.partitionFields()));
@@ -163,7 +167,7 @@ public final class Table
 
     public List<DataField> fieldsListedIn(TableOption<List<String>> option)
     {
-        return options.find(option.key(), option.parser().andThen(schema::fieldsNamed)).orElse(ImmutableList.of());
+        return options.find(option, schema::fieldsNamed).orElse(ImmutableList.of());
     }
 
     public BucketHasher newBucketHasher()

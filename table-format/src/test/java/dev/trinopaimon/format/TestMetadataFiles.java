@@ -97,9 +97,9 @@ final class TestMetadataFiles
     {
         assertThat(Stream.of("256 mb", "256MB", " 256m", "268435456").map(OptionValues::parseBytes)).containsOnly(256L << 20);
         assertThat(Stream.of("1 h", "60min", "3600 Seconds", "3600000").map(OptionValues::parseDuration)).containsOnly(Duration.ofHours(1));
-        assertThat(Stream.of("aggregation", "AGGREGATE").map(CoreOptions.MERGE_ENGINE.parser())).containsOnly(MergeEngineType.AGGREGATION);
+        assertThat(Stream.of("aggregation", "AGGREGATE").map(CoreOptions.MERGE_ENGINE.type().parser())).containsOnly(MergeEngineType.AGGREGATION);
         assertThatThrownBy(() -> new TableOptions("a.b", ImmutableMap.of("bucket", "four")).get(CoreOptions.BUCKET))
-                .hasMessage("Invalid value 'four' for option 'bucket' of table a.b: expected an integer");
+                .hasMessage("Invalid value 'four' for option 'bucket' of table a.b: expected an integer. A stored value can be corrected with SET PROPERTIES");
     }
 
     @Test

@@ -1,14 +1,15 @@
 package dev.trinopaimon.plugin;
 
-import com.google.common.base.Joiner;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import com.google.common.reflect.ClassPath;
-import dev.trinopaimon.format.options.KnownOptions;
+import dev.trinopaimon.format.options.KeyPattern;
+import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.options.OptionValues;
-import dev.trinopaimon.format.options.StatsMode;
 import dev.trinopaimon.format.options.TableOption;
+import dev.trinopaimon.format.options.Treatment;
 import dev.trinopaimon.plugin.ddl.TableProperties;
 import io.airlift.configuration.Config;
 import io.trino.spi.session.PropertyMetadata;
@@ -18,11 +19,8 @@ import org.junit.jupiter.api.Test;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -151,44 +149,41 @@ final class TestSqlReference
 
     private static String optionTable()
     {
-        return KnownOptions.ALL.stream()
-                .map(option -> "| `%s` | `%s` | %s | %s. |\n".formatted(KnownOptions.propertyName(option.key()), option.key(), defaultText(option), option.description().replace("|", "\\|").replace("<", "&lt;")))
-                .collect(joining("", MARKER + "\n| Property | Paimon option | Default | Meaning |\n|---|---|---|---|\n", ""));
-    }
-
-    private static String defaultText(TableOption<?> option)
-    {
-        return option.defaultValue()
-                .map(value -> switch (value) {
-                    case Enum<?> constant -> OptionValues.spelling(constant);
-                    case Duration duration -> inLargestUnit(duration.toMillis(), ImmutableMap.of("d", 86_400_000L, "h", 3_600_000L, "min", 60_000L, "s", 1000L, "ms", 1L));
-                    case Long bytes when isSize(option) -> inLargestUnit(bytes, ImmutableMap.of("gb", 1L << 30, "mb", 1L << 20, "kb", 1L << 10, "b", 1L));
-                    case StatsMode mode -> "truncate(%s)".formatted(mode.boundLength());
-                    case Collection<?> items -> Joiner.on(',').join(items);
-                    case Map<?, ?> entries -> Joiner.on(',').withKeyValueSeparator(':').join(entries);
-                    default -> value.toString();
-                })
-                .filter(text -> !text.isEmpty())
-                .map(text -> {
-                    assertThat((Object) option.parser().apply(text)).as(option.key()).isEqualTo(option.defaultValue().orElseThrow());
-                    return "`" + text + "`";
-                })
-                .orElse("");
-    }
-
-    private static boolean isSize(TableOption<?> option)
-    {
-        try {
-            return option.parser().apply("1 mb").equals(1L << 20);
+        StringBuilder text = new StringBuilder(MARKER);
+        text.append("\n## Applied options\n\n| Property | Paimon option | Default | Meaning |\n|---|---|---|---|\n");
+        for (TableOption<?> option : Iterables.filter(OptionTable.ALL, TableOption::isApplied)) {
+            String property = KeyPattern.isFamily(option.key()) ? "" : "`%s`".formatted(OptionTable.propertyName(option.key()));
+            String defaultText = option.defaultText().filter(value -> !value.isEmpty()).map("`%s`"::formatted).orElse("");
+            text.append("| %s | %s | %s | %s. |\n".formatted(property, keys(option), defaultText, option.treatment().explanation()));
         }
-        catch (IllegalArgumentException _) {
-            return false;
+
+        ListMultimap<Treatment, TableOption<?>> byTreatment = Multimaps.index(OptionTable.ALL, TableOption::treatment);
+        text.append("\n## Refused options\n\n| Refuses | Paimon options | Why, and what to do |\n|---|---|---|\n");
+        for (Treatment.Refused refused : Iterables.filter(byTreatment.keySet(), Treatment.Refused.class)) {
+            String operations = refused.operations().stream().map(operation -> OptionValues.spelling(operation).replace('-', ' ')).collect(joining(", "));
+            String values = values(" if ", refused.refusedValues()) + values(" unless ", refused.harmlessValues());
+            text.append("| %s | %s%s | %s. |\n".formatted(operations, keys(byTreatment.get(refused)), values, refused.explanation()));
         }
+
+        text.append("\n## Options for other engines\n\n| Why the connector passes over them | Paimon options |\n|---|---|\n");
+        for (Treatment treatment : Iterables.filter(byTreatment.keySet(), Treatment.Irrelevant.class)) {
+            text.append("| %s. | %s |\n".formatted(treatment.explanation(), keys(byTreatment.get(treatment))));
+        }
+        return text.toString();
     }
 
-    private static String inLargestUnit(long amount, Map<String, Long> units)
+    private static String values(String condition, List<String> values)
     {
-        Map.Entry<String, Long> unit = units.entrySet().stream().filter(entry -> amount % entry.getValue() == 0).findFirst().orElseThrow();
-        return amount / unit.getValue() + " " + unit.getKey();
+        return values.isEmpty() ? "" : values.stream().collect(joining("` or `", condition + "`", "`"));
+    }
+
+    private static String keys(List<TableOption<?>> options)
+    {
+        return options.stream().map(TestSqlReference::keys).collect(joining(", "));
+    }
+
+    private static String keys(TableOption<?> option)
+    {
+        return "`%s`".formatted(option.key()) + (option.fallbackKeys().isEmpty() ? "" : " (%s)".formatted(values("or ", option.fallbackKeys())));
     }
 }

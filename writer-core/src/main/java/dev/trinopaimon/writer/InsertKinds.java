@@ -38,7 +38,7 @@ final class InsertKinds
     InsertKinds(Table table)
     {
         this.table = table;
-        this.kindField = table.options().find(WriteOptions.ROW_KIND_FIELD.key(), this::kindField);
+        this.kindField = table.options().find(WriteOptions.ROW_KIND_FIELD, this::kindField);
         this.ignoreDelete = table.options().get(CoreOptions.IGNORE_DELETE);
         this.ignoreUpdateBefore = ignoreDelete || table.options().get(WriteOptions.IGNORE_UPDATE_BEFORE);
     }

@@ -14,6 +14,7 @@ import dev.trinopaimon.format.catalog.StagingArea;
 import dev.trinopaimon.format.manifest.FileKind;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import io.trino.hive.thrift.metastore.AddPartitionsRequest;
@@ -41,7 +42,7 @@ record HivePartitions(HiveEntries entries)
 
     static boolean areListed(Table table)
     {
-        return table.options().isEnabled(OPTION) && !table.schema().partitionKeys().isEmpty();
+        return table.options().get(CoreOptions.METASTORE_PARTITIONS) && !table.schema().partitionKeys().isEmpty();
     }
 
     @Override

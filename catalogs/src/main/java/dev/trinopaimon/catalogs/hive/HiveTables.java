@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.catalogs.MetastoreValues;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
@@ -145,7 +146,7 @@ final class HiveTables
         entry.getParameters().putAll(parameters(schema));
         List<DataField> partitionFields = partitioned ? schema.partitionFields() : ImmutableList.of();
         // An unpartitioned table keeps the column that metastore.tag-to-partition gave it
-        if (partitioned || !schema.options().containsKey("metastore.tag-to-partition")) {
+        if (partitioned || !schema.options().containsKey(RefusedOptions.TAG_TO_PARTITION.key())) {
             entry.setPartitionKeys(columns(partitionFields));
         }
         entry.getSd().setCols(columns(schema.fields().stream().filter(field -> !partitionFields.contains(field)).collect(toImmutableList())));

@@ -18,7 +18,9 @@ import dev.trinopaimon.format.catalog.LockedStorage;
 import dev.trinopaimon.format.catalog.NewRows;
 import dev.trinopaimon.format.catalog.PartitionRegistry;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.TableType;
+import dev.trinopaimon.format.options.Operation;
+import dev.trinopaimon.format.options.RefusedOptions;
+import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.schema.SchemaJson;
 import dev.trinopaimon.format.schema.SchemaStore;
@@ -244,10 +246,7 @@ public final class RestCatalog
      */
     private Table open(TableName name, Entry entry)
     {
-        String type = entry.options().getOrDefault(TableType.OPTION, "table");
-        if (!TableType.isSupported(type)) {
-            throw TableErrors.unsupported(name, "read", "option 'type' = '%s' is not supported".formatted(type));
-        }
+        new TableOptions(name.toString(), Maps.filterKeys(entry.options(), RefusedOptions.TYPE.key()::equals)).checkAllows(Operation.READ);
         TablePaths paths = TablePaths.main(entry.location());
         SchemaStore schemas = new SchemaStore(name, environment.storage().including(entry.location()), paths);
         TableSchema stored = entry.id().isPresent() ? schemas.read(entry.schemaId()) : schemas.latest().orElseGet(() -> schemas.read(entry.schemaId()));

@@ -73,7 +73,7 @@ public final class TableClustering
     public TableClustering(Table table, CommitHooks hooks, SortSettings settings, ClusterOrder order, ClusterScope scope, Predicate<BinaryRow> partitions, int parallelism)
     {
         checkClusterable(table);
-        WriteSupport.checkWritable(table);
+        WriteSupport.checkCompactable(table);
         this.table = table;
         this.order = requireNonNull(order, "order is null");
         this.picker = new ClusterPicker(table, order, scope);

@@ -11,6 +11,7 @@ import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
@@ -100,7 +101,7 @@ public final class CompactionOnWrite
     private static boolean isOff(Table table)
     {
         return table.options().get(WriteOptions.WRITE_ONLY)
-                || (!table.schema().hasPrimaryKey() && table.options().isEnabled("clustering.incremental"));
+                || (!table.schema().hasPrimaryKey() && table.options().get(FileOptions.CLUSTERING_INCREMENTAL));
     }
 
     private static boolean reachesStopTrigger(Table table, BucketFiles bucket)

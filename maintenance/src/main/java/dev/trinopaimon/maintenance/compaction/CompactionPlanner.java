@@ -10,7 +10,11 @@ import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.maintenance.compaction.UniversalPicker.Pick;
 import dev.trinopaimon.reader.engine.MergeEngines;
 
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
@@ -49,7 +53,7 @@ final class CompactionPlanner
             return SmallFilePicker.of(table).pick(bucket.files(), strategy).stream().map(group -> concatenate(bucket, group)).collect(toImmutableList());
         }
         Levels levels = Levels.of(table.options(), bucket.files());
-        if (strategy == Strategy.FULL) {
+        if (strategy == Strategy.FULL || isOptimizationDue(levels)) {
             return merge(bucket, levels, levels.everything());
         }
         boolean liftsLevel0 = table.needsLookup() || table.options().get(CompactionOptions.FORCE_UP_LEVEL_0);
@@ -80,6 +84,23 @@ final class CompactionPlanner
                     && !MergeEngines.needsOlderRecords(table)
                     && files.stream().noneMatch(file -> file.meta().mayHaveRetractions());
         };
+    }
+
+    /**
+     * The newest file of the top level dates the last full compaction. Files are dated by the wall clock.
+     */
+    private boolean isOptimizationDue(Levels levels)
+    {
+        Optional<Duration> interval = table.options().find(CompactionOptions.OPTIMIZATION_INTERVAL);
+        if (interval.isEmpty() || levels.runs().size() < 2) {
+            return false;
+        }
+        long now = LocalDateTime.now(table.environment().zone()).toInstant(ZoneOffset.UTC).toEpochMilli();
+        return levels.runs().getLast().stream()
+                .map(LiveFile::meta)
+                .filter(file -> file.level() == levels.topLevel())
+                .flatMapToLong(file -> file.creationTime().stream())
+                .allMatch(created -> Duration.ofMillis(now - created).compareTo(interval.orElseThrow()) >= 0);
     }
 
     private List<BucketCompaction> merge(BucketFiles bucket, Levels levels, Pick pick)

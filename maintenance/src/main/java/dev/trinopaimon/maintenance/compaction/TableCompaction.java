@@ -17,7 +17,6 @@ import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
-import dev.trinopaimon.writer.file.RollingFileWriter;
 
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -57,8 +56,7 @@ public final class TableCompaction
     public TableCompaction(Table table, CommitHooks hooks, Strategy strategy, Predicate<BinaryRow> partitions, int parallelism)
     {
         ReadSupport.check(table);
-        WriteSupport.checkWritable(table);
-        RollingFileWriter.checkWritable(table);
+        WriteSupport.checkCompactable(table);
         this.table = table;
         this.committer = new Committer(table, hooks);
         this.strategy = requireNonNull(strategy, "strategy is null");

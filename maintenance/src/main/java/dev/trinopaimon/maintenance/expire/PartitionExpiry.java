@@ -55,7 +55,7 @@ public final class PartitionExpiry
         Set<BinaryRow> expired = times.entrySet().stream()
                 .filter(entry -> Duration.between(entry.getValue(), now).compareTo(retention) > 0)
                 .sorted(Map.Entry.comparingByValue())
-                .limit(Math.max(0, table.options().find(ExpiryOptions.PARTITION_EXPIRATION_MAX).orElse(Integer.MAX_VALUE)))
+                .limit(Math.max(0, table.options().get(ExpiryOptions.PARTITION_EXPIRATION_MAX)))
                 .map(Map.Entry::getKey)
                 .collect(toImmutableSet());
 

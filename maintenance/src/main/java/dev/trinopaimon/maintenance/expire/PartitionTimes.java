@@ -1,5 +1,6 @@
 package dev.trinopaimon.maintenance.expire;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ExpiryOptions;
@@ -9,9 +10,11 @@ import dev.trinopaimon.format.type.EpochTime;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import io.trino.spi.TrinoException;
+import io.trino.spi.type.Timestamps;
 
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -23,6 +26,7 @@ import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -40,6 +44,8 @@ public final class PartitionTimes
             .appendPattern("-M-d[ H:m:s")
             .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
             .toFormatter(Locale.ROOT);
+
+    private static final List<DateTimeFormatter> DATE_SPELLINGS = ImmutableList.of(DateTimeFormatter.ISO_LOCAL_DATE, DateTimeFormatter.ofPattern("uuuuMMdd", Locale.ROOT), DateTimeFormatter.ofPattern("uuuu/MM/dd", Locale.ROOT));
 
     private final Table table;
     private final List<DataField> fields;
@@ -78,23 +84,38 @@ public final class PartitionTimes
     }
 
     /**
-     * Returns empty for values that are null or are not a time.
+     * Returns empty for values that are null or are not a time. A date or timestamp that stands alone needs no parsing.
      */
     Optional<LocalDateTime> of(BinaryRow partition)
     {
-        if (pattern.isEmpty()) {
-            return temporalValue(partition, 0).or(() -> parse(text(partition, 0)));
-        }
-        List<String> names = Lists.transform(fields, DataField::name);
-        return parse(placeholder.matcher(pattern.orElseThrow()).replaceAll(match -> Matcher.quoteReplacement(text(partition, names.indexOf(match.group(1))))));
+        String template = pattern.orElse("$" + fields.getFirst().name());
+        Matcher alone = placeholder.matcher(template.strip());
+        Optional<LocalDateTime> typed = alone.matches() ? temporalValue(partition, fieldOf(alone)) : Optional.empty();
+        return typed.or(() -> DATE_SPELLINGS.stream()
+                .map(dates -> placeholder.matcher(template).replaceAll(match -> Matcher.quoteReplacement(text(partition, fieldOf(match), dates))))
+                .flatMap(text -> parse(text).stream())
+                .findFirst());
     }
 
-    private String text(BinaryRow partition, int field)
+    private int fieldOf(MatchResult placeholder)
     {
-        if (fields.get(field).type() instanceof ScalarType type && type.kind() == ScalarKind.DATE && !partition.isNull(field)) {
-            return temporalValue(partition, field).orElseThrow().toLocalDate().toString();
+        return Lists.transform(fields, DataField::name).indexOf(placeholder.group(1));
+    }
+
+    /**
+     * Folder names hold dates and times as counts, which no format could parse.
+     */
+    private String text(BinaryRow partition, int field, DateTimeFormatter dates)
+    {
+        DataField column = fields.get(field);
+        if (((ScalarType) column.type()).kind() == ScalarKind.TIME && !partition.isNull(field)) {
+            long picos = (Long) table.partitionCodec().value(partition, field).orElseThrow();
+            return DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(picos / Timestamps.PICOSECONDS_PER_NANOSECOND));
         }
-        return table.partitionNames().texts(partition).get(fields.get(field).name());
+        boolean date = ((ScalarType) column.type()).kind() == ScalarKind.DATE;
+        return temporalValue(partition, field)
+                .map(time -> dates.format(time) + (date ? "" : " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time)))
+                .orElseGet(() -> table.partitionNames().texts(partition).get(column.name()));
     }
 
     private Optional<LocalDateTime> temporalValue(BinaryRow partition, int field)

@@ -8,7 +8,8 @@ import dev.trinopaimon.format.manifest.FileKind;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestFileMeta;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.options.IrrelevantOptions;
+import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.snapshot.ManifestListRef;
 import dev.trinopaimon.format.snapshot.Snapshot;
@@ -89,7 +90,7 @@ final class ReleasedFiles
         MissingFiles.ignore(() -> {
             for (ManifestFileMeta manifest : table.manifests().readList(list)) {
                 files.addMetadata(table.paths().manifest(manifest.fileName()));
-                if (table.options().isEnabled("manifest.sidecar.enabled") || table.options().isEnabled("manifest-sort.enabled")) {
+                if (table.options().find(IrrelevantOptions.MANIFEST_SIDECARS).orElse(false) || table.options().get(IrrelevantOptions.MANIFEST_SORT)) {
                     files.addMetadata(table.paths().manifest(UnusedFiles.sidecarOf(manifest)));
                 }
             }
@@ -117,7 +118,7 @@ final class ReleasedFiles
     private boolean isOwnPath(String path)
     {
         List<String> segments = segments(path);
-        List<String> external = table.options().find("data-file.external-paths", OptionValues::parseNames).orElse(ImmutableList.of());
+        List<String> external = table.options().find(RefusedOptions.EXTERNAL_PATHS).orElse(ImmutableList.of());
         return !segments.contains("..") && Stream.concat(Stream.of(table.paths().root().toString()), external.stream())
                 .map(ReleasedFiles::segments)
                 .anyMatch(root -> Collections.indexOfSubList(segments, root) == 0);

@@ -82,7 +82,7 @@ public final class TableRescale
         this.committer = new Committer(table, hooks);
         this.bucketCount = bucketCount;
         checkKind();
-        WriteSupport.checkWritable(table);
+        WriteSupport.checkCompactable(table);
         this.base = table.snapshots().latest();
 
         ListMultimap<BinaryRow, ManifestEntry> entries = Multimaps.index(base.map(snapshot -> SnapshotFiles.liveEntries(table, snapshot, _ -> true)).orElse(ImmutableList.of()), entry -> entry.bucket().partition());

@@ -15,7 +15,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static dev.trinopaimon.format.testing.TextRows.row;
@@ -63,6 +66,32 @@ final class TestPartitionExpiry
         OracleTable times = create("t TIMESTAMP(3), v INT", "partition=t").insert(row(LocalDateTime.of(2001, 1, 1, 8, 0), 1), row(LocalDateTime.of(2999, 1, 1, 8, 0), 2));
         PartitionExpiry.run(times.open(), CommitHooks.NONE, YEAR, false);
         assertThat(times.read()).containsExactly("2999-01-01T08:00|2");
+    }
+
+    @Test
+    void testTypedValuesInPatterns()
+    {
+        record Case(String columns, String pattern, String formatter, IntFunction<List<Object>> rowOfYear) {}
+
+        for (Case testCase : ImmutableList.of(
+                new Case("a TIMESTAMP(3), b INT", "$a", "yyyy-MM-dd HH:mm:ss", year -> row(LocalDateTime.of(year, 1, 1, 8, 0), 1, 0)),
+                new Case("a INT, b TIMESTAMP(6)", "$b", "yyyyMMdd", year -> row(1, LocalDateTime.of(year, 1, 1, 8, 0, 1, 5000), 0)),
+                new Case("a DATE, b INT", "$a", "dd.MM.yyyy", year -> row(LocalDate.of(year, 1, 1), 1, 0)),
+                new Case("a DATE, b INT", "$a $b", "yyyyMMdd H", year -> row(LocalDate.of(year, 1, 1), 1, 0)),
+                new Case("a DATE, b TIME(0)", "$a $b", "yyyy-MM-dd HH:mm:ss", year -> row(LocalDate.of(year, 1, 1), LocalTime.of(8, 0), 0)))) {
+            OracleTable table = create(testCase.columns() + ", v INT", "partition=a,b", "partition.timestamp-pattern=" + testCase.pattern(), "partition.timestamp-formatter=" + testCase.formatter())
+                    .insert(testCase.rowOfYear().apply(2001), testCase.rowOfYear().apply(2999));
+            PartitionExpiry.run(table.open(), CommitHooks.NONE, YEAR, false);
+            assertThat(table.read()).as("%s", testCase).singleElement().asString().contains("2999");
+        }
+    }
+
+    @Test
+    void testExpiresAHundredPartitionsAtATime()
+    {
+        OracleTable table = create("d DATE, v INT", "partition=d", "file.format=avro").insertAll(IntStream.range(0, 101).mapToObj(day -> row(LocalDate.ofEpochDay(day), day)).toList());
+        assertThat(PartitionExpiry.run(table.open(), CommitHooks.NONE, YEAR, false).partitions()).isEqualTo(100);
+        assertThat(table.read()).containsExactly("1970-04-11|100");
     }
 
     @Test

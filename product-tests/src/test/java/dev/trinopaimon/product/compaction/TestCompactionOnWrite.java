@@ -76,6 +76,21 @@ final class TestCompactionOnWrite
     }
 
     @Test
+    void testOptimizationInterval()
+    {
+        Maintained table = Maintained.create("k INT, v INT", KEYED + "compaction.optimization-interval=1d");
+        table.insert("(1, 1)");
+        table.insert("(1, 2)");
+        assertThat(table.levels()).containsExactly(5);
+        table.insert("(1, 3)");
+        assertThat(table.levels()).containsExactly(0, 5);
+        table.sql("ALTER TABLE <t> SET PROPERTIES compaction_optimization_interval = '0s'");
+        table.insert("(1, 4)");
+        assertThat(table.levels()).containsExactly(5);
+        assertThat(table.rows()).containsExactly("1|4");
+    }
+
+    @Test
     void testWriteOnly()
     {
         Maintained table = Maintained.create("k INT, v INT", KEYED + "num-sorted-run.compaction-trigger=2 num-sorted-run.stop-trigger=2 write-only=true");

@@ -13,7 +13,7 @@ import dev.trinopaimon.format.manifest.DeletionVectorMeta;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.options.KnownOptions;
+import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
@@ -163,13 +163,13 @@ final class ParserFuzz
 
     private void options(int cases)
     {
-        List<String> keys = Stream.concat(KnownOptions.ALL.stream().map(TableOption::key), PATTERNED_OPTIONS.stream()).toList();
+        List<String> keys = Stream.concat(OptionTable.ALL.stream().map(TableOption::key), PATTERNED_OPTIONS.stream()).toList();
         TableSchema schema = table.schema();
         fuzz("options", cases, TrinoException.class, () -> ImmutableMap.of(pick(keys), random.nextBoolean() ? pick(VALUES) : mutate(pick(VALUES))), options -> {
             List<String> primaryKey = random.nextBoolean() ? ImmutableList.of("k") : ImmutableList.of();
             Table changed = table.withSchema(new TableSchema(schema.version(), 0, schema.fields(), schema.highestFieldId(), ImmutableList.of(), primaryKey, options, Optional.empty(), 0));
             dev.trinopaimon.format.schema.rules.SchemaRules.problems(changed.schema());
-            KnownOptions.ALL.forEach(changed.options()::find);
+            OptionTable.ALL.forEach(changed.options()::find);
             changed.dataPaths();
             WriteSupport.checkWritable(changed);
         });

@@ -44,12 +44,12 @@ record PartialUpdateRules(List<SequenceGroup> groups, boolean ignoreDelete, bool
     static PartialUpdateRules of(Table table)
     {
         TableOptions options = table.options();
-        List<String> removingColumns = options.find(MergeOptions.PARTIAL_UPDATE_REMOVE_ON_SEQUENCE_GROUP).map(NAMES::splitToList).orElse(ImmutableList.of());
+        List<String> removingColumns = options.find(MergeOptions.PARTIAL_UPDATE_REMOVE_ON_SEQUENCE_GROUP).orElse(ImmutableList.of());
         List<SequenceGroup> groups = new ArrayList<>();
         for (String key : ImmutableSortedSet.copyOf(options.values().keySet())) {
             Matcher option = GROUP_OPTION.matcher(key);
             if (option.matches()) {
-                SequenceGroup group = options.find(key, value -> parseGroup(table.schema(), key, option.group(1), value, removingColumns)).orElseThrow();
+                SequenceGroup group = options.find(MergeOptions.SEQUENCE_GROUP.forColumn(option.group(1)), members -> parseGroup(table.schema(), key, option.group(1), members, removingColumns)).orElseThrow();
                 checkSupported(table.name(), group, groups);
                 groups.add(group);
             }
@@ -84,12 +84,12 @@ record PartialUpdateRules(List<SequenceGroup> groups, boolean ignoreDelete, bool
                 .collect(toImmutableList());
     }
 
-    private static SequenceGroup parseGroup(TableSchema schema, String key, String orderingNames, String memberNames, List<String> removingColumns)
+    private static SequenceGroup parseGroup(TableSchema schema, String key, String orderingNames, List<String> memberNames, List<String> removingColumns)
     {
         List<String> ordering = NAMES.splitToList(orderingNames);
         checkArgument(!ordering.isEmpty(), "the group has no sequence column");
         Set<String> members = new LinkedHashSet<>();
-        for (String name : NAMES.split(memberNames)) {
+        for (String name : memberNames) {
             checkArgument(members.add(name), "column '%s' is listed twice", name);
         }
         checkArgument(!members.isEmpty(), "the group has no columns");

@@ -10,8 +10,8 @@ import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.FileOptions;
-import dev.trinopaimon.format.options.KnownOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.schema.ColumnOptions;
 import dev.trinopaimon.format.snapshot.Snapshot;
@@ -215,6 +215,6 @@ public final class RuleChanges
 
     private static Optional<String> describe(TableOption<?> option)
     {
-        return Optional.of(KnownOptions.describe(option.key()));
+        return Optional.of(OptionTable.describe(option.key()));
     }
 }

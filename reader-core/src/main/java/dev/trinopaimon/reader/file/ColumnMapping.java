@@ -7,6 +7,7 @@ import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static dev.trinopaimon.format.options.RefusedOptions.SNAPSHOT_ORDERING;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
 /**
@@ -32,8 +34,6 @@ import static io.trino.spi.type.TypeUtils.writeNativeValue;
  */
 final class ColumnMapping
 {
-    private static final String SNAPSHOT_ORDERING = "sequence.snapshot-ordering";
-
     sealed interface Source {}
 
     record Stored(String name, int column, BlockCast cast)
@@ -126,7 +126,7 @@ final class ColumnMapping
      */
     private boolean isOrderedBySnapshot()
     {
-        return table.options().isEnabled(SNAPSHOT_ORDERING) && file.fileSource()
+        return table.options().get(RefusedOptions.SNAPSHOT_ORDERING) && file.fileSource()
                 .map(source -> source == FileSource.APPEND)
                 .orElseThrow(() -> TableErrors.unsupported(table.name(), "read", "option '%s' is set, but data file %s is from before Paimon 0.9".formatted(SNAPSHOT_ORDERING, file.fileName())));
     }
@@ -148,7 +148,7 @@ final class ColumnMapping
     private int columnOf(DataField stored)
     {
         return columnsById.computeIfAbsent(stored.id(), id -> {
-            String layoutOption = "fields.%s.map.storage-layout".formatted(stored.name());
+            String layoutOption = RefusedOptions.MAP_LAYOUT.forColumn(stored.name()).key();
             if ("shared-shredding".equalsIgnoreCase(fileSchema.options().get(layoutOption))) {
                 throw TableErrors.unsupported(table.name(), "read", "option '%s' = 'shared-shredding' is not supported; other columns can be read".formatted(layoutOption));
             }

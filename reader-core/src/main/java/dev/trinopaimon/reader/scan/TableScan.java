@@ -10,7 +10,6 @@ import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 
@@ -103,7 +102,7 @@ public final class TableScan
 
     private static Optional<String> branchName(Table table, String key)
     {
-        return table.options().find(key, OptionValues::parseText).filter(name -> !name.isBlank() && !name.equals(table.paths().branch()));
+        return Optional.ofNullable(table.options().values().get(key)).filter(name -> !name.isBlank() && !name.equals(table.paths().branch()));
     }
 
     private static List<String> shape(Table table)

@@ -8,8 +8,6 @@ import dev.trinopaimon.format.snapshot.Snapshot;
  */
 public interface PartitionRegistry
 {
-    String OPTION = "metastore.partitioned-table";
-
     /**
      * For catalogs that have no such list.
      */

@@ -3,16 +3,22 @@ package dev.trinopaimon.format.options;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
+import static dev.trinopaimon.format.options.OptionTypes.DURATION;
+import static dev.trinopaimon.format.options.OptionTypes.INT;
+import static dev.trinopaimon.format.options.OptionTypes.SIZE;
+
 /**
  * The options of commits.
  */
 public final class CommitOptions
 {
-    public static final TableOption<Integer> MAX_RETRIES = TableOption.of("commit.max-retries", OptionValues::parseInt, "10", "Attempts after losing the race for a snapshot id");
-    public static final TableOption<Duration> MIN_RETRY_WAIT = TableOption.of("commit.min-retry-wait", OptionValues::parseDuration, "10 ms", "Wait before the first retry of a commit; it doubles each time");
-    public static final TableOption<Duration> MAX_RETRY_WAIT = TableOption.of("commit.max-retry-wait", OptionValues::parseDuration, "10 s", "Longest wait between retries of a commit");
-    public static final TableOption<Integer> MANIFEST_MERGE_MIN_COUNT = TableOption.of("manifest.merge-min-count", OptionValues::parseInt, "30", "Small manifests at which a commit merges them");
-    public static final TableOption<Long> MANIFEST_FULL_MERGE_SIZE = TableOption.of("manifest.full-compaction-threshold-size", OptionValues::parseBytes, "16 mb", "Size of unmerged manifests at which a commit drops all entries of removed files");
+    public static final TableOption<Integer> MAX_RETRIES = TableOption.of("commit.max-retries", INT, "10", "Attempts after losing the race for a snapshot id");
+    public static final TableOption<Duration> MIN_RETRY_WAIT = TableOption.of("commit.min-retry-wait", DURATION, "10 ms", "Wait before the first retry of a commit; it doubles each time");
+    public static final TableOption<Duration> MAX_RETRY_WAIT = TableOption.of("commit.max-retry-wait", DURATION, "10 s", "Longest wait between retries of a commit");
+
+    public static final TableOption<Duration> TIMEOUT = TableOption.of("commit.timeout", DURATION, "Time after which a commit that keeps losing races gives up");
+    public static final TableOption<Integer> MANIFEST_MERGE_MIN_COUNT = TableOption.of("manifest.merge-min-count", INT, "30", "Small manifests at which a commit merges them");
+    public static final TableOption<Long> MANIFEST_FULL_MERGE_SIZE = TableOption.of("manifest.full-compaction-threshold-size", SIZE, "16 mb", "Size of unmerged manifests at which a commit drops all entries of removed files");
     public static final TableOption<Boolean> MANIFEST_MERGE_SKIP_ON_WRITE_ONLY = TableOption.flag("manifest.merge.skip-on-write-only", false, "With write-only, leave merging manifests to compact_manifests");
 
     private CommitOptions() {}

@@ -1,39 +1,31 @@
 package dev.trinopaimon.format.options;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Doubles;
 
 import java.time.Duration;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Locale.ENGLISH;
-import static java.util.stream.Collectors.joining;
 
 /**
- * Parsers for option values as Paimon spells them. Each throws {@link IllegalArgumentException} saying what it expected.
+ * Parsers for values as Paimon spells them and as users type them. Each throws {@link IllegalArgumentException} saying what it expected.
  */
 public final class OptionValues
 {
-    private static final Pattern QUANTITY = Pattern.compile("(\\d{1,18})\\s*(\\D*)");
+    private static final CharMatcher WORD_BREAK = CharMatcher.anyOf("_ ");
 
     private OptionValues() {}
 
-    public static String parseText(String value)
-    {
-        return value;
-    }
-
     public static boolean parseBoolean(String value)
     {
-        checkArgument(value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false"), "expected true or false");
-        return Boolean.parseBoolean(value);
+        return Boolean.parseBoolean(parseChoice(ImmutableList.of("true", "false"), value).orElseThrow(() -> new IllegalArgumentException("expected true or false")));
     }
 
     public static int parseInt(String value)
@@ -46,7 +38,7 @@ public final class OptionValues
     public static long parseLong(String value)
     {
         try {
-            return Long.parseLong(value);
+            return Long.parseLong(value.strip());
         }
         catch (NumberFormatException e) {
             throw new IllegalArgumentException("expected an integer", e);
@@ -55,12 +47,9 @@ public final class OptionValues
 
     public static double parseDouble(String value)
     {
-        try {
-            return Double.parseDouble(value);
-        }
-        catch (NumberFormatException e) {
-            throw new IllegalArgumentException("expected a number", e);
-        }
+        Double number = Doubles.tryParse(value.strip());
+        checkArgument(number != null && Double.isFinite(number), "expected a number");
+        return number;
     }
 
     /**
@@ -73,52 +62,12 @@ public final class OptionValues
 
     public static long parseBytes(String value)
     {
-        String expected = "expected a size such as '256 mb'";
-        Matcher quantity = quantity(value, expected);
-        int shift = switch (quantity.group(2)) {
-            case "", "b", "bytes" -> 0;
-            case "k", "kb", "kibibytes" -> 10;
-            case "m", "mb", "mebibytes" -> 20;
-            case "g", "gb", "gibibytes" -> 30;
-            case "t", "tb", "tebibytes" -> 40;
-            default -> throw new IllegalArgumentException(expected);
-        };
-        long number = Long.parseLong(quantity.group(1));
-        checkArgument(Long.numberOfLeadingZeros(number) > shift, "the size is too large");
-        return number << shift;
+        return Quantities.parseBytes(value);
     }
 
     public static Duration parseDuration(String value)
     {
-        String expected = "expected a duration such as '1 h'";
-        Matcher quantity = quantity(value, expected);
-        ChronoUnit unit = switch (quantity.group(2)) {
-            case "d", "day", "days" -> ChronoUnit.DAYS;
-            case "h", "hour", "hours" -> ChronoUnit.HOURS;
-            case "m", "min", "minute", "minutes" -> ChronoUnit.MINUTES;
-            case "s", "sec", "secs", "second", "seconds" -> ChronoUnit.SECONDS;
-            case "", "ms", "milli", "millis", "millisecond", "milliseconds" -> ChronoUnit.MILLIS;
-            case "µs", "micro", "micros", "microsecond", "microseconds" -> ChronoUnit.MICROS;
-            case "ns", "nano", "nanos", "nanosecond", "nanoseconds" -> ChronoUnit.NANOS;
-            default -> throw new IllegalArgumentException(expected);
-        };
-        try {
-            return Duration.of(Long.parseLong(quantity.group(1)), unit);
-        }
-        catch (ArithmeticException e) {
-            throw new IllegalArgumentException("the duration is too long", e);
-        }
-    }
-
-    public static DateTimeFormatter parseTimePattern(String value)
-    {
-        try {
-            return DateTimeFormatter.ofPattern(value, Locale.ROOT);
-        }
-        catch (RuntimeException e) {
-            // Some bad patterns get a ClassCastException from the JDK
-            throw new IllegalArgumentException("expected a pattern such as 'yyyyMMdd': " + e.getMessage(), e);
-        }
+        return Quantities.parseDuration(value);
     }
 
     /**
@@ -127,10 +76,16 @@ public final class OptionValues
     public static <T extends Enum<T>> Function<String, T> enumParser(Class<T> type)
     {
         List<T> constants = ImmutableList.copyOf(type.getEnumConstants());
-        return value -> constants.stream()
-                .filter(constant -> constant.name().equalsIgnoreCase(value.replace('-', '_')))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("expected one of " + constants.stream().map(OptionValues::spelling).collect(joining(", "))));
+        List<String> spellings = ImmutableList.copyOf(Lists.transform(constants, OptionValues::spelling));
+        return choiceParser(spellings).andThen(choice -> constants.get(spellings.indexOf(choice)));
+    }
+
+    /**
+     * Takes a choice in any letter case, with dashes, underscores or blanks between its words, and returns it as it is listed.
+     */
+    static Function<String, String> choiceParser(List<String> choices)
+    {
+        return value -> parseChoice(choices, value).orElseThrow(() -> new IllegalArgumentException("expected one of " + String.join(", ", choices)));
     }
 
     /**
@@ -141,10 +96,9 @@ public final class OptionValues
         return constant.name().toLowerCase(ENGLISH).replace('_', '-');
     }
 
-    private static Matcher quantity(String value, String expected)
+    private static Optional<String> parseChoice(List<String> choices, String value)
     {
-        Matcher matcher = QUANTITY.matcher(value.trim().toLowerCase(ENGLISH));
-        checkArgument(matcher.matches(), "%s", expected);
-        return matcher;
+        String typed = WORD_BREAK.replaceFrom(value.strip(), '-');
+        return choices.stream().filter(choice -> WORD_BREAK.replaceFrom(choice, '-').equalsIgnoreCase(typed)).findFirst();
     }
 }

@@ -1,6 +1,8 @@
 package dev.trinopaimon.format.options;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.trinopaimon.format.options.TableOption.Trait;
 import io.trino.spi.TrinoException;
 
 import java.util.Map;
@@ -35,29 +37,42 @@ public record TableOptions(String table, Map<String, String> values)
      */
     public <T> Optional<T> find(TableOption<T> option)
     {
-        Optional<T> value = find(option.key(), option.parser());
-        for (String key : option.fallbackKeys()) {
-            value = value.or(() -> find(key, option.parser()));
-        }
-        return value;
+        return find(option, Function.identity());
     }
 
     /**
-     * For keys that are not fixed, such as {@code fields.<column>.aggregate-function}.
+     * @param resolver such as from a name to its column; it throws {@link IllegalArgumentException} for a bad value
      */
-    public <T> Optional<T> find(String key, Function<String, T> parser)
+    public <T, R> Optional<R> find(TableOption<T> option, Function<T, R> resolver)
     {
-        try {
-            return Optional.ofNullable(values.get(key)).map(parser);
-        }
-        catch (IllegalArgumentException e) {
-            throw new TrinoException(INVALID_TABLE_PROPERTY, "Invalid value '%s' for option '%s' of table %s: %s".formatted(values.get(key), key, table, e.getMessage()), e);
-        }
+        return option.storedKey(values).flatMap(key -> {
+            try {
+                return Optional.of(resolver.apply(option.type().parser().apply(values.get(key))));
+            }
+            catch (IllegalArgumentException e) {
+                if (option.is(Trait.TUNES_READS)) {
+                    return Optional.empty();
+                }
+                String message = "Invalid value '%s' for option '%s' of table %s: %s".formatted(SecretOptions.mask(key, values.get(key)), key, table, e.getMessage());
+                throw new TrinoException(INVALID_TABLE_PROPERTY, message + ". A stored value can be corrected with SET PROPERTIES", e);
+            }
+        });
     }
 
-    public boolean isEnabled(String key)
+    /**
+     * Whether the table holds a value that is not of the option's type.
+     */
+    public boolean holdsInvalid(TableOption<?> option)
     {
-        return find(key, OptionValues::parseBoolean).orElse(false);
+        return option.storedKey(values).filter(key -> option.type().tryParse(values.get(key)).isEmpty()).isPresent();
+    }
+
+    /**
+     * Counts each invalid value as unset, so that a table can be judged while it is being repaired.
+     */
+    public TableOptions withoutInvalid()
+    {
+        return new TableOptions(table, Maps.filterKeys(values, key -> OptionTable.find(key).filter(option -> option.type().tryParse(values.get(key)).isEmpty()).isEmpty()));
     }
 
     /**
@@ -71,12 +86,22 @@ public record TableOptions(String table, Map<String, String> values)
     }
 
     /**
-     * Names the option that stands against the operation.
+     * Names the option that stands against the operation, with the way out.
      */
     public Optional<String> findRefusal(Operation operation)
     {
-        return Optional.ofNullable(values.get(TableType.OPTION))
-                .filter(type -> !TableType.isSupported(type))
-                .map(type -> "option 'type' = '%s' is not supported".formatted(type));
+        return values.keySet().stream()
+                .sorted()
+                .flatMap(key -> OptionTable.find(key).flatMap(option -> findRefusal(operation, option, key)).stream())
+                .findFirst();
+    }
+
+    private Optional<String> findRefusal(Operation operation, TableOption<?> option, String key)
+    {
+        boolean overridden = !option.storedKey(values).orElse(key).equals(key);
+        if (option.treatment() instanceof Treatment.Refused refused && refused.operations().contains(operation) && !overridden && refused.refuses(option.type().spell(values.get(key)))) {
+            return Optional.of("option '%s' = '%s' is not supported: %s".formatted(key, SecretOptions.mask(key, values.get(key)), refused.explanation()));
+        }
+        return Optional.empty();
     }
 }

@@ -23,7 +23,7 @@ public final class DataPaths
     {
         this.paths = paths;
         this.partitionNames = partitionNames;
-        this.dataRoot = options.find(CoreOptions.DATA_DIRECTORY.key(), directory -> {
+        this.dataRoot = options.find(CoreOptions.DATA_DIRECTORY, directory -> {
             checkArgument(!TablePaths.climbs(directory) && !directory.contains(":/"), "expected a folder within the table");
             return paths.root().appendPath(directory);
         }).orElse(paths.root());

@@ -117,14 +117,13 @@ public final class SchemaEditor
         if (path.size() == 1) {
             String column = column(path).name();
             checkNotIn(table.schema().partitionKeys(), column, "rename partition column");
-            UnaryOperator<String> renaming = name -> name.equals(column) || name.trim().equals(column) ? newName : name;
             primaryKeys = primaryKeys.stream().map(name -> name.equals(column) ? newName : name).collect(toImmutableList());
-            options = ColumnOptions.rename(options, renaming);
         }
         editSiblings(path, siblings -> {
             int index = indexOf(siblings, path.getLast());
             DataField field = siblings.remove(index);
             checkUnused(siblings, newName);
+            options = ColumnOptions.rename(options, fields, field, newName);
             siblings.add(index, field.withName(newName));
         });
     }

@@ -4,7 +4,9 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.KnownOptions;
+import dev.trinopaimon.format.options.Operation;
+import dev.trinopaimon.format.options.OptionTable;
+import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.schema.rules.SchemaRules;
 import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.writer.file.RollingFileWriter;
@@ -12,6 +14,8 @@ import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 
@@ -24,7 +28,8 @@ final class Definitions
 
     static void checkNew(Table table)
     {
-        refuse("create", table, problems(table));
+        refuse("create", table, brokenRules(table));
+        refuse("create", table, unusableOptions(table));
     }
 
     /**
@@ -32,27 +37,45 @@ final class Definitions
      */
     static void checkChange(Table before, Table after)
     {
-        List<String> problems = new ArrayList<>(problems(after));
-        if (!problems.isEmpty()) {
-            problems.removeAll(problems(before));
+        if (!before.schema().fields().equals(after.schema().fields())) {
+            before.options().checkAllows(Operation.ALTER_COLUMNS);
         }
-        refuse("alter", after, problems);
+        refuse("alter", after, newProblems(before, after, Definitions::brokenRules));
+        refuse("alter", after, newProblems(before, after, Definitions::unusableOptions));
     }
 
-    private static List<String> problems(Table table)
+    private static List<String> newProblems(Table before, Table after, Function<Table, List<String>> check)
+    {
+        List<String> problems = new ArrayList<>(check.apply(after));
+        if (!problems.isEmpty()) {
+            problems.removeAll(check.apply(before));
+        }
+        return problems;
+    }
+
+    private static List<String> brokenRules(Table table)
     {
         List<String> problems = new ArrayList<>(SchemaRules.problems(table.schema()));
-        for (String key : ImmutableList.of(CoreOptions.FALLBACK_BRANCH.key(), CoreOptions.PRIMARY_BRANCH.key())) {
-            String branch = table.schema().options().getOrDefault(key, "");
+        for (TableOption<String> option : ImmutableList.of(CoreOptions.FALLBACK_BRANCH, CoreOptions.PRIMARY_BRANCH)) {
+            String branch = table.options().find(option).orElse("");
             if (!branch.isBlank() && (branch.contains("/") || table.loadBranch(branch).isEmpty())) {
-                problems.add("%s names the branch '%s', which does not exist".formatted(KnownOptions.describe(key), branch));
+                problems.add("%s names the branch '%s', which does not exist".formatted(OptionTable.describe(option.key()), branch));
             }
         }
-        if (problems.isEmpty()) {
+        return problems;
+    }
+
+    /**
+     * What the merge engine and the file writers object to. Invalid values are left out, or the first would hide the rest.
+     */
+    private static List<String> unusableOptions(Table table)
+    {
+        // Kinds of index that only other engines write may still be declared for them
+        Table checked = table.withSchema(table.schema().withOptions(Maps.filterKeys(table.options().withoutInvalid().values(), key -> !key.startsWith("file-index."))));
+        List<String> problems = new ArrayList<>();
+        for (Consumer<Table> check : ImmutableList.<Consumer<Table>>of(MergeEngines::validate, RollingFileWriter::checkWritable)) {
             try {
-                MergeEngines.validate(table);
-                // Kinds of index that only other engines write may still be declared for them
-                RollingFileWriter.checkWritable(table.withSchema(table.schema().withOptions(Maps.filterKeys(table.schema().options(), key -> !key.startsWith("file-index.")))));
+                check.accept(checked);
             }
             catch (TrinoException e) {
                 problems.add(e.getMessage());

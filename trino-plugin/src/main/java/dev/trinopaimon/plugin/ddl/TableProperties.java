@@ -5,9 +5,8 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.format.catalog.CatalogNames;
-import dev.trinopaimon.format.options.KnownOptions;
-import dev.trinopaimon.format.options.OptionValues;
-import dev.trinopaimon.format.options.TableOption;
+import dev.trinopaimon.format.options.OptionTable;
+import dev.trinopaimon.format.options.SecretOptions;
 import dev.trinopaimon.format.schema.ColumnOptions;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.DataField;
@@ -24,14 +23,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.session.PropertyMetadata.stringProperty;
 import static io.trino.spi.type.VarcharType.VARCHAR;
-import static java.util.Locale.ENGLISH;
 
 /**
  * The table properties, and their mapping to Paimon's options.
@@ -45,15 +42,12 @@ public final class TableProperties
     private static final String EXTRA_OPTIONS = "extra_options";
     private static final Type VARCHAR_ARRAY = new ArrayType(VARCHAR);
 
-    private static final Map<String, TableOption<?>> OPTIONS_BY_PROPERTY = Maps.uniqueIndex(KnownOptions.ALL, option -> KnownOptions.propertyName(option.key()));
-
     public static final List<PropertyMetadata<?>> ALL = ImmutableList.<PropertyMetadata<?>>builder()
             .add(structured(PRIMARY_KEY, "Columns that identify a row", VARCHAR_ARRAY, List.class))
             .add(structured(PARTITIONED_BY, "Partition columns", VARCHAR_ARRAY, List.class))
             .add(structured(EXTRA_PROPERTIES, "Any other options, by their Paimon keys", new MapType(VARCHAR, VARCHAR, StorageTypes.TYPE_OPERATORS), Map.class))
             .add(structured(EXTRA_OPTIONS, "The same as extra_properties, as pairs of key and value", new ArrayType(VARCHAR_ARRAY), List.class))
-            .addAll(KnownOptions.ALL.stream().map(option -> stringProperty(KnownOptions.propertyName(option.key()), option.description(), null, false)).iterator())
-            .addAll(OtherOption.BY_PROPERTY.entrySet().stream().map(entry -> stringProperty(entry.getKey(), "Paimon's option " + entry.getValue().key(), null, true)).iterator())
+            .addAll(Maps.transformEntries(OptionTable.BY_PROPERTY, (name, option) -> stringProperty(name, option.treatment().explanation(), null, !option.isApplied())).values())
             .build();
 
     private TableProperties() {}
@@ -68,9 +62,9 @@ public final class TableProperties
             properties.put(PARTITIONED_BY, schema.partitionKeys().stream().map(CatalogNames::lowerCase).collect(toImmutableList()));
         }
         List<List<String>> extras = new ArrayList<>();
-        ImmutableSortedMap.copyOf(schema.options()).forEach((key, value) -> {
-            if (KnownOptions.find(key).isPresent()) {
-                properties.put(KnownOptions.propertyName(key), value);
+        ImmutableSortedMap.copyOf(SecretOptions.mask(schema.options())).forEach((key, value) -> {
+            if (OptionTable.hasVisibleProperty(key)) {
+                properties.put(OptionTable.propertyName(key), value);
             }
             else if (!key.equals("path")) {
                 extras.add(ImmutableList.of(key, value));
@@ -100,17 +94,27 @@ public final class TableProperties
 
     /**
      * Returns the options with the properties applied. An empty property, or a null value among the extra ones, resets an option.
+     * The mask that stands for a secret in {@code SHOW CREATE TABLE} leaves the option as it is.
      */
     static Map<String, String> apply(Map<String, Optional<Object>> properties, Map<String, String> current, List<DataField> fields)
     {
+        Map<String, Optional<String>> settings = Maps.filterEntries(settings(properties), setting -> !SecretOptions.isMask(setting.getKey(), setting.getValue().orElse("")));
         Map<String, String> options = new TreeMap<>(current);
         if (Stream.of(EXTRA_PROPERTIES, EXTRA_OPTIONS).anyMatch(property -> Optional.empty().equals(properties.get(property)))) {
-            options.keySet().removeIf(key -> KnownOptions.find(key).isEmpty());
+            options.keySet().removeIf(key -> !OptionTable.hasVisibleProperty(key));
         }
-        UnaryOperator<String> spelling = Columns.storedSpelling(fields);
-        ColumnOptions.renameInKeys(settings(properties), spelling).forEach((key, value) -> value.ifPresentOrElse(
-                text -> options.put(key, paimonSpelling(key, ColumnOptions.renameInValue(key, text, spelling))),
-                () -> options.remove(key)));
+        // Another spelling of an option would override the new value, or come back after a reset
+        settings.keySet().forEach(key -> OptionTable.spellings(key).forEach(options::remove));
+
+        ColumnOptions columnNames = ColumnOptions.spelledAsIn(fields);
+        settings.forEach((key, value) -> value.ifPresentOrElse(
+                text -> {
+                    if (!current.containsKey(key)) {
+                        checkNotMisspelled(key);
+                    }
+                    options.put(columnNames.rewriteKey(key), OptionTable.spellValue(key, columnNames.rewriteValue(key, text)));
+                },
+                () -> options.keySet().removeAll(ImmutableList.of(key, columnNames.rewriteKey(key)))));
         return options;
     }
 
@@ -127,9 +131,7 @@ public final class TableProperties
                     }
                     addExtra(settings, property, pair.getFirst(), pair.getLast());
                 }));
-                default -> Optional.ofNullable(OtherOption.BY_PROPERTY.get(property)).ifPresentOrElse(
-                        other -> add(settings, property, other.key(), value.map(String.class::cast).map(other::paimonSpelling)),
-                        () -> add(settings, property, OPTIONS_BY_PROPERTY.get(property).key(), value.map(String.class::cast)));
+                default -> add(settings, property, OptionTable.BY_PROPERTY.get(property).key(), value.map(String.class::cast));
             }
         });
         return settings;
@@ -139,9 +141,6 @@ public final class TableProperties
     {
         if (!(key instanceof String name) || name.isBlank()) {
             throw invalid(property, "a key is empty");
-        }
-        if (OPTIONS_BY_PROPERTY.containsKey(name) && KnownOptions.find(name).isEmpty()) {
-            throw invalid(property, "Paimon spells '%s' as '%s'".formatted(name, OPTIONS_BY_PROPERTY.get(name).key()));
         }
         add(settings, property, name, Optional.ofNullable((String) value));
     }
@@ -153,22 +152,14 @@ public final class TableProperties
         }
     }
 
-    private static String paimonSpelling(String key, String value)
+    /**
+     * Paimon would store such a key and pass over it. A single word, such as 'Type', may well be a user's own key.
+     */
+    private static void checkNotMisspelled(String key)
     {
-        if (key.endsWith("aggregate-function")) {
-            return value.toLowerCase(ENGLISH);
-        }
-        try {
-            return switch (KnownOptions.find(key).<Object>map(option -> option.parser().apply(value)).orElse(value)) {
-                case Enum<?> constant -> OptionValues.spelling(constant);
-                case Boolean flag -> flag.toString();
-                case String text when text.equalsIgnoreCase(value) -> text;
-                default -> value;
-            };
-        }
-        catch (IllegalArgumentException _) {
-            // Validation reports it, with the table's name
-            return value;
+        String property = OptionTable.propertyName(key.strip());
+        if (property.contains("_") && OptionTable.BY_PROPERTY.containsKey(property) && OptionTable.find(key).isEmpty()) {
+            throw invalid(EXTRA_PROPERTIES, "Paimon spells '%s' as '%s'".formatted(key, OptionTable.BY_PROPERTY.get(property).key()));
         }
     }
 

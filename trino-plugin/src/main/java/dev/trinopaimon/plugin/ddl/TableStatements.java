@@ -9,6 +9,7 @@ import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.schema.OptionChanges;
 import dev.trinopaimon.format.schema.SchemaEditor;
@@ -204,7 +205,7 @@ public final class TableStatements
     private static int lastPosition(Table table)
     {
         List<DataField> columns = table.schema().fields();
-        if (!table.options().isEnabled("add-column-before-partition")) {
+        if (!table.options().get(CoreOptions.ADD_COLUMN_BEFORE_PARTITION)) {
             return columns.size();
         }
         return table.schema().partitionFields().stream().mapToInt(columns::indexOf).min().orElse(columns.size());

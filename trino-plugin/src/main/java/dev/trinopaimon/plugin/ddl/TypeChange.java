@@ -4,6 +4,7 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.catalog.CatalogNames;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.schema.FieldIds;
 import dev.trinopaimon.format.schema.SchemaEditor;
 import dev.trinopaimon.format.type.ArrayDataType;
@@ -35,8 +36,6 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
  */
 final class TypeChange
 {
-    static final String NO_EXPLICIT_CASTS = "disable-explicit-type-casting";
-
     private final Table table;
     private final FieldIds fieldIds;
     private final DataField field;
@@ -61,7 +60,7 @@ final class TypeChange
      */
     static boolean acceptsLoss(Table table)
     {
-        return table.schema().options().containsKey(NO_EXPLICIT_CASTS) && !table.options().isEnabled(NO_EXPLICIT_CASTS);
+        return !table.options().find(CoreOptions.NO_EXPLICIT_CASTS).orElse(true);
     }
 
     /**
@@ -100,12 +99,12 @@ final class TypeChange
             }
             default -> {
                 DataType target = SqlTypes.fromSql(wanted, () -> 0).withNullable(current.nullable());
-                boolean allowExplicit = !table.options().isEnabled(NO_EXPLICIT_CASTS);
+                boolean allowExplicit = !table.options().get(CoreOptions.NO_EXPLICIT_CASTS);
                 if (!(current instanceof ScalarType && target instanceof ScalarType && Casts.isAllowedChange(current, target, allowExplicit))) {
                     throw refusal("Paimon does not change %s to %s".formatted(current.withNullable(true), target.withNullable(true)));
                 }
                 if (StorageTypes.of(current).equals(VarcharType.VARCHAR) && StorageTypes.of(target).getJavaType() != Slice.class && !acceptsLoss(table)) {
-                    throw refusal("one text that is no %s would make it unreadable; set the option '%s' to 'false' to allow that".formatted(target.withNullable(true), NO_EXPLICIT_CASTS));
+                    throw refusal("one text that is no %s would make it unreadable; set the option '%s' to 'false' to allow that".formatted(target.withNullable(true), CoreOptions.NO_EXPLICIT_CASTS.key()));
                 }
                 yield target;
             }

@@ -12,6 +12,7 @@ import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.manifest.IndexManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestFileMeta;
+import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
@@ -199,7 +200,7 @@ final class FileReports
 
     private static void checkNoServerRules(Table table)
     {
-        if (table.options().isEnabled("query-auth.enabled")) {
+        if (table.options().get(RefusedOptions.QUERY_AUTHORIZATION)) {
             throw TableErrors.unsupported(table.name(), "describe the files of", "option 'query-auth.enabled' is not supported");
         }
     }

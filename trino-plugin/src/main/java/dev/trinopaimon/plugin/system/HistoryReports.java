@@ -3,11 +3,11 @@ package dev.trinopaimon.plugin.system;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Maps;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.branch.BranchStore;
+import dev.trinopaimon.format.options.SecretOptions;
 import dev.trinopaimon.format.schema.SchemaJson;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.ConsumerStore;
@@ -24,7 +24,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 import static dev.trinopaimon.plugin.system.ReportValues.localTime;
 import static io.trino.spi.type.BigintType.BIGINT;
@@ -36,8 +35,6 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
  */
 final class HistoryReports
 {
-    private static final Pattern SECRET_KEY = Pattern.compile("(?i)(?!fields\\.).*(secret|password|token|\\.sas\\.|account\\.key).*");
-
     private record StoredSnapshot(Snapshot snapshot, JsonNode json) {}
 
     private HistoryReports() {}
@@ -75,14 +72,14 @@ final class HistoryReports
                 .with("fields", VARCHAR, (_, schema) -> json(schema, "fields"))
                 .with("partition_keys", VARCHAR, (_, schema) -> json(schema, "partitionKeys"))
                 .with("primary_keys", VARCHAR, (_, schema) -> json(schema, "primaryKeys"))
-                .with("options", VARCHAR, (_, schema) -> json(schema.withOptions(withoutSecrets(schema)), "options"))
+                .with("options", VARCHAR, (_, schema) -> json(schema.withOptions(SecretOptions.mask(schema.options())), "options"))
                 .with("comment", VARCHAR, (_, schema) -> schema.comment())
                 .with("update_time", TIMESTAMP_MILLIS, (table, schema) -> localTime(table, schema.timeMillis()));
     }
 
     private static TableReport options()
     {
-        return new ListedReport<Map.Entry<String, String>>("options", _ -> ImmutableList.of(), table -> withoutSecrets(table.schema()).entrySet().iterator())
+        return new ListedReport<Map.Entry<String, String>>("options", _ -> ImmutableList.of(), table -> SecretOptions.mask(table.schema().options()).entrySet().iterator())
                 .with("key", VARCHAR, (_, option) -> option.getKey())
                 .with("value", VARCHAR, (_, option) -> option.getValue());
     }
@@ -116,14 +113,6 @@ final class HistoryReports
     private static Optional<StoredSnapshot> readSnapshot(Table table, long id)
     {
         return new NumberedFiles(table.name(), table.storage(), table.paths().snapshotDirectory(), "snapshot").find(id, json -> new StoredSnapshot(SnapshotJson.read(json), Json.parse(json)));
-    }
-
-    /**
-     * Flink lets users put a store's credentials among a table's options.
-     */
-    private static Map<String, String> withoutSecrets(TableSchema schema)
-    {
-        return Maps.transformEntries(schema.options(), (key, value) -> SECRET_KEY.matcher(key).matches() ? "***" : value);
     }
 
     private static String json(TableSchema schema, String key)

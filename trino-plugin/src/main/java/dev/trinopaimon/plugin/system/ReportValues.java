@@ -3,6 +3,7 @@ package dev.trinopaimon.plugin.system;
 import com.google.common.collect.Streams;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.schema.TableSchema;
@@ -72,7 +73,7 @@ final class ReportValues
      */
     static String partitionName(Table table, BinaryRow partition)
     {
-        String absent = table.options().values().getOrDefault("partition.default-name", "__DEFAULT_PARTITION__");
+        String absent = table.options().get(CoreOptions.PARTITION_DEFAULT_NAME);
         return Streams.zip(table.schema().partitionKeys().stream(), partitionTexts(table, partition).stream(), (key, text) -> key + "=" + text.orElse(absent)).collect(joining("/"));
     }
 

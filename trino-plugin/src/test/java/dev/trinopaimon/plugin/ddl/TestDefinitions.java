@@ -10,7 +10,7 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.manifest.ManifestCache;
-import dev.trinopaimon.format.options.KnownOptions;
+import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.schema.FieldIds;
 import dev.trinopaimon.format.schema.SchemaJson;
@@ -181,7 +181,7 @@ final class TestDefinitions
     {
         Set<String> failures = new TreeSet<>();
         for (ConfigOption<?> option : org.apache.paimon.CoreOptions.getOptions()) {
-            List<String> values = new ArrayList<>(List.of("bogus", "-1", "0", "2", "TRUE", "1 h", "1 mb"));
+            List<String> values = new ArrayList<>(List.of("bogus", "-1", "0", "2", "TRUE", "1 h", "1 mb", "1.5GB", "1.5h", " 2 "));
             if (option.defaultValue() instanceof Enum<?> constant) {
                 Stream.of(constant.getDeclaringClass().getEnumConstants()).forEach(value -> values.addAll(List.of(value.name(), value.toString())));
             }
@@ -192,7 +192,7 @@ final class TestDefinitions
                     Optional<String> refusal = ourRefusal(schema);
                     if (refusal.isEmpty()) {
                         paimonRefusal(schema)
-                                .or(() -> KnownOptions.find(option.key()).flatMap(_ -> parseFailure(option, options)))
+                                .or(() -> parseFailure(option, options))
                                 .ifPresent(reason -> failures.add("%s: %s".formatted(options, reason)));
                     }
                     else if (!refusal.orElseThrow().contains(option.key())) {
@@ -276,9 +276,9 @@ final class TestDefinitions
     @Test
     void testEveryCoreOptionHasAProperty()
     {
-        // No property can have capitals or a placeholder
+        // No property can have a placeholder
         List<String> wanted = org.apache.paimon.CoreOptions.getOptions().stream()
-                .map(option -> KnownOptions.propertyName(option.key()))
+                .map(option -> OptionTable.propertyName(option.key()))
                 .filter(name -> name.matches("[a-z0-9_]+") && !name.equals("path") && !name.equals("partition"))
                 .toList();
         assertThat(Lists.transform(TableProperties.ALL, PropertyMetadata::getName)).doesNotHaveDuplicates().containsAll(wanted);

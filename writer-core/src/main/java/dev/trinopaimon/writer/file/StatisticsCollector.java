@@ -58,7 +58,7 @@ final class StatisticsCollector
         ImmutableList.Builder<Column> valueColumns = ImmutableList.builder();
         for (int channel = 0; channel < fields.size(); channel++) {
             DataField field = fields.get(channel);
-            StatsMode mode = options.find("fields." + field.name() + ".stats-mode", StatsMode::parse)
+            StatsMode mode = options.find(FileOptions.COLUMN_STATS_MODE.forColumn(field.name()))
                     .orElse(columnLimit >= 0 && channel >= columnLimit ? StatsMode.NONE : tableMode);
             boolean key = keyFields.contains(field);
             RunningBounds bounds = new RunningBounds(field.storageType(), field.type() instanceof ScalarType && (key || mode.hasBounds()));

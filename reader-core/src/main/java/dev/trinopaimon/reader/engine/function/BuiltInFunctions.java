@@ -4,7 +4,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.files.blocks.ValueOrder;
-import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.options.MergeOptions;
+import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
@@ -29,8 +30,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Function;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static dev.trinopaimon.format.options.MergeOptions.NESTED_KEY;
+import static dev.trinopaimon.format.options.MergeOptions.NESTED_SEQUENCE;
 
 /**
  * Paimon's aggregate functions by name, with the types and parameters that each takes.
@@ -38,9 +42,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 final class BuiltInFunctions
 {
     private static final Set<ScalarKind> INTEGERS = Sets.immutableEnumSet(ScalarKind.TINYINT, ScalarKind.SMALLINT, ScalarKind.INT, ScalarKind.BIGINT);
-    private static final String NESTED_KEY = "nested-key";
-    private static final String NULL_STRATEGY = "nested-key-null-strategy";
-    private static final String NESTED_SEQUENCE = "nested-sequence-field";
 
     private static final Map<String, Binder> FUNCTIONS = ImmutableSortedMap.<String, Binder>naturalOrder()
             .put("last_value", (_, _) -> (values, keys) -> new PickingAccumulator.Last(values, keys, false))
@@ -53,8 +54,8 @@ final class BuiltInFunctions
             .put("max", (type, _) -> extreme(type, true))
             .put("bool_and", (type, _) -> extreme(requireKind(type, ScalarKind.BOOLEAN), false))
             .put("bool_or", (type, _) -> extreme(requireKind(type, ScalarKind.BOOLEAN), true))
-            .put("sum", (type, options) -> arithmetic(type, false, options.isEnabled("sum.fail-on-overflow")))
-            .put("product", (type, options) -> arithmetic(type, true, options.isEnabled("product.fail-on-overflow")))
+            .put("sum", (type, options) -> arithmetic(type, false, options.get(MergeOptions.SUM_FAILS_ON_OVERFLOW)))
+            .put("product", (type, options) -> arithmetic(type, true, options.get(MergeOptions.PRODUCT_FAILS_ON_OVERFLOW)))
             .put("listagg", BuiltInFunctions::listAggregation)
             .put("collect", BuiltInFunctions::collect)
             .put("merge_map", (type, _) -> mergeMap(type, OptionalInt.empty()))
@@ -113,8 +114,8 @@ final class BuiltInFunctions
     private static Accumulator.Factory listAggregation(DataType type, FunctionOptions options)
     {
         checkType(type.withNullable(true).equals(ScalarType.STRING), "a string without a length limit", type);
-        Slice delimiter = Slices.utf8Slice(options.find("list-agg-delimiter", OptionValues::parseText).orElse(","));
-        boolean distinct = options.isEnabled("distinct");
+        Slice delimiter = Slices.utf8Slice(options.get(MergeOptions.LIST_DELIMITER));
+        boolean distinct = options.get(MergeOptions.DISTINCT);
         return (values, keys) -> new ListAggregation(delimiter, distinct, values, keys);
     }
 
@@ -122,9 +123,9 @@ final class BuiltInFunctions
     {
         checkType(type instanceof ArrayDataType, "an array", type);
         ArrayType arrayType = (ArrayType) StorageTypes.of(type);
-        boolean distinct = options.isEnabled("distinct");
+        boolean distinct = options.get(MergeOptions.DISTINCT);
         // Paimon exempts collect from reordering, but 'ignore-retract' wraps the function and loses that exemption
-        boolean prependOlder = options.isEnabled(ColumnFunctions.IGNORE_RETRACT);
+        boolean prependOlder = options.get(MergeOptions.IGNORE_RETRACT);
         return (values, keys) -> new Collect(arrayType, distinct, prependOlder, values, keys);
     }
 
@@ -139,7 +140,7 @@ final class BuiltInFunctions
     {
         checkType(type instanceof MapDataType map && map.value() instanceof RowDataType value && value.fields().size() >= 2, "a map of rows with two or more fields", type);
         RowDataType row = (RowDataType) ((MapDataType) type).value();
-        int timeField = options.find("ts-field", name -> FunctionOptions.indexOf(row, name)).orElse(row.fields().size() - 1);
+        int timeField = options.find(MergeOptions.MAP_TIME_FIELD, name -> FunctionOptions.indexOf(row, name)).orElse(row.fields().size() - 1);
         DataField time = row.fields().get(timeField);
         checkType(time.storageType() instanceof VarcharType, "a string in the time field '%s'".formatted(time.name()), time.type());
         return mergeMap(type, OptionalInt.of(timeField));
@@ -150,10 +151,10 @@ final class BuiltInFunctions
         RowDataType row = nestedRow(type);
         ArrayType arrayType = (ArrayType) StorageTypes.of(type);
         NestedKey key = nestedKey(row, options);
-        int limit = options.find("count-limit", OptionValues::parseInt).orElse(Integer.MAX_VALUE);
+        int limit = options.get(MergeOptions.COUNT_LIMIT);
         if (key.fields().isEmpty()) {
-            for (String option : ImmutableList.of(NULL_STRATEGY, NESTED_SEQUENCE)) {
-                checkArgument(options.find(option, OptionValues::parseText).isEmpty(), "'%s' needs '%s'", options.key(option), options.key(NESTED_KEY));
+            for (TableOption<?> option : ImmutableList.of(MergeOptions.NESTED_NULL_KEYS, NESTED_SEQUENCE)) {
+                checkArgument(options.find(option, Function.identity()).isEmpty(), "'%s' needs '%s'", options.key(option), options.key(NESTED_KEY));
             }
             return (values, keys) -> new NestedAppend(arrayType, limit, values, keys);
         }
@@ -184,7 +185,7 @@ final class BuiltInFunctions
         return new NestedKey(
                 (RowType) StorageTypes.of(row),
                 options.nestedFields(NESTED_KEY, row),
-                options.find(NULL_STRATEGY, OptionValues.enumParser(NestedKey.NullStrategy.class)).orElse(NestedKey.NullStrategy.MERGE));
+                options.get(MergeOptions.NESTED_NULL_KEYS));
     }
 
     private static Accumulator.Factory union(DataType type, SerializedUnion.Union union)

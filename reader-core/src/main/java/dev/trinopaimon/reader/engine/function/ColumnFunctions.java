@@ -2,7 +2,6 @@ package dev.trinopaimon.reader.engine.function;
 
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.MergeOptions;
-import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.TrinoException;
 
@@ -21,8 +20,6 @@ public final class ColumnFunctions
     public static final String LAST_VALUE = "last_value";
     public static final String LAST_NON_NULL_VALUE = "last_non_null_value";
 
-    static final String IGNORE_RETRACT = "ignore-retract";
-
     private final Table table;
 
     public ColumnFunctions(Table table)
@@ -35,7 +32,7 @@ public final class ColumnFunctions
      */
     public Optional<String> ownName(DataField column)
     {
-        return new FunctionOptions(table.options(), column.name()).find("aggregate-function", OptionValues::parseText);
+        return table.options().find(MergeOptions.AGGREGATE_FUNCTION.forColumn(column.name()));
     }
 
     public Optional<String> configuredName(DataField column)
@@ -58,12 +55,12 @@ public final class ColumnFunctions
     {
         checkKnown(column, name);
         FunctionOptions options = new FunctionOptions(table.options(), column.name());
-        boolean ignoreRetract = options.isEnabled(IGNORE_RETRACT);
+        boolean ignoreRetract = options.get(MergeOptions.IGNORE_RETRACT);
         try {
             checkArgument(
                     !ignoreRetract || !table.options().get(MergeOptions.AGGREGATION_REMOVE_ON_DELETE),
                     "'%s' conflicts with '%s'",
-                    options.key(IGNORE_RETRACT),
+                    options.key(MergeOptions.IGNORE_RETRACT),
                     MergeOptions.AGGREGATION_REMOVE_ON_DELETE.key());
             return new ColumnFunction(table.name(), column.name(), name, ignoreRetract, BuiltInFunctions.find(name).orElseThrow().bind(column.type(), options));
         }

@@ -1,7 +1,7 @@
 package dev.trinopaimon.reader.engine.function;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.RowDataType;
@@ -17,27 +17,27 @@ import static com.google.common.base.Preconditions.checkArgument;
  */
 record FunctionOptions(TableOptions options, String column)
 {
-    boolean isEnabled(String name)
+    <T> T get(TableOption<T> option)
     {
-        return options.isEnabled(key(name));
+        return options.get(option.forColumn(column));
     }
 
-    <T> Optional<T> find(String name, Function<String, T> parser)
+    <T, R> Optional<R> find(TableOption<T> option, Function<T, R> resolver)
     {
-        return options.find(key(name), parser);
+        return options.find(option.forColumn(column), resolver);
     }
 
     /**
      * Returns the indexes of the row's fields that an option lists.
      */
-    List<Integer> nestedFields(String name, RowDataType row)
+    List<Integer> nestedFields(TableOption<List<String>> option, RowDataType row)
     {
-        return find(name, value -> OptionValues.parseNames(value).stream().map(field -> indexOf(row, field)).toList()).orElse(ImmutableList.of());
+        return find(option, names -> names.stream().map(field -> indexOf(row, field)).toList()).orElse(ImmutableList.of());
     }
 
-    String key(String name)
+    String key(TableOption<?> option)
     {
-        return "fields.%s.%s".formatted(column, name);
+        return option.forColumn(column).key();
     }
 
     static int indexOf(RowDataType row, String name)

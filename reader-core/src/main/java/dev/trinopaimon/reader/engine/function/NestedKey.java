@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.engine.function;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.options.MergeOptions;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.SqlRow;
 import io.trino.spi.type.RowType;
@@ -13,15 +14,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 /**
  * The fields that identify the rows of an array that is used as a nested table.
  */
-record NestedKey(RowType type, List<Integer> fields, NullStrategy nullStrategy)
+record NestedKey(RowType type, List<Integer> fields, MergeOptions.NullKeys nullStrategy)
 {
-    enum NullStrategy
-    {
-        MERGE,
-        IGNORE,
-        ERROR,
-    }
-
     NestedKey
     {
         fields = ImmutableList.copyOf(fields);
@@ -36,8 +30,8 @@ record NestedKey(RowType type, List<Integer> fields, NullStrategy nullStrategy)
             return Optional.empty();
         }
         SqlRow row = type.getObject(rows, position);
-        if (nullStrategy != NullStrategy.MERGE && fields.stream().anyMatch(field -> row.getRawFieldBlock(field).isNull(row.getRawIndex()))) {
-            checkArgument(nullStrategy == NullStrategy.IGNORE, "a nested key has a null field, and 'nested-key-null-strategy' is 'error'");
+        if (nullStrategy != MergeOptions.NullKeys.MERGE && fields.stream().anyMatch(field -> row.getRawFieldBlock(field).isNull(row.getRawIndex()))) {
+            checkArgument(nullStrategy == MergeOptions.NullKeys.IGNORE, "a nested key has a null field, and 'nested-key-null-strategy' is 'error'");
             return Optional.empty();
         }
         return Optional.of(ValueKeys.ofFields(type, row, fields));

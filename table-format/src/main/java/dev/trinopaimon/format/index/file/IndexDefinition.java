@@ -3,7 +3,9 @@ package dev.trinopaimon.format.index.file;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
@@ -19,15 +21,12 @@ import io.trino.spi.type.VarcharType;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 
@@ -75,29 +74,25 @@ record IndexDefinition(String name, String indexType, Function<Page, Block> valu
             values = page -> valuesOfKey(page.getBlock(channel), key);
         }
 
-        Settings settings = new Settings(table.options(), "file-index." + indexType + ".", name, column);
+        Settings settings = new Settings(table.options(), name, column);
         if (type instanceof ScalarType scalar && indexType.equals(BloomFilterIndex.TYPE) && BloomFilterIndex.supports(scalar)) {
-            int items = settings.find("items", OptionValues::parseInt, value -> value > 0, "a positive integer").orElse(1_000_000);
-            double rate = settings.find("fpp", OptionValues::parseDouble, value -> value > 0 && value < 1, "a number between 0 and 1").orElse(0.1);
+            int items = settings.get(FileOptions.BLOOM_FILTER_ITEMS);
+            double rate = settings.get(FileOptions.BLOOM_FILTER_FALSE_POSITIVES);
             return new IndexDefinition(name, indexType, values, () -> BloomFilterIndex.create(scalar, items, rate));
         }
         if (type instanceof ScalarType scalar && indexType.equals(BitmapIndexBuilder.TYPE) && BitmapIndexBuilder.supports(scalar)) {
-            int version = settings.find("version", OptionValues::parseInt, value -> value == 1 || value == 2, "1 or 2").orElse(2);
-            long blockSize = settings.find("index-block-size", OptionValues::parseBytes, value -> value > 0, "a positive size").orElse(16L << 10);
+            int version = settings.get(FileOptions.BITMAP_VERSION);
+            long blockSize = settings.get(FileOptions.BITMAP_BLOCK_SIZE);
             return new IndexDefinition(name, indexType, values, () -> new BitmapIndexBuilder(scalar, version, blockSize));
         }
         throw invalid(table, option, "'%s' of type %s cannot have a %s index".formatted(name, type, indexType));
     }
 
-    private record Settings(TableOptions options, String prefix, String name, String column)
+    private record Settings(TableOptions options, String name, String column)
     {
-        <T> Optional<T> find(String setting, Function<String, T> parser, Predicate<T> valid, String expected)
+        <T> T get(TableOption<T> setting)
         {
-            Function<String, T> checked = parser.andThen(value -> {
-                checkArgument(valid.test(value), "expected %s", expected);
-                return value;
-            });
-            return options.find(prefix + name + "." + setting, checked).or(() -> options.find(prefix + column + "." + setting, checked));
+            return options.find(setting.forColumn(name)).orElseGet(() -> options.get(setting.forColumn(column)));
         }
     }
 

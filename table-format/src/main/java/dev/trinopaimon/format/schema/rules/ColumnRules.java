@@ -2,7 +2,6 @@ package dev.trinopaimon.format.schema.rules;
 
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.options.FileOptions;
-import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
@@ -20,8 +19,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-
-import static java.util.Locale.ENGLISH;
 
 /**
  * The rules for the names of columns, and for what each file format can hold.
@@ -50,8 +47,8 @@ final class ColumnRules
             }
         });
 
-        checkFormat(table, FileOptions.FILE_FORMAT.key(), table.options().getOrDefault(FileOptions.FILE_FORMAT.key(), "parquet"));
-        table.find("changelog-file.format", OptionValues::parseText).ifPresent(format -> checkFormat(table, "changelog-file.format", format));
+        checkFormat(table, FileOptions.FILE_FORMAT.key(), table.get(FileOptions.FILE_FORMAT));
+        table.find(FileOptions.CHANGELOG_FILE_FORMAT).ifPresent(format -> checkFormat(table, FileOptions.CHANGELOG_FILE_FORMAT.key(), format));
         table.get(FileOptions.FILE_FORMAT_PER_LEVEL).values().forEach(format -> checkFormat(table, FileOptions.FILE_FORMAT_PER_LEVEL.key(), format));
     }
 
@@ -77,8 +74,8 @@ final class ColumnRules
 
     private static void checkFormat(Definition table, String key, String format)
     {
-        table.refuseIf(!FORMATS.contains(format.toLowerCase(ENGLISH)), key, "has the invalid value '%s': expected one of parquet, orc, avro".formatted(format));
-        if (!format.equalsIgnoreCase("avro")) {
+        table.refuseIf(!FORMATS.contains(format), key, "has the invalid value '%s': expected one of parquet, orc, avro".formatted(format));
+        if (!format.equals("avro")) {
             return;
         }
         for (DataField column : table.schema().fields()) {

@@ -1,8 +1,7 @@
 package dev.trinopaimon.format.schema.rules;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.options.KnownOptions;
-import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.schema.TableSchema;
 
@@ -11,11 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
- * A schema under inspection, and the problems found in it. A malformed option is one problem and then counts as unset.
+ * A schema under inspection, and the problems found in it. A malformed option counts as unset, and {@link OptionRules} reports it.
  */
 final class Definition
 {
@@ -42,14 +39,9 @@ final class Definition
         return ImmutableList.copyOf(problems);
     }
 
-    boolean has(String key)
+    boolean has(TableOption<?> option)
     {
-        return options().containsKey(key);
-    }
-
-    boolean isEnabled(String key)
-    {
-        return find(key, OptionValues::parseBoolean).orElse(false);
+        return option.storedKey(options()).isPresent();
     }
 
     <T> T get(TableOption<T> option)
@@ -59,20 +51,12 @@ final class Definition
 
     <T> Optional<T> find(TableOption<T> option)
     {
-        return Stream.concat(Stream.of(option.key()), option.fallbackKeys().stream())
-                .flatMap(key -> find(key, option.parser()).stream())
-                .findFirst();
+        return option.storedKey(options()).map(options()::get).flatMap(option.type()::tryParse);
     }
 
-    <T> Optional<T> find(String key, Function<String, T> parser)
+    void refuseIf(boolean condition, TableOption<?> option, String reason)
     {
-        try {
-            return Optional.ofNullable(options().get(key)).map(parser);
-        }
-        catch (IllegalArgumentException e) {
-            refuse(key, "has the invalid value '%s': %s".formatted(options().get(key), e.getMessage()));
-            return Optional.empty();
-        }
+        refuseIf(condition, option.key(), reason);
     }
 
     void refuseIf(boolean condition, String key, String reason)
@@ -84,7 +68,7 @@ final class Definition
 
     void refuse(String key, String reason)
     {
-        problems.add(KnownOptions.describe(key) + " " + reason);
+        problems.add(OptionTable.describe(key) + " " + reason);
     }
 
     void refuseColumn(String column, String reason)

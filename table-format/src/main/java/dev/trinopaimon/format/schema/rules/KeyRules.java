@@ -3,8 +3,10 @@ package dev.trinopaimon.format.schema.rules;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.options.IrrelevantOptions;
 import dev.trinopaimon.format.row.BucketHasher;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.DataField;
@@ -14,18 +16,17 @@ import dev.trinopaimon.format.type.ScalarType;
 import java.util.List;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static dev.trinopaimon.format.options.CoreOptions.BUCKET;
+import static dev.trinopaimon.format.options.CoreOptions.BUCKET_KEY;
+import static dev.trinopaimon.format.options.FileOptions.CLUSTERING_INCREMENTAL;
+import static dev.trinopaimon.format.options.RefusedOptions.DATA_EVOLUTION;
+import static dev.trinopaimon.format.options.RefusedOptions.ROW_TRACKING;
 
 /**
  * The rules for primary keys, partitions and buckets.
  */
 final class KeyRules
 {
-    private static final String BUCKET = CoreOptions.BUCKET.key();
-    private static final String BUCKET_KEY = CoreOptions.BUCKET_KEY.key();
-    private static final String ROW_TRACKING = "row-tracking.enabled";
-    private static final String DATA_EVOLUTION = "data-evolution.enabled";
-    private static final String INCREMENTAL_CLUSTERING = "clustering.incremental";
-
     private KeyRules() {}
 
     static void check(Definition table)
@@ -62,22 +63,22 @@ final class KeyRules
 
     private static void checkBuckets(Definition table)
     {
-        int buckets = table.get(CoreOptions.BUCKET);
+        int buckets = table.get(BUCKET);
         boolean keyed = table.schema().hasPrimaryKey();
         if (buckets == CoreOptions.DYNAMIC_BUCKET) {
             table.refuseIf(table.has(BUCKET_KEY), BUCKET_KEY, "needs a fixed number of buckets in 'bucket'");
-            table.refuseIf(!keyed && table.has(MergeRules.DELTA_COMMITS), MergeRules.DELTA_COMMITS, "needs a primary key or buckets");
+            table.refuseIf(!keyed && table.has(CompactionOptions.FULL_COMPACTION_DELTA_COMMITS), CompactionOptions.FULL_COMPACTION_DELTA_COMMITS, "needs a primary key or buckets");
             return;
         }
         table.refuseIf(buckets < 1 && !(keyed && buckets == CoreOptions.POSTPONE_BUCKET), BUCKET, keyed ? "must be positive, -1 or -2" : "must be positive or -1");
         boolean predatesBucketKeys = table.schema().version() == 1 && buckets == 1;
-        table.refuseIf(!keyed && !predatesBucketKeys && table.find(CoreOptions.BUCKET_KEY).orElse(ImmutableList.of()).isEmpty(), BUCKET, "needs 'bucket_key' in a table without a primary key");
+        table.refuseIf(!keyed && !predatesBucketKeys && table.find(BUCKET_KEY).orElse(ImmutableList.of()).isEmpty(), BUCKET, "needs 'bucket_key' in a table without a primary key");
     }
 
     private static void checkBucketKey(Definition table)
     {
         TableSchema schema = table.schema();
-        List<DataField> fields = table.find(CoreOptions.BUCKET_KEY).orElse(ImmutableList.of()).stream().flatMap(name -> schema.findField(name).stream()).collect(toImmutableList());
+        List<DataField> fields = table.find(BUCKET_KEY).orElse(ImmutableList.of()).stream().flatMap(name -> schema.findField(name).stream()).collect(toImmutableList());
         for (DataField field : fields) {
             table.refuseIf(!(field.type() instanceof ScalarType), BUCKET_KEY, "cannot include '%s', which is not of a scalar type".formatted(field.name()));
             table.refuseIf(schema.partitionKeys().contains(field.name()), BUCKET_KEY, "cannot include the partition column '%s'".formatted(field.name()));
@@ -86,7 +87,7 @@ final class KeyRules
         table.refuseIf(ImmutableSet.copyOf(fields).size() < fields.size(), BUCKET_KEY, "lists a column twice");
 
         List<DataField> hashed = fields.isEmpty() ? schema.keyFields() : fields;
-        if (table.get(CoreOptions.BUCKET) > 0 && !hashed.isEmpty() && hashed.stream().allMatch(field -> field.type() instanceof ScalarType)) {
+        if (table.get(BUCKET) > 0 && !hashed.isEmpty() && hashed.stream().allMatch(field -> field.type() instanceof ScalarType)) {
             try {
                 BucketHasher.create(table.get(CoreOptions.BUCKET_FUNCTION), hashed);
             }
@@ -99,24 +100,24 @@ final class KeyRules
     private static void checkAppendFeatures(Definition table)
     {
         boolean keyed = table.schema().hasPrimaryKey();
-        boolean bucketed = table.get(CoreOptions.BUCKET) != CoreOptions.DYNAMIC_BUCKET;
-        table.refuseIf(table.isEnabled(ROW_TRACKING) && (keyed || bucketed), ROW_TRACKING, "needs a table without a primary key and buckets");
-        table.refuseIf(table.isEnabled(DATA_EVOLUTION) && !table.isEnabled(ROW_TRACKING), DATA_EVOLUTION, "needs '%s'".formatted(ROW_TRACKING));
-        if (table.isEnabled(INCREMENTAL_CLUSTERING)) {
-            table.refuseIf(keyed, INCREMENTAL_CLUSTERING, "needs a table without a primary key");
-            table.refuseIf(table.isEnabled(DATA_EVOLUTION), INCREMENTAL_CLUSTERING, "cannot be combined with '%s'".formatted(DATA_EVOLUTION));
-            boolean ordered = table.find("bucket-append-ordered", OptionValues::parseBoolean).orElse(true);
-            table.refuseIf(bucketed && (ordered || table.get(CoreOptions.DELETION_VECTORS)), INCREMENTAL_CLUSTERING, "works with buckets only if 'bucket-append-ordered' is false and deletion vectors are off");
+        boolean bucketed = table.get(BUCKET) != CoreOptions.DYNAMIC_BUCKET;
+        table.refuseIf(table.get(ROW_TRACKING) && (keyed || bucketed), ROW_TRACKING, "needs a table without a primary key and buckets");
+        table.refuseIf(table.get(DATA_EVOLUTION) && !table.get(ROW_TRACKING), DATA_EVOLUTION, "needs '%s'".formatted(ROW_TRACKING.key()));
+        if (table.get(CLUSTERING_INCREMENTAL)) {
+            table.refuseIf(keyed, CLUSTERING_INCREMENTAL, "needs a table without a primary key");
+            table.refuseIf(table.get(DATA_EVOLUTION), CLUSTERING_INCREMENTAL, "cannot be combined with '%s'".formatted(DATA_EVOLUTION.key()));
+            boolean ordered = table.get(FileOptions.BUCKET_APPEND_ORDERED);
+            table.refuseIf(bucketed && (ordered || table.get(CoreOptions.DELETION_VECTORS)), CLUSTERING_INCREMENTAL, "works with buckets only if 'bucket-append-ordered' is false and deletion vectors are off");
         }
     }
 
     private static void checkManifestSort(Definition table)
     {
-        if (table.isEnabled("manifest-sort.enabled")) {
+        if (table.get(IrrelevantOptions.MANIFEST_SORT)) {
             List<String> partitionKeys = table.schema().partitionKeys();
-            table.refuseIf(partitionKeys.isEmpty() && !table.isEnabled(DATA_EVOLUTION), "manifest-sort.enabled", "needs a partitioned table");
-            String column = table.options().getOrDefault("manifest-sort.partition-field", "");
-            table.refuseIf(!column.isEmpty() && !partitionKeys.contains(column), "manifest-sort.partition-field", "must name a partition column");
+            table.refuseIf(partitionKeys.isEmpty() && !table.get(DATA_EVOLUTION), IrrelevantOptions.MANIFEST_SORT, "needs a partitioned table");
+            String column = table.find(IrrelevantOptions.MANIFEST_SORT_FIELD).orElse("");
+            table.refuseIf(!column.isEmpty() && !partitionKeys.contains(column), IrrelevantOptions.MANIFEST_SORT_FIELD, "must name a partition column");
         }
     }
 }

@@ -5,7 +5,10 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.IrrelevantOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.options.MergeOptions;
+import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.ScalarKind;
@@ -14,20 +17,18 @@ import dev.trinopaimon.format.type.ScalarType;
 import java.util.List;
 import java.util.Set;
 
+import static dev.trinopaimon.format.options.CompactionOptions.FULL_COMPACTION_DELTA_COMMITS;
+import static dev.trinopaimon.format.options.CoreOptions.CHANGELOG_PRODUCER;
+import static dev.trinopaimon.format.options.CoreOptions.SEQUENCE_FIELD;
+import static dev.trinopaimon.format.options.IrrelevantOptions.STREAMING_READ_OVERWRITE;
+import static dev.trinopaimon.format.options.RefusedOptions.SNAPSHOT_ORDERING;
+
 /**
  * The rules for how merge engines, sequence fields, changelogs and deletion vectors go together. Each merge engine
  * checks its own options.
  */
 final class MergeRules
 {
-    static final String DEFAULT_FUNCTION = "fields.default-aggregate-function";
-    static final String DELTA_COMMITS = "full-compaction.delta-commits";
-
-    private static final String PRODUCER = CoreOptions.CHANGELOG_PRODUCER.key();
-    private static final String SEQUENCE_FIELD = CoreOptions.SEQUENCE_FIELD.key();
-    private static final String READ_OVERWRITE = "streaming-read-overwrite";
-    private static final String SNAPSHOT_ORDERING = "sequence.snapshot-ordering";
-    private static final String TIME_FIELD = "record-level.time-field";
     private static final Set<ScalarKind> TIME_FIELD_KINDS = Sets.immutableEnumSet(ScalarKind.INT, ScalarKind.BIGINT, ScalarKind.TIMESTAMP, ScalarKind.TIMESTAMP_LTZ);
 
     private MergeRules() {}
@@ -36,21 +37,21 @@ final class MergeRules
     {
         checkChangelog(table);
         checkSequenceFields(table);
-        for (String key : ImmutableList.of(READ_OVERWRITE, SNAPSHOT_ORDERING, "table-read.sequence-number.enabled")) {
-            table.refuseIf(table.isEnabled(key) && !table.schema().hasPrimaryKey(), key, "needs a primary key");
+        for (TableOption<Boolean> option : ImmutableList.of(STREAMING_READ_OVERWRITE, SNAPSHOT_ORDERING, IrrelevantOptions.AUDIT_LOG_SEQUENCE)) {
+            table.refuseIf(table.get(option) && !table.schema().hasPrimaryKey(), option, "needs a primary key");
         }
-        checkColumnKind(table, TIME_FIELD, TIME_FIELD_KINDS, "an integer, bigint or timestamp");
-        checkColumnKind(table, "rowkind.field", Sets.immutableEnumSet(ScalarKind.CHAR, ScalarKind.VARCHAR), "a varchar");
+        checkColumnKind(table, IrrelevantOptions.RECORD_TIME_FIELD, TIME_FIELD_KINDS, "an integer, bigint or timestamp");
+        checkColumnKind(table, WriteOptions.ROW_KIND_FIELD, Sets.immutableEnumSet(ScalarKind.CHAR, ScalarKind.VARCHAR), "a varchar");
     }
 
     private static void checkChangelog(Definition table)
     {
-        ChangelogProducer producer = table.get(CoreOptions.CHANGELOG_PRODUCER);
+        ChangelogProducer producer = table.get(CHANGELOG_PRODUCER);
         boolean firstRow = table.get(CoreOptions.MERGE_ENGINE) == MergeEngineType.FIRST_ROW;
-        table.refuseIf(producer != ChangelogProducer.NONE && !table.schema().hasPrimaryKey(), PRODUCER, "needs a primary key");
-        table.refuseIf(firstRow && producer != ChangelogProducer.NONE && producer != ChangelogProducer.LOOKUP, PRODUCER, "must be 'none' or 'lookup' with the first-row merge engine");
-        table.refuseIf(producer == ChangelogProducer.LOOKUP && table.has(DELTA_COMMITS), DELTA_COMMITS, "cannot be combined with the 'lookup' changelog producer");
-        table.refuseIf((producer == ChangelogProducer.LOOKUP || producer == ChangelogProducer.FULL_COMPACTION) && table.isEnabled(READ_OVERWRITE), READ_OVERWRITE, "needs the changelog producer 'none' or 'input'");
+        table.refuseIf(producer != ChangelogProducer.NONE && !table.schema().hasPrimaryKey(), CHANGELOG_PRODUCER, "needs a primary key");
+        table.refuseIf(firstRow && producer != ChangelogProducer.NONE && producer != ChangelogProducer.LOOKUP, CHANGELOG_PRODUCER, "must be 'none' or 'lookup' with the first-row merge engine");
+        table.refuseIf(producer == ChangelogProducer.LOOKUP && table.has(FULL_COMPACTION_DELTA_COMMITS), FULL_COMPACTION_DELTA_COMMITS, "cannot be combined with the 'lookup' changelog producer");
+        table.refuseIf((producer == ChangelogProducer.LOOKUP || producer == ChangelogProducer.FULL_COMPACTION) && table.get(STREAMING_READ_OVERWRITE), STREAMING_READ_OVERWRITE, "needs the changelog producer 'none' or 'input'");
         if (table.get(CoreOptions.DELETION_VECTORS)) {
             table.refuseIf(producer == ChangelogProducer.FULL_COMPACTION, CoreOptions.DELETION_VECTORS.key(), "cannot be combined with the 'full-compaction' changelog producer");
             table.refuseIf(firstRow, CoreOptions.DELETION_VECTORS.key(), "cannot be combined with the first-row merge engine");
@@ -60,8 +61,8 @@ final class MergeRules
     private static void checkSequenceFields(Definition table)
     {
         TableSchema schema = table.schema();
-        List<String> columns = table.get(CoreOptions.SEQUENCE_FIELD);
-        table.refuseIf(table.isEnabled(SNAPSHOT_ORDERING) && (!columns.isEmpty() || !table.get(WriteOptions.WRITE_ONLY)), SNAPSHOT_ORDERING, "needs 'write_only' and no 'sequence_field'");
+        List<String> columns = table.get(SEQUENCE_FIELD);
+        table.refuseIf(table.get(SNAPSHOT_ORDERING) && (!columns.isEmpty() || !table.get(WriteOptions.WRITE_ONLY)), SNAPSHOT_ORDERING, "needs 'write_only' and no 'sequence_field'");
         if (columns.isEmpty()) {
             return;
         }
@@ -69,20 +70,16 @@ final class MergeRules
         table.refuseIf(table.get(CoreOptions.MERGE_ENGINE) == MergeEngineType.FIRST_ROW, SEQUENCE_FIELD, "cannot be combined with the first-row merge engine");
         table.refuseIf(schema.hasPrimaryKey() && !schema.primaryKeys().containsAll(schema.partitionKeys()), SEQUENCE_FIELD, "needs a primary key that includes all partition columns");
         for (String column : columns) {
-            table.refuseIf(table.has(functionKey(column)), functionKey(column), "cannot aggregate a sequence field");
+            TableOption<String> function = MergeOptions.AGGREGATE_FUNCTION.forColumn(column);
+            table.refuseIf(table.has(function), function, "cannot aggregate a sequence field");
         }
     }
 
-    private static void checkColumnKind(Definition table, String key, Set<ScalarKind> kinds, String expected)
+    private static void checkColumnKind(Definition table, TableOption<String> option, Set<ScalarKind> kinds, String expected)
     {
-        if (table.has(key)) {
-            boolean suits = table.schema().findField(table.options().get(key)).filter(field -> field.type() instanceof ScalarType type && kinds.contains(type.kind())).isPresent();
-            table.refuseIf(!suits, key, "must name %s column".formatted(expected));
+        if (table.has(option)) {
+            boolean suits = table.find(option).flatMap(table.schema()::findField).filter(field -> field.type() instanceof ScalarType type && kinds.contains(type.kind())).isPresent();
+            table.refuseIf(!suits, option, "must name %s column".formatted(expected));
         }
-    }
-
-    private static String functionKey(String column)
-    {
-        return "fields.%s.aggregate-function".formatted(column);
     }
 }
