@@ -14,6 +14,7 @@ import dev.trinopaimon.reader.file.FileRead;
 import dev.trinopaimon.writer.bucket.WriterFiles;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.file.Cleanup;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.predicate.TupleDomain;
 
@@ -106,7 +107,7 @@ public final class AppendConsolidation
             FileRead read = FileRead.wholeFile(file, table.schema().fields(), TupleDomain.all());
             Pages.drain(DataFiles.open(table, bucket, LiveFile.of(file), read, ReadContext.unaccounted()), writer::write);
         }
-        afterSuccess.add(() -> RollingFileWriter.deleteQuietly(table, bucket, inputs));
+        afterSuccess.add(() -> Cleanup.deleteQuietly(table, bucket, inputs));
         return Stream.concat(added.stream().filter(tiny.negate()), writer.finish().stream()).collect(toImmutableList());
     }
 }

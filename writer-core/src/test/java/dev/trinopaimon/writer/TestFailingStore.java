@@ -2,6 +2,7 @@ package dev.trinopaimon.writer;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterators;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadMetrics;
@@ -170,8 +171,7 @@ final class TestFailingStore
     private static long scan(Table table, TupleDomain<Integer> filter)
     {
         AtomicLong rows = new AtomicLong();
-        new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), new ReadMetrics())
-                .plan(new TableScan.Source(table, table.snapshots().latest()))
+        Iterators.concat(new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), new ReadMetrics()).plan(new TableScan.Source(table, table.snapshots().latest())))
                 .forEachRemaining(planned -> Pages.drain(
                         planned.task().open(table, table.schema().fields(), filter, ReadContext.unaccounted().withSmallFileBytes(0)),
                         page -> rows.addAndGet(page.getPositionCount())));

@@ -129,7 +129,7 @@ public final class TableClustering
         long totalBytes = picks.stream().mapToLong(Pick::bytes).sum();
         ImmutableList.Builder<Unit> units = ImmutableList.builder();
         for (Pick pick : picks) {
-            List<LiveFile> files = Lists.transform(pick.inputs().files(), file -> new LiveFile(file.meta().withoutStats(), file.deletions()));
+            List<LiveFile> files = LiveFile.withoutStats(pick.inputs().files());
             units.add(new Unit(pick, Share.cut(table, pick.bytes(), totalBytes, parallelism, Integer.MAX_VALUE).stream()
                     .map(share -> new ClusterTask(pick.inputs().bucket(), files, order, share).toJson())
                     .collect(toImmutableList())));

@@ -1,6 +1,5 @@
 package dev.trinopaimon.maintenance.compaction;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.format.Table;
@@ -8,6 +7,7 @@ import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.reader.merge.RowEquality;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
@@ -18,15 +18,10 @@ import io.trino.spi.type.Type;
 import it.unimi.dsi.fastutil.bytes.ByteArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 
-import java.lang.invoke.MethodHandle;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.trino.spi.function.InvocationConvention.InvocationArgumentConvention.BLOCK_POSITION;
-import static io.trino.spi.function.InvocationConvention.InvocationReturnConvention.FAIL_ON_NULL;
-import static io.trino.spi.function.InvocationConvention.simpleConvention;
 
 /**
  * Turns pairs of a key's previous and present record into changelog records: +I for a new row, -D with the previous
@@ -40,11 +35,9 @@ final class ChangelogBatch
     private final boolean skipsDeletes;
     private final boolean skipsUpdateBefore;
     private final boolean skipsUnchanged;
-    private final List<ComparedColumn> comparedColumns;
+    private final RowEquality equality;
     private final IntArrayList beforeRows = new IntArrayList();
     private final IntArrayList afterRows = new IntArrayList();
-
-    private record ComparedColumn(int channel, MethodHandle identical) {}
 
     ChangelogBatch(Table table)
     {
@@ -54,10 +47,7 @@ final class ChangelogBatch
         this.skipsDeletes = table.options().get(CompactionOptions.CHANGELOG_IGNORE_DELETE);
         this.skipsUpdateBefore = table.options().get(CompactionOptions.CHANGELOG_IGNORE_UPDATE_BEFORE);
         this.skipsUnchanged = table.options().get(CompactionOptions.ROW_DEDUPLICATE);
-        this.comparedColumns = IntStream.range(0, fields.size())
-                .filter(channel -> skipsUnchanged && !ignored.contains(fields.get(channel).name()))
-                .mapToObj(channel -> new ComparedColumn(channel, StorageTypes.TYPE_OPERATORS.getIdenticalOperator(types.get(channel), simpleConvention(FAIL_ON_NULL, BLOCK_POSITION, BLOCK_POSITION))))
-                .collect(toImmutableList());
+        this.equality = new RowEquality(fields, fields.stream().filter(field -> skipsUnchanged && !ignored.contains(field.name())).collect(toImmutableList()));
     }
 
     /**
@@ -83,7 +73,7 @@ final class ChangelogBatch
             int afterRow = afterRows.getInt(key);
             boolean existed = beforeRow != NO_ROW;
             boolean exists = afterRow != NO_ROW && !RowKind.isRetraction(TinyintType.TINYINT.getByte(after.orElseThrow().getBlock(types.size()), afterRow));
-            if (existed && exists && skipsUnchanged && isUnchanged(before.orElseThrow(), beforeRow, after.orElseThrow(), afterRow)) {
+            if (existed && exists && skipsUnchanged && equality.identical(before.orElseThrow()::getBlock, beforeRow, after.orElseThrow()::getBlock, afterRow)) {
                 continue;
             }
             if (existed && !(exists ? skipsUpdateBefore : skipsDeletes)) {
@@ -120,21 +110,5 @@ final class ChangelogBatch
         builder.appendBlockRange(first, 0, first.getPositionCount());
         builder.appendBlockRange(second, 0, second.getPositionCount());
         return builder.build();
-    }
-
-    private boolean isUnchanged(SourcePage before, int beforeRow, SourcePage after, int afterRow)
-    {
-        try {
-            for (ComparedColumn column : comparedColumns) {
-                if (!(boolean) column.identical().invokeExact(before.getBlock(column.channel()), beforeRow, after.getBlock(column.channel()), afterRow)) {
-                    return false;
-                }
-            }
-            return true;
-        }
-        catch (Throwable e) {
-            Throwables.throwIfUnchecked(e);
-            throw new IllegalStateException(e);
-        }
     }
 }

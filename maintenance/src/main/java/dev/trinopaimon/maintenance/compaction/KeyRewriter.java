@@ -1,7 +1,6 @@
 package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
@@ -10,18 +9,11 @@ import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.options.CompactionOptions;
-import dev.trinopaimon.format.row.RowCodec;
-import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.KeyRanges;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.reader.merge.Sections;
 import dev.trinopaimon.writer.file.RollingFileWriter;
-import io.trino.spi.predicate.Domain;
-import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
-import io.trino.spi.predicate.ValueSet;
-import io.trino.spi.type.Type;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -124,23 +116,7 @@ final class KeyRewriter
         }
         Merger trackingMerger = ChangeTracker.merger(table, rewrite);
         ChangeTracker tracker = new ChangeTracker(trackingMerger.layout(), task, rewrite, output);
-        return trackingMerger.merge(task.bucket(), ImmutableList.copyOf(Iterables.concat(files, rewrite.deeper())), rewrite.range(), inputKeys(), tracker, context);
-    }
-
-    /**
-     * Lets the deeper files skip what lies outside the inputs.
-     */
-    private TupleDomain<Integer> inputKeys()
-    {
-        RowCodec codec = KeyRange.boundCodec(table);
-        DataField field = codec.fields().getFirst();
-        Type type = field.storageType();
-        if (rewrite.deeper().isEmpty() || !KeyRanges.allowsRanges(table, rewrite.inputs())) {
-            return TupleDomain.all();
-        }
-        List<Range> ranges = rewrite.inputs().stream()
-                .map(file -> Range.range(type, codec.value(file.meta().minKey(), 0).orElseThrow(), true, codec.value(file.meta().maxKey(), 0).orElseThrow(), true))
-                .toList();
-        return TupleDomain.withColumnDomains(ImmutableMap.of(field.id(), Domain.create(ValueSet.ofRanges(ranges), false)));
+        TupleDomain<Integer> inputKeys = rewrite.deeper().isEmpty() ? TupleDomain.all() : KeyRanges.covering(table, rewrite.inputs());
+        return trackingMerger.merge(task.bucket(), ImmutableList.copyOf(Iterables.concat(files, rewrite.deeper())), rewrite.range(), inputKeys, tracker, context);
     }
 }

@@ -8,7 +8,6 @@ import dev.trinopaimon.reader.merge.KeyRange;
 import java.util.List;
 import java.util.function.Predicate;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -21,8 +20,8 @@ public record Rewrite(List<LiveFile> inputs, List<LiveFile> deeper, KeyRange ran
 {
     public Rewrite
     {
-        inputs = withoutStats(inputs);
-        deeper = withoutStats(deeper);
+        inputs = LiveFile.withoutStats(inputs);
+        deeper = LiveFile.withoutStats(deeper);
         requireNonNull(range, "range is null");
     }
 
@@ -35,10 +34,5 @@ public record Rewrite(List<LiveFile> inputs, List<LiveFile> deeper, KeyRange ran
     {
         Predicate<LiveFile> overlaps = file -> part.overlaps(table, file.meta());
         return new Rewrite(inputs.stream().filter(overlaps).toList(), deeper.stream().filter(overlaps).toList(), part, writesData, writesChangelog);
-    }
-
-    private static List<LiveFile> withoutStats(List<LiveFile> files)
-    {
-        return files.stream().map(file -> new LiveFile(file.meta().withoutStats(), file.deletions())).collect(toImmutableList());
     }
 }

@@ -94,6 +94,6 @@ record SmallFilePicker(boolean ordered, long targetSize, long smallSize, int min
             return false;
         }
         long rows = file.meta().rowCount();
-        return strategy == Strategy.FULL || file.deletions().orElseThrow().vector().cardinality().orElse(rows) > rows * deleteRatioThreshold;
+        return strategy == Strategy.FULL || file.deletedRows().orElse(rows) > rows * deleteRatioThreshold;
     }
 }

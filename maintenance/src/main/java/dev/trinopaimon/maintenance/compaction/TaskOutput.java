@@ -9,12 +9,10 @@ import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.file.Cleanup;
 import dev.trinopaimon.writer.file.RollingFileWriter;
-import io.airlift.log.Logger;
-import io.trino.filesystem.Location;
 import io.trino.spi.Page;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,8 +24,6 @@ import java.util.Optional;
  */
 final class TaskOutput
 {
-    private static final Logger log = Logger.get(TaskOutput.class);
-
     private final Table table;
     private final BucketId bucket;
     private final int level;
@@ -102,7 +98,7 @@ final class TaskOutput
         data.abort();
         changelog.ifPresent(RollingFileWriter::abort);
         deleteScratch();
-        vectorFile.ifPresent(this::deleteQuietly);
+        vectorFile.ifPresent(file -> Cleanup.deleteQuietly(table, ImmutableList.of(table.dataPaths().indexFile(bucket, file))));
         vectorFile = Optional.empty();
     }
 
@@ -112,17 +108,6 @@ final class TaskOutput
                 + changelog.map(RollingFileWriter::retainedBytes).orElse(0L)
                 + (scratch.isEmpty() ? 0 : scratch.getLast().retainedBytes())
                 + vectors.values().stream().mapToLong(DeletionVector::retainedSizeInBytes).sum();
-    }
-
-    private void deleteQuietly(IndexFileMeta file)
-    {
-        Location location = table.dataPaths().indexFile(bucket, file);
-        try {
-            table.fileSystem().deleteFile(location);
-        }
-        catch (IOException e) {
-            log.warn(e, "Cannot delete the unused file %s of table %s", location, table.name());
-        }
     }
 
     private void deleteScratch()

@@ -67,8 +67,7 @@ public record BucketFigures(
 
     private static long deletedRows(Table table, LiveFile file)
     {
-        // Only vectors from before Paimon 1.0 have to be read
-        return file.deletions().map(deletions -> deletions.vector().cardinality().orElseGet(() -> DeletionVectorFiles.read(table, deletions).cardinality())).orElse(0L);
+        return file.deletedRows().orElseGet(() -> DeletionVectorFiles.read(table, file.deletions().orElseThrow()).cardinality());
     }
 
     private static int mergeableSmallFiles(List<DataFileMeta> files, long smallSize, boolean onlyNeighbors)

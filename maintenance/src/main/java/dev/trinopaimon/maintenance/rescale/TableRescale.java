@@ -146,7 +146,7 @@ public final class TableRescale
     private List<String> planJobs(Collection<BucketFiles> group, int stride, long totalBytes, int parallelism)
     {
         List<BucketFiles> sources = group.stream()
-                .map(source -> new BucketFiles(source.bucket(), source.totalBuckets(), Lists.transform(source.files(), file -> new LiveFile(file.meta().withoutStats(), file.deletions()))))
+                .map(source -> new BucketFiles(source.bucket(), source.totalBuckets(), LiveFile.withoutStats(source.files())))
                 .collect(toImmutableList());
         long bytes = sources.stream().mapToLong(source -> Levels.totalSize(source.files())).sum();
         return Share.cut(table, bytes, totalBytes, parallelism, bucketCount / stride).stream()

@@ -2,6 +2,7 @@ package dev.trinopaimon.product.guarantees;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterators;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
@@ -219,8 +220,7 @@ final class DamageTrial
         List<DataField> fields = table.schema().fields().stream().filter(field -> StorageTypes.findOpaque(field.type()).isEmpty()).toList();
         List<List<Object>> rows = new ArrayList<>();
         ReadContext context = ReadContext.unaccounted();
-        new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), context.metrics())
-                .plan(new TableScan.Source(table, snapshot))
+        Iterators.concat(new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), context.metrics()).plan(new TableScan.Source(table, snapshot)))
                 .forEachRemaining(planned -> Pages.drain(planned.task().open(table, fields, filter, context), page -> rows.addAll(BlockValues.toRows(StorageTypes.of(fields), page))));
         return TextRows.of(rows);
     }

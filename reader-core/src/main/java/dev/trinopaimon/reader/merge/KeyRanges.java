@@ -1,15 +1,21 @@
 package dev.trinopaimon.reader.merge;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.files.blocks.LeadingBits;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.EpochTime;
 import dev.trinopaimon.format.type.ScalarType;
 import io.airlift.slice.Slice;
+import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.Range;
+import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.Type;
 
 import java.util.Arrays;
@@ -19,6 +25,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.airlift.slice.Slices.wrappedBuffer;
 import static java.util.Comparator.comparingLong;
@@ -66,6 +73,22 @@ public final class KeyRanges
             rowsBefore += rows;
         }
         return ranges.add(new KeyRange(low, Optional.empty())).build();
+    }
+
+    /**
+     * A filter on the first key column that every key of the files passes. It lets other files skip the keys outside them.
+     */
+    public static TupleDomain<Integer> covering(Table table, List<LiveFile> files)
+    {
+        if (!allowsRanges(table, files)) {
+            return TupleDomain.all();
+        }
+        RowCodec codec = KeyRange.boundCodec(table);
+        DataField field = codec.fields().getFirst();
+        List<Range> ranges = files.stream()
+                .map(file -> Range.range(field.storageType(), codec.value(file.meta().minKey(), 0).orElseThrow(), true, codec.value(file.meta().maxKey(), 0).orElseThrow(), true))
+                .collect(toImmutableList());
+        return TupleDomain.withColumnDomains(ImmutableMap.of(field.id(), Domain.create(ValueSet.ofRanges(ranges), false)));
     }
 
     /**

@@ -66,7 +66,12 @@ public final class Sections
 
     public static boolean overlap(RowCodec keys, DataFileMeta left, DataFileMeta right)
     {
-        return keys.compare(left.minKey(), right.maxKey()) <= 0 && keys.compare(right.minKey(), left.maxKey()) <= 0;
+        return overlap(keys, left, right.minKey(), right.maxKey());
+    }
+
+    public static boolean overlap(RowCodec keys, DataFileMeta file, BinaryRow firstKey, BinaryRow lastKey)
+    {
+        return keys.compare(file.minKey(), lastKey) <= 0 && keys.compare(firstKey, file.maxKey()) <= 0;
     }
 
     private static List<LiveFile> byMinKey(RowCodec keys, List<LiveFile> files)

@@ -1,6 +1,5 @@
 package dev.trinopaimon.reader.scan;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
@@ -71,7 +70,7 @@ public final class ChangePlanner
     public Stream<ChangeTask> auditLog(Snapshot snapshot)
     {
         return checked(manifests.buckets(snapshot)).stream().flatMap(bucket -> table.schema().hasPrimaryKey()
-                ? Sections.of(table, bucket.files()).stream().map(files -> new ChangeTask(ChangeTask.Method.MERGED, bucket.bucket(), ImmutableList.of(), files, snapshot.id()))
+                ? Sections.of(table, bucket.files()).stream().map(files -> new ChangeTask.MergedRecords(bucket.bucket(), files, snapshot.id()))
                 : bucket.files().stream().map(file -> stored(bucket.bucket(), file, snapshot)));
     }
 
@@ -104,7 +103,7 @@ public final class ChangePlanner
         // As in Paimon, a file that both ends have is not read, even if its deletion vector has changed
         Set<DataFileMeta> common = Sets.intersection(metas(before), metas(after));
         return Sections.of(table, Sets.union(before, after).stream().filter(file -> !common.contains(file.meta())).collect(toImmutableList())).stream()
-                .map(section -> new ChangeTask(ChangeTask.Method.DIFF, bucket, among(section, before), among(section, after), end.id()));
+                .map(section -> new ChangeTask.SnapshotDiff(bucket, among(section, before), among(section, after), end.id()));
     }
 
     private Stream<ChangeTask> addedFiles(Snapshot snapshot, ManifestListRef list)
@@ -122,7 +121,7 @@ public final class ChangePlanner
         if (file.meta().fileName().startsWith(SHARED_CHANGELOG_PREFIX)) {
             throw TableErrors.unsupported(table.name(), "read the changelog of", "file %s was packed by 'precommit-compact'".formatted(file.meta().fileName()));
         }
-        return new ChangeTask(ChangeTask.Method.STORED, bucket, ImmutableList.of(), ImmutableList.of(file), snapshot.id());
+        return new ChangeTask.StoredRecords(bucket, file, snapshot.id());
     }
 
     /**

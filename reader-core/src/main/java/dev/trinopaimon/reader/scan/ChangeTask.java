@@ -1,6 +1,9 @@
 package dev.trinopaimon.reader.scan;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.ProjectedPage;
 import dev.trinopaimon.files.io.ReadContext;
@@ -20,63 +23,94 @@ import io.trino.spi.type.TinyintType;
 
 import java.util.List;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
-import static com.google.common.collect.Iterables.getOnlyElement;
-
 /**
- * Work for one thread that gives records with their row kinds.
- *
- * @param before the files that {@code after} is compared with; only for {@link Method#DIFF}
+ * The part of an incremental read or an audit log that one thread reads. It gives records with their row kinds.
  */
-public record ChangeTask(Method method, BucketId bucket, List<LiveFile> before, List<LiveFile> after, long snapshotId)
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+@JsonSubTypes({@JsonSubTypes.Type(ChangeTask.StoredRecords.class), @JsonSubTypes.Type(ChangeTask.MergedRecords.class), @JsonSubTypes.Type(ChangeTask.SnapshotDiff.class)})
+public sealed interface ChangeTask
 {
-    public enum Method
-    {
-        /**
-         * The records of one file as they are.
-         */
-        STORED,
-        /**
-         * One record per key, deletes too.
-         */
-        MERGED,
-        DIFF,
-    }
+    List<LiveFile> files();
 
-    public ChangeTask
-    {
-        before = withoutStats(before);
-        after = withoutStats(after);
-    }
+    long snapshotId();
 
     /**
      * Pages have the fields, then the row kind.
      */
-    public PageReader open(Table table, List<DataField> fields, ReadContext context)
-    {
-        return switch (method) {
-            case STORED -> stored(table, fields, context);
-            case MERGED -> new Merger(table, fields).sortedRecords(bucket, after, KeyRange.ALL, false, context)
-                    .map(page -> new ProjectedPage(page, fields.size() + 1, channel -> page.getBlock(channel < fields.size() ? channel : page.getChannelCount() - 1)));
-            case DIFF -> new DiffReader(table, this, fields, context);
-        };
-    }
+    PageReader open(Table table, List<DataField> fields, ReadContext context);
 
-    private PageReader stored(Table table, List<DataField> fields, ReadContext context)
+    /**
+     * The records of one file, as they are stored.
+     */
+    record StoredRecords(BucketId bucket, LiveFile file, long snapshotId)
+            implements ChangeTask
     {
-        LiveFile file = getOnlyElement(after);
-        if (table.schema().hasPrimaryKey()) {
-            List<DataField> withKind = ImmutableList.<DataField>builder().addAll(fields).add(SystemFields.VALUE_KIND).build();
-            return DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), withKind, TupleDomain.all()), context);
+        public StoredRecords
+        {
+            file = file.withoutStats();
         }
-        return DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), fields, TupleDomain.all()), context)
-                .map(page -> new ProjectedPage(page, fields.size() + 1, channel -> channel < fields.size()
-                        ? page.getBlock(channel)
-                        : RunLengthEncodedBlock.create(TinyintType.TINYINT, (long) RowKind.INSERT, page.getPositionCount())));
+
+        @Override
+        public List<LiveFile> files()
+        {
+            return ImmutableList.of(file);
+        }
+
+        @Override
+        public PageReader open(Table table, List<DataField> fields, ReadContext context)
+        {
+            if (table.schema().hasPrimaryKey()) {
+                List<DataField> withKind = ImmutableList.<DataField>builder().addAll(fields).add(SystemFields.VALUE_KIND).build();
+                return DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), withKind, TupleDomain.all()), context);
+            }
+            return DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), fields, TupleDomain.all()), context)
+                    .map(page -> new ProjectedPage(page, fields.size() + 1, channel -> channel < fields.size()
+                            ? page.getBlock(channel)
+                            : RunLengthEncodedBlock.create(TinyintType.TINYINT, (long) RowKind.INSERT, page.getPositionCount())));
+        }
     }
 
-    private static List<LiveFile> withoutStats(List<LiveFile> files)
+    /**
+     * One merged record for each key of a section, including the keys that are deleted.
+     */
+    record MergedRecords(BucketId bucket, List<LiveFile> files, long snapshotId)
+            implements ChangeTask
     {
-        return files.stream().map(file -> new LiveFile(file.meta().withoutStats(), file.deletions())).collect(toImmutableList());
+        public MergedRecords
+        {
+            files = LiveFile.withoutStats(files);
+        }
+
+        @Override
+        public PageReader open(Table table, List<DataField> fields, ReadContext context)
+        {
+            return new Merger(table, fields).sortedRecords(bucket, files, KeyRange.ALL, false, context)
+                    .map(page -> new ProjectedPage(page, fields.size() + 1, channel -> page.getBlock(channel < fields.size() ? channel : page.getChannelCount() - 1)));
+        }
+    }
+
+    /**
+     * The keys of a section whose rows differ between two snapshots.
+     */
+    record SnapshotDiff(BucketId bucket, List<LiveFile> before, List<LiveFile> after, long snapshotId)
+            implements ChangeTask
+    {
+        public SnapshotDiff
+        {
+            before = LiveFile.withoutStats(before);
+            after = LiveFile.withoutStats(after);
+        }
+
+        @Override
+        public List<LiveFile> files()
+        {
+            return ImmutableList.copyOf(Iterables.concat(before, after));
+        }
+
+        @Override
+        public PageReader open(Table table, List<DataField> fields, ReadContext context)
+        {
+            return new DiffReader(table, this, fields, context);
+        }
     }
 }

@@ -1,6 +1,5 @@
 package dev.trinopaimon.reader.scan;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.files.blocks.PageReader;
@@ -14,20 +13,17 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;
+import dev.trinopaimon.reader.merge.RowEquality;
 import io.trino.spi.Page;
 import io.trino.spi.PageBuilder;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.type.Type;
 
-import java.lang.invoke.MethodHandle;
 import java.util.List;
 import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.trino.spi.function.InvocationConvention.InvocationArgumentConvention.BLOCK_POSITION;
-import static io.trino.spi.function.InvocationConvention.InvocationReturnConvention.FAIL_ON_NULL;
-import static io.trino.spi.function.InvocationConvention.simpleConvention;
 import static io.trino.spi.type.TinyintType.TINYINT;
 
 /**
@@ -41,12 +37,12 @@ final class DiffReader
     private final int[] wantedChannels;
     private final int[] keyChannels;
     private final List<ValueOrder> keyOrders;
-    private final List<MethodHandle> identical;
+    private final RowEquality equality;
     private final PageBuilder output;
     private final Side before;
     private final Side after;
 
-    DiffReader(Table table, ChangeTask task, List<DataField> wanted, ReadContext context)
+    DiffReader(Table table, ChangeTask.SnapshotDiff task, List<DataField> wanted, ReadContext context)
     {
         // A row has changed if any column has, whichever are asked for
         List<DataField> compared = table.schema().fields().stream().filter(field -> StorageTypes.findOpaque(field.type()).isEmpty()).collect(toImmutableList());
@@ -54,9 +50,7 @@ final class DiffReader
         this.wantedChannels = merger.layout().channelsOf(wanted);
         this.keyChannels = merger.layout().channelsOf(table.schema().keyFields());
         this.keyOrders = table.schema().keyFields().stream().map(field -> ValueOrder.of(field.storageType())).collect(toImmutableList());
-        this.identical = compared.stream()
-                .map(field -> StorageTypes.TYPE_OPERATORS.getIdenticalOperator(field.storageType(), simpleConvention(FAIL_ON_NULL, BLOCK_POSITION, BLOCK_POSITION)))
-                .collect(toImmutableList());
+        this.equality = new RowEquality(compared, compared);
         this.output = new PageBuilder(ImmutableList.<Type>builder().addAll(Lists.transform(wanted, DataField::storageType)).add(TINYINT).build());
         this.before = new Side(merger, task.bucket(), task.before(), context);
         this.after = new Side(merger, task.bucket(), task.after(), context);
@@ -117,17 +111,7 @@ final class DiffReader
 
     private boolean isUnchanged()
     {
-        try {
-            boolean same = RowKind.isRetraction(before.kind()) == RowKind.isRetraction(after.kind());
-            for (int channel = 0; same && channel < identical.size(); channel++) {
-                same = (boolean) identical.get(channel).invokeExact(before.page.getBlock(channel), before.position, after.page.getBlock(channel), after.position);
-            }
-            return same;
-        }
-        catch (Throwable e) {
-            Throwables.throwIfUnchecked(e);
-            throw new IllegalStateException(e);
-        }
+        return RowKind.isRetraction(before.kind()) == RowKind.isRetraction(after.kind()) && equality.identical(before.page::getBlock, before.position, after.page::getBlock, after.position);
     }
 
     private void append(Side side, byte kind)

@@ -1,12 +1,16 @@
 package dev.trinopaimon.reader.scan;
 
-import com.google.common.base.Throwables;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Lists;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
+import com.google.common.util.concurrent.Futures;
 import dev.trinopaimon.files.io.ReadCounter;
 import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.manifest.FileKind;
+import dev.trinopaimon.format.manifest.IndexManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestFileMeta;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
@@ -17,14 +21,15 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import io.trino.spi.predicate.Domain;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
@@ -34,8 +39,6 @@ import static java.util.Objects.requireNonNull;
  */
 public final class ManifestScan
 {
-    private static final int PARALLEL_READS = 8;
-
     private final Table table;
     private final ScanFilter filter;
     private final Executor executor;
@@ -52,31 +55,55 @@ public final class ManifestScan
 
     public List<BucketFiles> buckets(Snapshot snapshot)
     {
-        List<ManifestEntry> live = entries(snapshot);
-        boolean hasDeletionVectors = !live.isEmpty() && table.options().get(CoreOptions.DELETION_VECTORS);
-        return SnapshotFiles.byBucket(table, live, hasDeletionVectors ? table.manifests().cachedIndexEntries(snapshot) : ImmutableList.of());
+        return Streams.stream(bucketBatches(snapshot)).flatMap(List::stream).collect(toImmutableList());
     }
 
     public List<ManifestEntry> entries(Snapshot snapshot)
     {
+        return Streams.stream(entryBatches(snapshot)).flatMap(List::stream).collect(toImmutableList());
+    }
+
+    /**
+     * Each batch holds whole partitions, and costs the reading of a few manifests.
+     */
+    Iterator<List<BucketFiles>> bucketBatches(Snapshot snapshot)
+    {
+        Supplier<List<IndexManifestEntry>> indexes = Suppliers.memoize(() -> table.options().get(CoreOptions.DELETION_VECTORS) ? table.manifests().cachedIndexEntries(snapshot) : ImmutableList.of());
+        return Iterators.transform(entryBatches(snapshot), live -> live.isEmpty() ? ImmutableList.of() : SnapshotFiles.byBucket(table, live, indexes.get()));
+    }
+
+    private Iterator<List<ManifestEntry>> entryBatches(Snapshot snapshot)
+    {
         ReadSupport.check(table, snapshot);
         if (filter.domains().isNone()) {
-            return ImmutableList.of();
+            return Collections.emptyIterator();
         }
-        List<ManifestFileMeta> all = table.manifests().cachedDataManifests(snapshot);
-        List<ManifestFileMeta> manifests = all.stream().filter(this::mayMatch).collect(toImmutableList());
-        metrics.add(ReadCounter.MANIFESTS_READ, manifests.size());
-        metrics.add(ReadCounter.MANIFESTS_SKIPPED, all.size() - manifests.size());
-
+        List<ManifestFileMeta> manifests = new ArrayList<>();
+        for (ManifestFileMeta manifest : table.manifests().cachedDataManifests(snapshot)) {
+            if (mayMatch(manifest)) {
+                manifests.add(manifest);
+            }
+            else {
+                metrics.add(ReadCounter.MANIFESTS_SKIPPED, 1);
+                metrics.add(ReadCounter.FILES_SKIPPED, manifest.addedFiles() - manifest.deletedFiles());
+            }
+        }
         BucketFilter buckets = new BucketFilter(table, filter.domains());
+        return new PartitionBatches(table.name(), table.partitionCodec(), manifests, manifest -> Futures.submit(() -> visibleEntries(manifest, buckets), executor));
+    }
+
+    private List<ManifestEntry> visibleEntries(ManifestFileMeta manifest, BucketFilter buckets)
+    {
         boolean levelZeroHidden = table.hidesLevelZero();
-        List<ManifestEntry> live = SnapshotFiles.fold(Lists.partition(manifests, PARALLEL_READS).stream()
-                .flatMap(this::readInParallel)
+        List<ManifestEntry> entries = table.manifests().readEntries(manifest, this::includes).stream()
                 // Postponed records wait in a negative bucket until a compaction places them
                 .filter(entry -> entry.bucket().bucket() >= 0 && (entry.file().level() > 0 || !levelZeroHidden))
-                .filter(buckets::mayMatch));
-        metrics.add(ReadCounter.FILES_SKIPPED, all.stream().mapToLong(manifest -> manifest.addedFiles() - manifest.deletedFiles()).sum() - live.size());
-        return live;
+                .filter(buckets::mayMatch)
+                .collect(toImmutableList());
+        long keptFiles = entries.stream().mapToLong(entry -> entry.kind() == FileKind.ADD ? 1 : -1).sum();
+        metrics.add(ReadCounter.MANIFESTS_READ, 1);
+        metrics.add(ReadCounter.FILES_SKIPPED, manifest.addedFiles() - manifest.deletedFiles() - keptFiles);
+        return entries;
     }
 
     // Manifests are read in parallel, and the filter need not be thread-safe
@@ -93,24 +120,5 @@ public final class ManifestScan
                 .filter(position -> domains.containsKey(fields.get(position).id()))
                 .allMatch(position -> ColumnBounds.of(manifest.partitionStats(), position, (ScalarType) fields.get(position).type(), manifest.entryCount())
                         .mayMatch(domains.get(fields.get(position).id())));
-    }
-
-    private Stream<ManifestEntry> readInParallel(List<ManifestFileMeta> manifests)
-    {
-        List<CompletableFuture<List<ManifestEntry>>> reads = manifests.stream()
-                .map(manifest -> CompletableFuture.supplyAsync(() -> table.manifests().readEntries(manifest, this::includes), executor))
-                .collect(toImmutableList());
-        return reads.stream().flatMap(read -> join(read).stream());
-    }
-
-    private static <T> T join(CompletableFuture<T> future)
-    {
-        try {
-            return future.join();
-        }
-        catch (CompletionException e) {
-            Throwables.throwIfUnchecked(e.getCause());
-            throw e;
-        }
     }
 }

@@ -60,17 +60,6 @@ public final class ScanPlanner
         return groups.stream().flatMap(files -> tasks(bucket, files)).collect(toImmutableList());
     }
 
-    /**
-     * How many rows a task is sure to give when there is no filter.
-     */
-    public long guaranteedRows(ScanTask task)
-    {
-        if (task.needsMerger() || task.length() < task.files().getFirst().meta().fileSize()) {
-            return 0;
-        }
-        return ScanTask.exactRowCount(table, task.files().getFirst()).orElse(0);
-    }
-
     private boolean needsMerge(List<LiveFile> files)
     {
         if (!table.schema().hasPrimaryKey()) {
@@ -94,7 +83,7 @@ public final class ScanPlanner
     }
 
     /**
-     * Once the oldest file is gone, the next one hides nothing either.
+     * Drops files that fail the filter and supersede no record of another file. It goes from the oldest, since each dropped file may free the next.
      */
     private List<LiveFile> withoutOldestMismatches(BucketId bucket, List<LiveFile> section, SafeFilters safeFilters)
     {
@@ -128,12 +117,12 @@ public final class ScanPlanner
         int count = Math.clamp(Math.round((double) size / targetSize), 1, Integer.MAX_VALUE);
         if (files.size() == 1) {
             long length = Math.ceilDiv(size, count);
-            return IntStream.range(0, count).mapToObj(index -> new ScanTask(bucket, files, KeyRange.ALL, index * length, length));
+            return IntStream.range(0, count).mapToObj(index -> new ScanTask.FileScan(bucket, files.getFirst(), index * length, length));
         }
         List<KeyRange> ranges = KeyRanges.cut(table, files, count);
         return ranges.stream().flatMap(range -> {
             List<LiveFile> inRange = files.stream().filter(file -> range.overlaps(table, file.meta())).collect(toImmutableList());
-            return inRange.isEmpty() ? Stream.empty() : Stream.of(new ScanTask(bucket, inRange, range, 0, size / ranges.size()));
+            return inRange.isEmpty() ? Stream.empty() : Stream.of(new ScanTask.MergeScan(bucket, inRange, range, size / ranges.size()));
         });
     }
 }

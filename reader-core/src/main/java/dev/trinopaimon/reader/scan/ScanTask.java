@@ -1,5 +1,8 @@
 package dev.trinopaimon.reader.scan;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadCounter;
@@ -19,75 +22,98 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
- * Work for one thread: a range of bytes of a file that needs no merge, or a range of keys of files that do.
+ * The part of a table's rows that one thread reads.
  */
-public record ScanTask(BucketId bucket, List<LiveFile> files, KeyRange keys, long start, long length)
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+@JsonSubTypes({@JsonSubTypes.Type(ScanTask.FileScan.class), @JsonSubTypes.Type(ScanTask.MergeScan.class)})
+public sealed interface ScanTask
 {
-    private static final int COUNTED_PAGE_ROWS = 1 << 16;
+    BucketId bucket();
 
-    public ScanTask
-    {
-        files = files.stream().map(file -> new LiveFile(file.meta().withoutStats(), file.deletions())).collect(toImmutableList());
-        checkArgument(!files.isEmpty(), "files is empty");
-    }
+    List<LiveFile> files();
+
+    /**
+     * About how many bytes of its files the task reads.
+     */
+    long length();
 
     /**
      * @param fields one per channel
      * @param filter a hint by field id: rows that fail it may be returned
      */
-    public PageReader open(Table table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context)
-    {
-        if (needsMerger()) {
-            return new Merger(table, fields).liveRows(bucket, files, keys, filter, context);
-        }
-        LiveFile file = files.getFirst();
-        OptionalLong rowCount = exactRowCount(table, file);
-        if (fields.isEmpty() && rowCount.isPresent()) {
-            return count(start == 0 ? rowCount.orElseThrow() : 0);
-        }
-        if (!FileIndexFilter.mayMatch(table, bucket, file.meta(), filter)) {
-            context.metrics().add(ReadCounter.FILES_SKIPPED_BY_INDEX, start == 0 ? 1 : 0);
-            return count(0);
-        }
-        return Merger.unmergedRows(table, bucket, file, new FileRead(fields, filter, start, length), context);
-    }
+    PageReader open(Table table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context);
 
-    boolean needsMerger()
+    /**
+     * A range of bytes of a file whose records need no merge with those of other files.
+     */
+    record FileScan(BucketId bucket, LiveFile file, long start, long length)
+            implements ScanTask
     {
-        return files.size() > 1 || !keys.equals(KeyRange.ALL);
+        private static final int COUNTED_PAGE_ROWS = 1 << 16;
+
+        public FileScan
+        {
+            file = file.withoutStats();
+        }
+
+        @Override
+        public List<LiveFile> files()
+        {
+            return ImmutableList.of(file);
+        }
+
+        @Override
+        public PageReader open(Table table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context)
+        {
+            OptionalLong rowCount = RowCounts.ofFile(table, file);
+            if (fields.isEmpty() && rowCount.isPresent()) {
+                return count(start == 0 ? rowCount.orElseThrow() : 0);
+            }
+            if (!FileIndexFilter.mayMatch(table, bucket, file.meta(), filter)) {
+                context.metrics().add(ReadCounter.FILES_SKIPPED_BY_INDEX, start == 0 ? 1 : 0);
+                return count(0);
+            }
+            return Merger.unmergedRows(table, bucket, file, new FileRead(fields, filter, start, length), context);
+        }
+
+        private static PageReader count(long rows)
+        {
+            return new PageReader()
+            {
+                private long remaining = rows;
+
+                @Override
+                public Optional<SourcePage> nextPage()
+                {
+                    int size = (int) Math.min(remaining, COUNTED_PAGE_ROWS);
+                    remaining -= size;
+                    return size > 0 ? Optional.of(SourcePage.create(size)) : Optional.empty();
+                }
+
+                @Override
+                public void close() {}
+            };
+        }
     }
 
     /**
-     * The live rows of a file that needs no merge, if its metadata tells.
+     * A range of keys of a section, whose files overlap and must be merged.
      */
-    static OptionalLong exactRowCount(Table table, LiveFile file)
+    record MergeScan(BucketId bucket, List<LiveFile> files, KeyRange keys, long length)
+            implements ScanTask
     {
-        OptionalLong deleted = file.deletions().map(deletions -> deletions.vector().cardinality()).orElse(OptionalLong.of(0));
-        if (deleted.isEmpty() || (table.schema().hasPrimaryKey() && file.meta().mayHaveRetractions())) {
-            return OptionalLong.empty();
-        }
-        return OptionalLong.of(file.meta().rowCount() - deleted.orElseThrow());
-    }
-
-    private static PageReader count(long rows)
-    {
-        return new PageReader()
+        public MergeScan
         {
-            private long remaining = rows;
+            files = LiveFile.withoutStats(files);
+            checkArgument(!files.isEmpty(), "files is empty");
+        }
 
-            @Override
-            public Optional<SourcePage> nextPage()
-            {
-                int size = (int) Math.min(remaining, COUNTED_PAGE_ROWS);
-                remaining -= size;
-                return size > 0 ? Optional.of(SourcePage.create(size)) : Optional.empty();
-            }
-
-            @Override
-            public void close() {}
-        };
+        @Override
+        public PageReader open(Table table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context)
+        {
+            return new Merger(table, fields).liveRows(bucket, files, keys, filter, context);
+        }
     }
 }

@@ -8,18 +8,21 @@ import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
@@ -37,7 +40,19 @@ public final class TableScan
      */
     public record Source(Table table, Optional<Snapshot> snapshot) {}
 
-    public record PlannedTask(Table table, ScanTask task, long guaranteedRows) {}
+    public record PlannedTask(Table table, ScanTask task)
+    {
+        /**
+         * How many rows the task is sure to give when there is no filter.
+         */
+        public long guaranteedRows()
+        {
+            return switch (task) {
+                case ScanTask.FileScan scan -> scan.length() < scan.file().meta().fileSize() ? 0 : RowCounts.ofFile(table, scan.file()).orElse(0);
+                case ScanTask.MergeScan _ -> 0;
+            };
+        }
+    }
 
     public TableScan(ScanFilter filter, Executor executor, ReadMetrics metrics)
     {
@@ -47,26 +62,34 @@ public final class TableScan
     }
 
     /**
-     * Reads the manifests at once, and plans each bucket when its tasks are asked for.
+     * Gives the tasks in batches of whole partitions, of which some may be empty. Taking a batch reads a few more
+     * manifests, and a bucket is planned when its tasks are asked for.
      */
-    public Iterator<PlannedTask> plan(Source source)
+    public Iterator<Iterator<PlannedTask>> plan(Source source)
     {
         Optional<Source> other = otherBranch(source.table());
         if (other.isEmpty()) {
-            return tasks(source, filter);
+            return tasks(source, filter, ImmutableList::of);
         }
         boolean ownFirst = branchName(source.table(), CoreOptions.FALLBACK_BRANCH.key()).isPresent();
         Source preferred = ownFirst ? source : other.orElseThrow();
         Source fallback = ownFirst ? other.orElseThrow() : source;
-        Set<BinaryRow> taken = preferred.snapshot().stream()
-                .flatMap(snapshot -> SnapshotFiles.liveEntries(preferred.table(), snapshot, _ -> true).stream())
-                // A partition whose files are all hidden from reads counts as missing
-                .filter(entry -> entry.bucket().bucket() >= 0 && (entry.file().level() > 0 || !preferred.table().hidesLevelZero()))
-                .map(entry -> entry.bucket().partition())
-                .collect(toImmutableSet());
         return Iterators.concat(
-                tasks(preferred, filter),
-                tasks(fallback, new ScanFilter(filter.partitions().and(partition -> !taken.contains(partition)), filter.domains())));
+                tasks(preferred, filter, ImmutableList::of),
+                // Planned last, since it needs all manifests of the preferred branch
+                Iterators.concat(Iterators.transform(Iterators.singletonIterator(fallback), rest -> tasks(rest, without(preferred), ImmutableList::of))));
+    }
+
+    /**
+     * Plans a read-optimized read of a primary-key table, which sees only the top level and merges nothing.
+     */
+    public Iterator<Iterator<PlannedTask>> planTopLevel(Source source)
+    {
+        int topLevel = CompactionOptions.topLevel(source.table().options());
+        return tasks(source, filter, bucket -> bucket.files().stream()
+                .filter(file -> file.meta().level() == topLevel)
+                .map(file -> new BucketFiles(bucket.bucket(), bucket.totalBuckets(), ImmutableList.of(file)))
+                .collect(toImmutableList()));
     }
 
     /**
@@ -77,15 +100,31 @@ public final class TableScan
         return Stream.of(CoreOptions.FALLBACK_BRANCH.key(), CoreOptions.PRIMARY_BRANCH.key()).filter(key -> branchName(table, key).isPresent()).findFirst();
     }
 
-    private Iterator<PlannedTask> tasks(Source source, ScanFilter filter)
+    /**
+     * @param parts picks the groups of a bucket's files that are each planned on their own
+     */
+    private Iterator<Iterator<PlannedTask>> tasks(Source source, ScanFilter filter, Function<BucketFiles, List<BucketFiles>> parts)
     {
         Table table = source.table();
         ScanPlanner planner = new ScanPlanner(table, filter.domains(), metrics);
-        List<BucketFiles> buckets = source.snapshot().map(new ManifestScan(table, filter, executor, metrics)::buckets).orElse(ImmutableList.of());
-        return FluentIterable.from(buckets)
+        Iterator<List<BucketFiles>> batches = source.snapshot().map(new ManifestScan(table, filter, executor, metrics)::bucketBatches).orElse(Collections.emptyIterator());
+        return Iterators.transform(batches, buckets -> FluentIterable.from(buckets)
+                .transformAndConcat(parts::apply)
                 .transformAndConcat(planner::plan)
-                .transform(task -> new PlannedTask(table, task, planner.guaranteedRows(task)))
-                .iterator();
+                .transform(task -> new PlannedTask(table, task))
+                .iterator());
+    }
+
+    /**
+     * The filter without the partitions in which a read of the given branch sees a file.
+     */
+    private ScanFilter without(Source branch)
+    {
+        Set<BinaryRow> taken = branch.snapshot().stream()
+                .flatMap(snapshot -> new ManifestScan(branch.table(), ScanFilter.ALL, executor, new ReadMetrics()).entries(snapshot).stream())
+                .map(entry -> entry.bucket().partition())
+                .collect(toImmutableSet());
+        return new ScanFilter(filter.partitions().and(partition -> !taken.contains(partition)), filter.domains());
     }
 
     private static Optional<Source> otherBranch(Table table)

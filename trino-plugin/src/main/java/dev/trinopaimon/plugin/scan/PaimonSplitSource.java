@@ -1,22 +1,17 @@
 package dev.trinopaimon.plugin.scan;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Futures;
 import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.ScanOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.plugin.PaimonColumnHandle;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.type.SqlDomains;
-import dev.trinopaimon.reader.scan.ManifestScan;
 import dev.trinopaimon.reader.scan.ScanFilter;
-import dev.trinopaimon.reader.scan.ScanPlanner;
 import dev.trinopaimon.reader.scan.ScanTask;
 import dev.trinopaimon.reader.scan.TableScan;
 import io.airlift.concurrent.MoreFutures;
@@ -40,7 +35,8 @@ import java.util.function.Predicate;
 import static java.util.Comparator.comparingLong;
 
 /**
- * Plans off the scheduler's thread, with the dynamic filters known by the first batch. Those that come later still drop partitions.
+ * Plans on the connector's executor, and hands over the splits of each partition as soon as its manifests are read.
+ * The dynamic filters known at the first batch skip manifests and files. Later ones skip only partitions.
  */
 final class PaimonSplitSource
         implements ConnectorSplitSource
@@ -53,7 +49,8 @@ final class PaimonSplitSource
     private final long dynamicFilterWaitMillis;
     private final double minimumWeight;
     private final ReadMetrics metrics = new ReadMetrics();
-    private Optional<Iterator<TableScan.PlannedTask>> tasks = Optional.empty();
+    private Optional<Iterator<Iterator<TableScan.PlannedTask>>> batches = Optional.empty();
+    private Iterator<TableScan.PlannedTask> tasks = Collections.emptyIterator();
     private long guaranteedRows;
     private volatile boolean finished;
 
@@ -102,41 +99,36 @@ final class PaimonSplitSource
     private synchronized List<ConnectorSplit> nextBatch(int maxSize, TupleDomain<PaimonColumnHandle> dynamicFilter)
     {
         Predicate<BinaryRow> joinedPartitions = PartitionFilter.of(table, dynamicFilter);
-        if (tasks.isEmpty()) {
+        if (batches.isEmpty()) {
             ScanFilter filter = new ScanFilter(
                     PartitionFilter.of(table, handle).and(joinedPartitions).and(constraint),
                     SqlDomains.toStorage(handle.partitionFilter().intersect(handle.rowFilter()).intersect(dynamicFilter)));
-            tasks = Optional.of(plan(filter));
+            batches = Optional.of(plan(filter));
         }
-        Iterator<TableScan.PlannedTask> remaining = tasks.orElseThrow();
+        Iterator<Iterator<TableScan.PlannedTask>> remaining = batches.orElseThrow();
+        while (!finished && !tasks.hasNext() && remaining.hasNext()) {
+            tasks = remaining.next();
+        }
         long limit = handle.limit().orElse(Long.MAX_VALUE);
         List<ConnectorSplit> splits = new ArrayList<>();
-        while (splits.size() < maxSize && !finished && guaranteedRows < limit && remaining.hasNext()) {
-            TableScan.PlannedTask planned = remaining.next();
+        while (splits.size() < maxSize && !finished && guaranteedRows < limit && tasks.hasNext()) {
+            TableScan.PlannedTask planned = tasks.next();
             if (joinedPartitions.test(planned.task().bucket().partition())) {
                 splits.add(toSplit(planned));
                 guaranteedRows += planned.guaranteedRows();
             }
         }
-        if (guaranteedRows >= limit || !remaining.hasNext()) {
+        if (guaranteedRows >= limit || (!tasks.hasNext() && !remaining.hasNext())) {
             finished = true;
         }
         return splits;
     }
 
-    private Iterator<TableScan.PlannedTask> plan(ScanFilter filter)
+    private Iterator<Iterator<TableScan.PlannedTask>> plan(ScanFilter filter)
     {
-        if (handle.selection().kind() != Selection.Kind.READ_OPTIMIZED || !table.schema().hasPrimaryKey()) {
-            return new TableScan(filter, executor, metrics).plan(new TableScan.Source(table, handle.snapshot()));
-        }
-        int topLevel = CompactionOptions.topLevel(table.options());
-        ScanPlanner planner = new ScanPlanner(table, filter.domains(), metrics);
-        return handle.snapshot().stream()
-                .flatMap(snapshot -> new ManifestScan(table, filter, executor, metrics).buckets(snapshot).stream())
-                .flatMap(bucket -> bucket.files().stream().filter(file -> file.meta().level() == topLevel).map(file -> new BucketFiles(bucket.bucket(), bucket.totalBuckets(), ImmutableList.of(file))))
-                .flatMap(file -> planner.plan(file).stream())
-                .map(task -> new TableScan.PlannedTask(table, task, planner.guaranteedRows(task)))
-                .iterator();
+        TableScan scan = new TableScan(filter, executor, metrics);
+        TableScan.Source source = new TableScan.Source(table, handle.snapshot());
+        return handle.selection().kind() == Selection.Kind.READ_OPTIMIZED && table.schema().hasPrimaryKey() ? scan.planTopLevel(source) : scan.plan(source);
     }
 
     private PaimonSplit toSplit(TableScan.PlannedTask planned)
@@ -150,11 +142,15 @@ final class PaimonSplitSource
     }
 
     /**
-     * Follows the largest file, which outlasts the runs that come and go above it.
+     * Uses the largest file, so that the key stays the same while small runs are added and compacted.
      */
     private Optional<String> affinityKey(ScanTask task)
     {
         DataFileMeta largest = Collections.max(Lists.transform(task.files(), LiveFile::meta), comparingLong(DataFileMeta::fileSize));
-        return affinity.getKey(largest.fileName(), task.start() + task.keys().hashCode(), 0);
+        long part = switch (task) {
+            case ScanTask.FileScan scan -> scan.start();
+            case ScanTask.MergeScan scan -> scan.keys().hashCode();
+        };
+        return affinity.getKey(largest.fileName(), part, 0);
     }
 }

@@ -103,8 +103,7 @@ public final class TableEstimates
     {
         long records = 0;
         for (LiveFile file : bucket.files()) {
-            long deleted = file.deletions().map(deletions -> deletions.vector().cardinality().orElse(0)).orElse(0L);
-            records += Math.max(0, file.meta().rowCount() - deleted - file.meta().deleteRowCount().orElse(0));
+            records += Math.max(0, file.meta().rowCount() - file.deletedRows().orElse(0) - file.meta().deleteRowCount().orElse(0));
         }
         return records;
     }

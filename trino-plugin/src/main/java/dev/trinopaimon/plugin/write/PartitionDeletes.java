@@ -4,16 +4,13 @@ import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.scan.PartitionFilter;
-import dev.trinopaimon.reader.merge.Sections;
+import dev.trinopaimon.reader.scan.RowCounts;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.change.KeyRowChanges;
 import dev.trinopaimon.writer.commit.CommitHooks;
@@ -69,34 +66,6 @@ public final class PartitionDeletes
         if (raced && table.options().get(CoreOptions.DELETION_VECTORS)) {
             return OptionalLong.empty();
         }
-        long rows = 0;
-        for (BucketFiles bucket : SnapshotFiles.byBucket(table, result.removedFiles(), indexes)) {
-            if (!holdsOnlyRows(table, bucket)) {
-                return OptionalLong.empty();
-            }
-            for (LiveFile file : bucket.files()) {
-                OptionalLong deleted = file.deletions().map(deletions -> deletions.vector().cardinality()).orElse(OptionalLong.of(0));
-                if (deleted.isEmpty()) {
-                    return OptionalLong.empty();
-                }
-                rows += file.meta().rowCount() - deleted.orElseThrow();
-            }
-        }
-        return OptionalLong.of(rows);
-    }
-
-    private static boolean holdsOnlyRows(Table table, BucketFiles bucket)
-    {
-        if (!table.schema().hasPrimaryKey()) {
-            return true;
-        }
-        List<LiveFile> files = bucket.files();
-        if (bucket.bucket().bucket() < 0 || files.stream().anyMatch(file -> file.meta().mayHaveRetractions())) {
-            return false;
-        }
-        if (table.options().get(CoreOptions.DELETION_VECTORS) || table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.FIRST_ROW) {
-            return files.stream().allMatch(file -> file.meta().level() > 0);
-        }
-        return Sections.of(table, files).size() == files.size();
+        return RowCounts.ofBuckets(table, SnapshotFiles.byBucket(table, result.removedFiles(), indexes));
     }
 }

@@ -1,6 +1,7 @@
 package dev.trinopaimon.writer.bucket;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.FileSource;
@@ -9,10 +10,9 @@ import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.writer.buffer.SpillFile;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.file.Cleanup;
 import dev.trinopaimon.writer.file.RollingFileWriter;
-import io.airlift.log.Logger;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +22,6 @@ import java.util.List;
  */
 public final class WriterFiles
 {
-    private static final Logger log = Logger.get(WriterFiles.class);
-
     private final Table table;
     private final SpillFile spillFile;
     private final long maxSpillSize;
@@ -48,16 +46,9 @@ public final class WriterFiles
      */
     public static void discard(Table table, BucketId bucket, FileChanges changes)
     {
-        RollingFileWriter.deleteQuietly(table, bucket, changes.written());
-        RollingFileWriter.deleteQuietly(table, bucket, changes.changelog());
-        for (IndexFileMeta index : changes.indexFiles()) {
-            try {
-                table.fileSystem().deleteFile(table.dataPaths().indexFile(bucket, index));
-            }
-            catch (IOException | RuntimeException e) {
-                log.warn(e, "Cannot delete the unused index file %s of table %s", index.fileName(), table.name());
-            }
-        }
+        Cleanup.deleteQuietly(table, bucket, changes.written());
+        Cleanup.deleteQuietly(table, bucket, changes.changelog());
+        Cleanup.deleteQuietly(table, Lists.transform(changes.indexFiles(), index -> table.dataPaths().indexFile(bucket, index)));
     }
 
     public Table table()

@@ -1,6 +1,5 @@
 package dev.trinopaimon.writer.change;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
@@ -15,22 +14,19 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.merge.KeyRange;
+import dev.trinopaimon.reader.merge.RowEquality;
+import dev.trinopaimon.reader.merge.Sections;
 import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.type.DoubleType;
 import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;
 
-import java.lang.invoke.MethodHandle;
 import java.util.List;
 import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.trino.spi.function.InvocationConvention.InvocationArgumentConvention.BLOCK_POSITION;
-import static io.trino.spi.function.InvocationConvention.InvocationReturnConvention.FAIL_ON_NULL;
-import static io.trino.spi.function.InvocationConvention.simpleConvention;
 
 /**
  * Holds a statement's changes against the stored records of their bucket.
@@ -161,7 +157,7 @@ final class DeltaCheck
             return true;
         }
         List<DataField> fields = choosesRecord ? table.schema().keyFields() : table.schema().fields();
-        List<MethodHandle> identical = choosesRecord ? ImmutableList.of() : fields.stream().map(DeltaCheck::identicalOperator).collect(toImmutableList());
+        RowEquality equality = new RowEquality(fields, fields);
         List<LiveFile> all = ImmutableList.<LiveFile>builder().addAll(stored).addAll(delta.liveFiles()).build();
         try (RecordCursor changes = RecordCursor.ofFiles(table, fields, base.bucket(), delta.liveFiles(), KeyRange.ALL);
                 RecordCursor merged = RecordCursor.ofFiles(table, fields, base.bucket(), all, rangeFrom(delta.keys().first()))) {
@@ -170,7 +166,7 @@ final class DeltaCheck
                 if (hasRow == changes.isRetraction()) {
                     return false;
                 }
-                if (hasRow && !(choosesRecord ? merged.sequenceNumber() == changes.sequenceNumber() : sameValues(identical, merged, changes))) {
+                if (hasRow && !(choosesRecord ? merged.sequenceNumber() == changes.sequenceNumber() : equality.identical(merged.page()::getBlock, merged.position(), changes.page()::getBlock, changes.position()))) {
                     return false;
                 }
             }
@@ -182,7 +178,7 @@ final class DeltaCheck
     {
         RowCodec keys = table.keyCodec();
         return base.files().stream()
-                .filter(file -> keys.compare(file.meta().minKey(), span.last()) <= 0 && keys.compare(span.first(), file.meta().maxKey()) <= 0)
+                .filter(file -> Sections.overlap(keys, file.meta(), span.first(), span.last()))
                 .collect(toImmutableList());
     }
 
@@ -195,26 +191,5 @@ final class DeltaCheck
             return KeyRange.ALL;
         }
         return new KeyRange(Optional.of(bounds.canonical(key)), Optional.empty());
-    }
-
-    private static MethodHandle identicalOperator(DataField field)
-    {
-        return StorageTypes.TYPE_OPERATORS.getIdenticalOperator(field.storageType(), simpleConvention(FAIL_ON_NULL, BLOCK_POSITION, BLOCK_POSITION));
-    }
-
-    private static boolean sameValues(List<MethodHandle> identical, RecordCursor left, RecordCursor right)
-    {
-        try {
-            for (int channel = 0; channel < identical.size(); channel++) {
-                if (!(boolean) identical.get(channel).invokeExact(left.page().getBlock(channel), left.position(), right.page().getBlock(channel), right.position())) {
-                    return false;
-                }
-            }
-            return true;
-        }
-        catch (Throwable e) {
-            Throwables.throwIfUnchecked(e);
-            throw new IllegalStateException(e);
-        }
     }
 }

@@ -15,7 +15,7 @@ import dev.trinopaimon.writer.bucket.BucketWriter;
 import dev.trinopaimon.writer.bucket.WriterFiles;
 import dev.trinopaimon.writer.buffer.SortingBuffer;
 import dev.trinopaimon.writer.commit.FileChanges;
-import dev.trinopaimon.writer.file.RollingFileWriter;
+import dev.trinopaimon.writer.file.Cleanup;
 import io.trino.spi.Page;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
@@ -92,7 +92,7 @@ final class KeyChangeWriter
             return new FileChanges(delta.files(), ImmutableList.of(), delta.changelog(), ImmutableList.of());
         }
         FileChanges rewrite = SectionRewriter.rewrite(files, base, delta);
-        RollingFileWriter.deleteQuietly(table, base.bucket(), delta.files());
+        Cleanup.deleteQuietly(table, base.bucket(), delta.files());
         return rewrite;
     }
 

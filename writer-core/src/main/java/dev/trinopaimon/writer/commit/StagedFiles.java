@@ -7,19 +7,14 @@ import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.FileKind;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.path.DataPaths;
-import io.airlift.log.Logger;
+import dev.trinopaimon.writer.file.Cleanup;
 import io.trino.filesystem.Location;
 
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -28,8 +23,6 @@ import static java.util.Objects.requireNonNull;
 public final class StagedFiles
         implements AutoCloseable
 {
-    private static final Logger log = Logger.get(StagedFiles.class);
-
     private final Table table;
     private final Set<Location> files = new LinkedHashSet<>();
 
@@ -49,7 +42,7 @@ public final class StagedFiles
 
     public void add(BucketId bucket, DataFileMeta file)
     {
-        files.addAll(locations(bucket, file));
+        files.addAll(Cleanup.locations(table.dataPaths(), bucket, file));
     }
 
     public void add(BucketId bucket, IndexFileMeta file)
@@ -65,7 +58,7 @@ public final class StagedFiles
         List<Location> used = new ArrayList<>();
         for (ManifestEntry entry : Iterables.concat(delta.entries(), delta.changelog())) {
             if (entry.kind() == FileKind.ADD) {
-                used.addAll(locations(entry.bucket(), entry.file()));
+                used.addAll(Cleanup.locations(table.dataPaths(), entry.bucket(), entry.file()));
             }
         }
         delta.indexEntries().forEach(entry -> used.add(table.dataPaths().indexFile(entry.bucket(), entry.file())));
@@ -82,26 +75,7 @@ public final class StagedFiles
     @Override
     public void close()
     {
-        deleteQuietly(table, files);
+        Cleanup.deleteQuietly(table, files);
         files.clear();
-    }
-
-    public static void deleteQuietly(Table table, Collection<Location> files)
-    {
-        if (files.isEmpty()) {
-            return;
-        }
-        try {
-            table.fileSystem().deleteFiles(files);
-        }
-        catch (IOException | RuntimeException e) {
-            log.warn(e, "Cannot delete unused files of table %s; remove_orphan_files will", table.name());
-        }
-    }
-
-    private List<Location> locations(BucketId bucket, DataFileMeta file)
-    {
-        DataPaths paths = table.dataPaths();
-        return Stream.concat(Stream.of(paths.dataFile(bucket, file)), file.extraFiles().stream().map(name -> paths.extraFile(bucket, file, name))).collect(toImmutableList());
     }
 }

@@ -141,8 +141,7 @@ final class DataFileWriter
         catch (IOException | RuntimeException e) {
             log.debug(e, "Cannot close the abandoned file %s", location);
         }
-        RollingFileWriter.deleteQuietly(table, location);
-        indexWriter.ifPresent(_ -> RollingFileWriter.deleteQuietly(table, indexLocation()));
+        Cleanup.deleteQuietly(table, indexWriter.isPresent() ? ImmutableList.of(location, indexLocation()) : ImmutableList.of(location));
     }
 
     long rowCount()

@@ -11,13 +11,10 @@ import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.path.TablePaths;
-import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.spi.Page;
 
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +31,6 @@ import static java.util.UUID.randomUUID;
  */
 public final class RollingFileWriter
 {
-    private static final Logger log = Logger.get(RollingFileWriter.class);
     private static final int ROWS_PER_SIZE_CHECK = 1000;
 
     private final FileLayout layout;
@@ -94,27 +90,6 @@ public final class RollingFileWriter
         }
     }
 
-    /**
-     * Deletes files that no snapshot refers to, with their indexes. A failure only leaves orphans, so it is logged.
-     */
-    public static void deleteQuietly(Table table, BucketId bucket, Collection<DataFileMeta> files)
-    {
-        for (DataFileMeta file : files) {
-            deleteQuietly(table, table.dataPaths().dataFile(bucket, file));
-            file.extraFiles().forEach(name -> deleteQuietly(table, table.dataPaths().extraFile(bucket, file, name)));
-        }
-    }
-
-    static void deleteQuietly(Table table, Location file)
-    {
-        try {
-            table.fileSystem().deleteFile(file);
-        }
-        catch (IOException | RuntimeException e) {
-            log.warn(e, "Cannot delete the unused file %s of table %s", file, table.name());
-        }
-    }
-
     private RollingFileWriter(FileLayout layout, BucketId bucket, FileSource source, long firstSequenceNumber)
     {
         this.layout = layout;
@@ -170,7 +145,7 @@ public final class RollingFileWriter
     {
         current.ifPresent(DataFileWriter::abort);
         current = Optional.empty();
-        deleteQuietly(layout.table(), bucket, finished);
+        Cleanup.deleteQuietly(layout.table(), bucket, finished);
         finished.clear();
     }
 

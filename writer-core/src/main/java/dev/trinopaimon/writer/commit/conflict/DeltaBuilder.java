@@ -15,6 +15,7 @@ import dev.trinopaimon.format.manifest.IndexManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.CommitKind;
+import dev.trinopaimon.reader.merge.Sections;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
@@ -163,7 +164,7 @@ final class DeltaBuilder
             }
             for (ManifestEntry entry : latest.entries(edit.bucket())) {
                 DataFileMeta other = entry.file();
-                if (other.level() == file.level() && !removed.contains(other.fileName()) && SharedKeys.rangesOverlap(table, file, other)) {
+                if (other.level() == file.level() && !removed.contains(other.fileName()) && Sections.overlap(table.keyCodec(), file, other)) {
                     throw CommitErrors.conflict(table, edit.bucket(), "another commit put file %s on level %s".formatted(other.fileName(), other.level()));
                 }
             }

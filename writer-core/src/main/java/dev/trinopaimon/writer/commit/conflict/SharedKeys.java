@@ -2,31 +2,24 @@ package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.format.type.SystemFields;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
+import dev.trinopaimon.reader.merge.KeyRanges;
+import dev.trinopaimon.reader.merge.Sections;
 import io.airlift.slice.XxHash64;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
-import io.trino.spi.predicate.Domain;
-import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
-import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.BigintType;
-import io.trino.spi.type.DoubleType;
-import io.trino.spi.type.RealType;
-import io.trino.spi.type.Type;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 
@@ -84,12 +77,6 @@ final class SharedKeys
         return rowCount(leftCandidates) <= rowCount(rightCandidates) ? keys.join(leftCandidates, rightCandidates) : keys.join(rightCandidates, leftCandidates);
     }
 
-    static boolean rangesOverlap(Table table, DataFileMeta left, DataFileMeta right)
-    {
-        RowCodec order = table.keyCodec();
-        return order.compare(left.minKey(), right.maxKey()) <= 0 && order.compare(right.minKey(), left.maxKey()) <= 0;
-    }
-
     private boolean join(List<ManifestEntry> smaller, List<ManifestEntry> larger)
     {
         LongSet hashes = new LongOpenHashSet();
@@ -138,16 +125,7 @@ final class SharedKeys
 
     private TupleDomain<Integer> firstKeyRange(Set<ManifestEntry> files)
     {
-        RowCodec codec = table.keyCodec();
-        DataField field = codec.fields().getFirst();
-        Type type = field.storageType();
-        if (type instanceof RealType || type instanceof DoubleType) {
-            // A range cannot hold NaN
-            return TupleDomain.all();
-        }
-        Object low = codec.value(files.stream().map(entry -> entry.file().minKey()).min(codec).orElseThrow(), 0).orElseThrow();
-        Object high = codec.value(files.stream().map(entry -> entry.file().maxKey()).max(codec).orElseThrow(), 0).orElseThrow();
-        return TupleDomain.withColumnDomains(ImmutableMap.of(field.id(), Domain.create(ValueSet.ofRanges(Range.range(type, low, true, high, true)), false)));
+        return KeyRanges.covering(table, files.stream().map(entry -> LiveFile.of(entry.file())).collect(toImmutableList()));
     }
 
     private boolean anyPage(ManifestEntry entry, List<DataField> fields, TupleDomain<Integer> filter, Predicate<Page> test)
@@ -189,7 +167,7 @@ final class SharedKeys
 
     private static boolean overlapsAny(Table table, ManifestEntry entry, Collection<ManifestEntry> others)
     {
-        return others.stream().anyMatch(other -> rangesOverlap(table, entry.file(), other.file()));
+        return others.stream().anyMatch(other -> Sections.overlap(table.keyCodec(), entry.file(), other.file()));
     }
 
     private static long rowCount(List<ManifestEntry> files)

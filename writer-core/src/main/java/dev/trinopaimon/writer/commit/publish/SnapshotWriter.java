@@ -12,8 +12,8 @@ import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.snapshot.ManifestListRef;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
-import dev.trinopaimon.writer.commit.StagedFiles;
 import dev.trinopaimon.writer.commit.TableState;
+import dev.trinopaimon.writer.file.Cleanup;
 import io.trino.filesystem.Location;
 
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ final class SnapshotWriter
      */
     void discard()
     {
-        StagedFiles.deleteQuietly(table, written);
+        Cleanup.deleteQuietly(table, written);
     }
 
     private long totalRecordCount(Snapshot snapshot)

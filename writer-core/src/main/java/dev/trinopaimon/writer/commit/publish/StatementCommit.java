@@ -23,6 +23,7 @@ import dev.trinopaimon.writer.commit.conflict.ConcurrentWrites;
 import dev.trinopaimon.writer.commit.conflict.DeltaPlanner;
 import dev.trinopaimon.writer.commit.conflict.OverwritePlanner;
 import dev.trinopaimon.writer.commit.conflict.WritePlanner;
+import dev.trinopaimon.writer.file.Cleanup;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
@@ -120,7 +121,7 @@ final class StatementCommit
         }
         catch (TrinoException e) {
             if (!e.getErrorCode().equals(PAIMON_COMMIT_UNKNOWN.toErrorCode())) {
-                StagedFiles.deleteQuietly(table, ImmutableList.of(store.location(fileName)));
+                Cleanup.deleteQuietly(table, ImmutableList.of(store.location(fileName)));
             }
             throw e;
         }
