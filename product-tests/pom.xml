@@ -14,6 +14,12 @@
     <dependencies>
         <dependency>
             <groupId>dev.trinopaimon</groupId>
+            <artifactId>catalogs</artifactId>
+            <type>test-jar</type>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>dev.trinopaimon</groupId>
             <artifactId>local-server</artifactId>
             <scope>test</scope>
         </dependency>

@@ -59,7 +59,7 @@ public final class Table
         this.paths = requireNonNull(paths, "paths is null");
         this.schema = requireNonNull(schema, "schema is null");
         // The option 'branch' means nothing on the branch that it names
-        this.options = new TableOptions(name.toString(), Maps.filterEntries(schema.options(), option -> !option.equals(Map.entry(RefusedOptions.BRANCH.key(), paths.branch()))));
+        this.options = new TableOptions(name.toString(), Maps.filterEntries(environment.optionsInForce(schema.options()), option -> !option.equals(Map.entry(RefusedOptions.BRANCH.key(), paths.branch()))));
         this.storage = environment.storageOf(name, paths);
         this.schemas = new SchemaStore(name, storage, paths);
         this.partitionCodec = Suppliers.memoize(() -> new RowCodec(schema.partitionFields()));
@@ -77,7 +77,8 @@ public final class Table
 
     public Optional<Table> loadBranch(String branch)
     {
-        return load(environment, name, new TablePaths(paths.root(), branch));
+        return load(environment, name, new TablePaths(paths.root(), branch))
+                .map(found -> new Table(environment.imposing(environment.services().imposedOptions(name, branch)), name, found.paths(), found.schema()));
     }
 
     public Table withSchema(TableSchema schema)
@@ -87,7 +88,7 @@ public final class Table
 
     public TableReference reference()
     {
-        return new TableReference(name, paths.root().toString(), paths.branch(), SchemaJson.write(schema), environment.serverId());
+        return new TableReference(name, paths.root().toString(), paths.branch(), SchemaJson.write(schema), environment.serverId(), environment.imposedOptions());
     }
 
     public TableName name()

@@ -1,11 +1,13 @@
 package dev.trinopaimon.format;
 
+import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.catalog.CatalogServices;
 import dev.trinopaimon.format.manifest.ManifestCache;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.storage.Storage;
 
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -13,22 +15,41 @@ import java.util.Optional;
  *
  * @param zone stands in for the JVM zone wherever Paimon's files depend on that of their writer
  * @param serverId set for one table whose snapshots a server keeps
+ * @param imposedOptions what the catalog demands of that table on every branch and under every schema, whatever the files say
  */
-public record TableEnvironment(Storage storage, ManifestCache manifestCache, ZoneId zone, CatalogServices services, Optional<String> serverId)
+public record TableEnvironment(Storage storage, ManifestCache manifestCache, ZoneId zone, CatalogServices services, Optional<String> serverId, Map<String, String> imposedOptions)
 {
     public TableEnvironment(Storage storage, ManifestCache manifestCache, ZoneId zone)
     {
-        this(storage, manifestCache, zone, CatalogServices.NONE, Optional.empty());
+        this(storage, manifestCache, zone, CatalogServices.NONE, Optional.empty(), ImmutableMap.of());
     }
 
     public TableEnvironment withServices(CatalogServices services)
     {
-        return new TableEnvironment(storage, manifestCache, zone, services, serverId);
+        return new TableEnvironment(storage, manifestCache, zone, services, serverId, imposedOptions);
     }
 
     public TableEnvironment withServerId(Optional<String> serverId)
     {
-        return new TableEnvironment(storage, manifestCache, zone, services, serverId);
+        return new TableEnvironment(storage, manifestCache, zone, services, serverId, imposedOptions);
+    }
+
+    public TableEnvironment imposing(Map<String, String> options)
+    {
+        return new TableEnvironment(storage, manifestCache, zone, services, serverId, overlay(imposedOptions, options));
+    }
+
+    /**
+     * The options that count for a table whose schema has the given ones.
+     */
+    Map<String, String> optionsInForce(Map<String, String> stored)
+    {
+        return overlay(stored, imposedOptions);
+    }
+
+    private static Map<String, String> overlay(Map<String, String> lower, Map<String, String> upper)
+    {
+        return upper.isEmpty() ? lower : ImmutableMap.<String, String>builder().putAll(lower).putAll(upper).buildKeepingLast();
     }
 
     Storage storageOf(TableName name, TablePaths paths)

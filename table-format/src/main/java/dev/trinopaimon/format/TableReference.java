@@ -4,16 +4,17 @@ import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.schema.SchemaJson;
 import io.trino.filesystem.Location;
 
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * A table at one schema, in the form that travels between nodes.
  */
-public record TableReference(TableName name, String location, String branch, String schemaJson, Optional<String> serverId)
+public record TableReference(TableName name, String location, String branch, String schemaJson, Optional<String> serverId, Map<String, String> imposedOptions)
 {
     public Table open(TableEnvironment environment)
     {
-        return new Table(environment.withServerId(serverId), name, new TablePaths(Location.of(location), branch), SchemaJson.read(schemaJson));
+        return new Table(environment.withServerId(serverId).imposing(imposedOptions), name, new TablePaths(Location.of(location), branch), SchemaJson.read(schemaJson));
     }
 
     @Override

@@ -156,6 +156,12 @@ public final class PaimonMetadata
     }
 
     @Override
+    public boolean schemaExists(ConnectorSession session, String schemaName)
+    {
+        return listing.schemaExists(schemaName);
+    }
+
+    @Override
     public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schemaName)
     {
         return ImmutableList.copyOf(listing.relationTypes(schemaName).keySet());

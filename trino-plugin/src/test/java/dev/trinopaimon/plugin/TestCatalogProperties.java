@@ -1,5 +1,6 @@
 package dev.trinopaimon.plugin;
 
+import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.plugin.storage.StoreProperties;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorContext;
@@ -85,7 +86,13 @@ final class TestCatalogProperties
         assertRefused(Map.of("warehouse", lake, "metastore", "hive", "uri", "unused"), "uri", "thrift://");
         assertRefused(Map.of("warehouse", lake, "metastore", "jdbc"), "uri", "must be set");
         assertRefused(Map.of("warehouse", lake, "metastore", "jdbc", "uri", "jdbc:mysql://127.0.0.1/lake"), "uri", "no JDBC driver");
-        assertRefused(Map.of("warehouse", lake, "metastore", "rest", "uri", "http://127.0.0.1:1", "token.provider", "dlf"), "token.provider", "bearer");
+        assertRestRefused(Map.of("token.provider", "oauth"), "token.provider", "bearer");
+        assertRestRefused(Map.of("token.provider", "dlf"), "token.provider", "dlf.access-key-id");
+        assertRestRefused(Map.of("token.provider", "DLF", "dlf.token-loader", "ecs"), "dlf.token-loader", "'ecs'");
+        assertRestRefused(Map.of("token.provider", "dlf", "dlf.token-path", lake), "dlf.region", "must be set");
+        assertRestRefused(Map.of("token.provider", "dlf", "dlf.token-path", lake, "dlf.signing-algorithm", "md5"), "dlf.signing-algorithm", "md5");
+        assertRestRefused(Map.of("header.Content-Length", "1"), "header.*", "content-length");
+        assertRestRefused(Map.of("paimon.rest.trust-store-path", lake + "/absent"), "paimon.rest.trust-store-path", "absent");
         assertRefused(Map.of("warehouse", lake, "metastore", "glue"), "metastore", "glue");
         assertRefused(Map.of("warehouse", lake, "paimon.time-zone", "Mars"), "paimon.time-zone", "Mars");
         assertRefused(Map.of("warehouse", lake, "paimon.external-locations", "elsewhere"), "paimon.external-locations");
@@ -105,6 +112,11 @@ final class TestCatalogProperties
         };
         assertThatThrownBy(() -> new PaimonConnectorFactory().create("paimon", Map.of("warehouse", directory.toString()), context))
                 .hasMessageContainingAll("440", "483", "Install the build of trino-paimon");
+    }
+
+    private static void assertRestRefused(Map<String, String> config, String... messageParts)
+    {
+        assertRefused(ImmutableMap.<String, String>builder().put("metastore", "rest").put("uri", "http://127.0.0.1:1").putAll(config).buildOrThrow(), messageParts);
     }
 
     private static void assertRefused(Map<String, String> config, String... messageParts)

@@ -1,8 +1,10 @@
 package dev.trinopaimon.catalogs.rest;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.catalogs.MetastoreValues;
 import dev.trinopaimon.format.Json;
@@ -52,9 +54,7 @@ import static java.util.Objects.requireNonNull;
 public final class RestCatalog
         implements Catalog
 {
-    private static final String DATABASES = "databases";
-    private static final String TABLES = "tables";
-    private static final String DEFAULT_OPTION_PREFIX = "table-default.";
+    private static final String QUERY_AUTH = "query-auth.enabled";
 
     private final RestClient client;
     private final TableEnvironment environment;
@@ -79,14 +79,23 @@ public final class RestCatalog
     @Override
     public List<String> listDatabases()
     {
-        return client.list("list the schemas", ImmutableList.of(DATABASES), DATABASES);
+        return client.list(databaseListing());
+    }
+
+    @Override
+    public List<String> listDatabaseCandidates(String name)
+    {
+        if (CatalogNames.isPlain(name) && client.shows(RestRequest.of("look up schema " + name, RestOperation.GET_DATABASE, name))) {
+            return ImmutableList.of(name);
+        }
+        return client.listCandidates(databaseListing(), "databaseNamePattern", name);
     }
 
     @Override
     public void createDatabase(String database)
     {
         ObjectNode request = Json.newObject().put("name", database).set("options", Json.newObject());
-        if (!client.postUnlessTaken("create schema " + database, ImmutableList.of(DATABASES), request)) {
+        if (!client.sendUnlessTaken(RestRequest.of("create schema " + database, RestOperation.CREATE_DATABASE).withBody(request))) {
             throw new TrinoException(SCHEMA_ALREADY_EXISTS, "Schema %s already exists".formatted(database));
         }
     }
@@ -94,27 +103,32 @@ public final class RestCatalog
     @Override
     public void dropDatabase(String database)
     {
-        String action = "drop schema " + database;
-        client.check(action, client.delete(action, ImmutableList.of(DATABASES, database)));
+        client.drop(RestRequest.of("drop schema " + database, RestOperation.DROP_DATABASE, database));
     }
 
     @Override
     public ViewStore views()
     {
-        return new RestViews(client);
+        return new RestViews(client, this::isKnownName);
     }
 
     @Override
     public List<String> listTables(String database, Predicate<String> nameFilter)
     {
-        return client.list("list the tables of " + database, ImmutableList.of(DATABASES, database, TABLES), TABLES).stream().filter(nameFilter).collect(toImmutableList());
+        return client.list(tableListing(database)).stream().filter(nameFilter).collect(toImmutableList());
+    }
+
+    @Override
+    public List<String> listTableCandidates(String database, String name)
+    {
+        return RestNames.isDerived(name) ? ImmutableList.of() : client.listCandidates(tableListing(database), "tableNamePattern", name);
     }
 
     @Override
     public boolean isKnownName(TableName name)
     {
         // The server would take the rest of such a name for a branch or a system table
-        return CatalogNames.isPlain(name.database()) && CatalogNames.isPlain(name.table()) && client.get("look up table " + name, RestNames.path(TABLES, name)).isSuccess();
+        return CatalogNames.isPlain(name.database()) && CatalogNames.isPlain(name.table()) && client.shows(tableLookUp(name));
     }
 
     @Override
@@ -127,11 +141,7 @@ public final class RestCatalog
     public Table planTable(TableName name, TableSchema schema)
     {
         Map<String, String> options = new TreeMap<>(schema.options());
-        client.serverConfig().forEach((key, value) -> {
-            if (key.startsWith(DEFAULT_OPTION_PREFIX)) {
-                options.putIfAbsent(key.substring(DEFAULT_OPTION_PREFIX.length()), value);
-            }
-        });
+        client.options().tableDefaults().forEach(options::putIfAbsent);
         // The server has yet to choose a location
         return new Table(environment.withServices(new Unplaced()), name, TablePaths.main(Location.of("file:///")), schema.withOptions(options));
     }
@@ -140,7 +150,7 @@ public final class RestCatalog
     public boolean createTable(TableName name, TableSchema schema)
     {
         ObjectNode definition = ((ObjectNode) Json.parse(SchemaJson.write(schema))).retain("fields", "partitionKeys", "primaryKeys", "options", "comment");
-        return client.postUnlessTaken("create table " + name, ImmutableList.of(DATABASES, name.database(), TABLES), RestNames.creation(name, definition));
+        return client.sendUnlessTaken(RestRequest.of("create table " + name, RestOperation.CREATE_TABLE, name.database()).withBody(RestNames.creation(name, definition)));
     }
 
     /**
@@ -193,7 +203,7 @@ public final class RestCatalog
     @Override
     public void renameTable(TableName source, TableName target)
     {
-        if (!client.postUnlessTaken("rename table " + source, ImmutableList.of(TABLES, "rename"), RestNames.renaming(source, target))) {
+        if (!client.sendUnlessTaken(RestRequest.of("rename table " + source, RestOperation.RENAME_TABLE).withBody(RestNames.renaming(source, target)))) {
             throw CatalogErrors.renameTargetExists(source, target);
         }
     }
@@ -201,8 +211,7 @@ public final class RestCatalog
     @Override
     public void dropTable(TableName name)
     {
-        String action = "drop table " + name;
-        client.check(action, client.delete(action, RestNames.path(TABLES, name)));
+        client.drop(RestRequest.of("drop table " + name, RestOperation.DROP_TABLE, name));
     }
 
     @Override
@@ -219,26 +228,24 @@ public final class RestCatalog
 
     private boolean alter(Table table, TableSchema next)
     {
-        String action = "alter table " + table.name();
         ArrayNode changes = SchemaChanges.between(table.name(), table.schema(), next);
         if (!changes.isEmpty()) {
-            client.check(action, client.post(action, RestNames.branchPath(table), Json.newObject().set("changes", changes)));
+            client.send(RestRequest.of("alter table " + table.name(), RestOperation.ALTER_TABLE, RestNames.branchOf(table)).withBody(Json.newObject().set("changes", changes))).check();
         }
         return true;
     }
 
     private Optional<Entry> find(TableName name)
     {
-        String action = "look up table " + name;
-        RestClient.Reply reply = client.get(action, RestNames.path(TABLES, name));
+        RestReply reply = client.send(tableLookUp(name));
         if (reply.isMissing()) {
             return Optional.empty();
         }
-        return Optional.of(client.parse(action, reply, body -> new Entry(
+        return Optional.of(reply.parse(body -> new Entry(
                 body.path("isExternal").asBoolean() ? Optional.empty() : Optional.of(Json.required(body, "id").asText()),
                 MetastoreValues.location("table " + name, Json.required(body, "path").asText()),
                 Json.requiredLong(body, "schemaId"),
-                Json.textMap(Json.required(body, "schema"), "options"))));
+                optionsIn(body))));
     }
 
     /**
@@ -254,7 +261,35 @@ public final class RestCatalog
         if (stored.id() == entry.schemaId()) {
             options.putAll(Maps.filterKeys(entry.options(), key -> !key.equals("path")));
         }
-        return new Table(environment.withServerId(entry.id()), name, paths, stored.withOptions(options));
+        return new Table(environment.withServerId(entry.id()).imposing(imposedBy(entry.options())), name, paths, stored.withOptions(options));
+    }
+
+    /**
+     * The server's access rules cover all rows of a table, also those of a branch or a schema that is older than the option.
+     */
+    private static Map<String, String> imposedBy(Map<String, String> options)
+    {
+        return Maps.filterEntries(options, option -> option.getKey().equals(QUERY_AUTH) && !option.getValue().strip().equalsIgnoreCase("false"));
+    }
+
+    private static Map<String, String> optionsIn(JsonNode tableEntry)
+    {
+        return Json.textMap(Json.required(tableEntry, "schema"), "options");
+    }
+
+    private static RestRequest databaseListing()
+    {
+        return RestRequest.of("list the schemas", RestOperation.LIST_DATABASES);
+    }
+
+    private static RestRequest tableListing(String database)
+    {
+        return RestRequest.of("list the tables of " + database, RestOperation.LIST_TABLES, database);
+    }
+
+    private static RestRequest tableLookUp(TableName name)
+    {
+        return RestRequest.of("look up table " + name, RestOperation.GET_TABLE, name);
     }
 
     /**
@@ -293,6 +328,13 @@ public final class RestCatalog
         public SnapshotServer snapshotServer(String tableId)
         {
             return new RestSnapshots(client, tableId);
+        }
+
+        @Override
+        public Map<String, String> imposedOptions(TableName name, String branch)
+        {
+            RestReply reply = client.send(tableLookUp(name.ofBranch(branch)));
+            return reply.isMissing() ? ImmutableMap.of() : imposedBy(reply.parse(RestCatalog::optionsIn));
         }
 
         @Override

@@ -2,31 +2,31 @@ package dev.trinopaimon.catalogs.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
 
-import java.util.List;
-
 /**
- * How the REST protocol names things, in paths and in bodies.
+ * How the REST protocol names things.
  */
 final class RestNames
 {
     private RestNames() {}
 
     /**
-     * @param collection "tables" or "views"
+     * The name under which the server knows the branch that the table is on.
      */
-    static List<String> path(String collection, TableName name, String... below)
+    static TableName branchOf(Table table)
     {
-        return ImmutableList.<String>builder().add("databases", name.database(), collection, name.table()).add(below).build();
+        return table.name().ofBranch(table.paths().branch());
     }
 
-    static List<String> branchPath(Table table, String... below)
+    /**
+     * Whether the name is that of a system table or a branch, so that no table has it.
+     */
+    static boolean isDerived(String name)
     {
-        return path("tables", table.name().ofBranch(table.paths().branch()), below);
+        return name.contains("$");
     }
 
     static ObjectNode creation(TableName name, JsonNode schema)

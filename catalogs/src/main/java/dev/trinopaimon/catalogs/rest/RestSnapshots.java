@@ -15,7 +15,6 @@ import dev.trinopaimon.format.storage.PublishRefusedException;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
-import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,23 +29,21 @@ record RestSnapshots(RestClient client, String tableId)
     @Override
     public Optional<Snapshot> latest(Table table)
     {
-        String action = "read the latest snapshot of " + table.name();
-        RestClient.Reply reply = client.get(action, RestNames.branchPath(table, "snapshot"));
-        if (reply.status() == HttpURLConnection.HTTP_NOT_IMPLEMENTED) {
+        RestReply reply = client.send(RestRequest.of("read the latest snapshot of " + table.name(), RestOperation.GET_SNAPSHOT, RestNames.branchOf(table)));
+        if (reply.isNotImplemented()) {
             return table.snapshots().latestFile();
         }
         // Any other 404 means that the table is gone, and must not pass for an empty one
-        if (reply.isMissing() && reply.body().path("resourceType").asText().equals("SNAPSHOT")) {
+        if (reply.isMissing() && reply.resourceType().equals("SNAPSHOT")) {
             return Optional.empty();
         }
-        return client.parse(action, reply, body -> Json.optional(body, "snapshot").map(latest -> SnapshotJson.read(Json.required(latest, "snapshot").toString())));
+        return reply.parse(body -> Json.optional(body, "snapshot").map(latest -> SnapshotJson.read(Json.required(latest, "snapshot").toString())));
     }
 
     @Override
     public boolean commit(Table table, Optional<Snapshot> parent, Snapshot snapshot)
             throws IOException
     {
-        String action = "commit to table " + table.name();
         ObjectNode request = Json.newObject().put("tableId", tableId);
         parent.flatMap(Snapshot::uuid).ifPresent(uuid -> request.put("baseSnapshotUuid", uuid));
         request.set("snapshot", Json.parse(SnapshotJson.write(snapshot)));
@@ -55,10 +52,10 @@ record RestSnapshots(RestClient client, String tableId)
 
         boolean refused = false;
         try {
-            RestClient.Reply reply = client.post(action, RestNames.branchPath(table, "commit"), request);
-            refused = isRefusal(reply.status());
-            // A proxy may have sent the request twice, and returned the second reply
-            return client.parse(action, reply, body -> Json.required(body, "success").asBoolean()) || table.snapshots().find(snapshot.id()).filter(snapshot::isSameCommit).isPresent();
+            RestReply reply = client.send(RestRequest.of("commit to table " + table.name(), RestOperation.COMMIT, RestNames.branchOf(table)).withBody(request));
+            // A conflict may be with this very commit
+            refused = !reply.isSuccess() && !reply.inDoubt() && !reply.isTaken();
+            return reply.parse(body -> Json.required(body, "success").asBoolean()) || wasCommittedEarlier(table, snapshot, reply);
         }
         catch (TrinoException e) {
             if (refused) {
@@ -74,8 +71,9 @@ record RestSnapshots(RestClient client, String tableId)
         ObjectNode request = Json.newObject();
         ObjectNode instant = request.putObject("instant");
         tag.ifPresentOrElse(name -> instant.put("type", "tag").put("tagName", name), () -> instant.put("type", "snapshot").put("snapshotId", target.id()));
-        String action = "roll back table " + table.name();
-        client.check(action, client.post(action, RestNames.branchPath(table, "rollback"), request));
+        // With this the server refuses a repeated request, which would discard what was committed after the first
+        latest(table).ifPresent(latest -> request.put("fromSnapshot", latest.id()));
+        client.send(RestRequest.of("roll back table " + table.name(), RestOperation.ROLL_BACK, RestNames.branchOf(table)).withBody(request)).check();
     }
 
     @Override
@@ -84,22 +82,29 @@ record RestSnapshots(RestClient client, String tableId)
         ObjectNode request = Json.newObject().put("branch", name);
         tag.ifPresent(start -> request.put("fromTag", start));
         String action = "create branch '%s' of table %s".formatted(name, main.name());
-        client.check(action, client.post(action, RestNames.branchPath(main, "branches"), request));
+        client.send(RestRequest.of(action, RestOperation.CREATE_BRANCH, main.name()).withBody(request)).check();
     }
 
     @Override
     public void dropBranch(Table main, String name)
     {
         String action = "drop branch '%s' of table %s".formatted(name, main.name());
-        client.check(action, client.delete(action, RestNames.branchPath(main, "branches", name)));
+        client.drop(RestRequest.of(action, RestOperation.DROP_BRANCH, main.name().database(), main.name().table(), name));
     }
 
     /**
-     * After a time-out or a conflict, the commit may have been made.
+     * The server also turns down a commit that it has made already, after a retry of ours or of a proxy.
+     *
+     * @throws IOException if an earlier try may have been committed, and its snapshot is gone again
      */
-    private static boolean isRefusal(int status)
+    private static boolean wasCommittedEarlier(Table table, Snapshot snapshot, RestReply reply)
+            throws IOException
     {
-        return status == HttpURLConnection.HTTP_NOT_IMPLEMENTED || (status / 100 == 4 && status != HttpURLConnection.HTTP_CLIENT_TIMEOUT && status != HttpURLConnection.HTTP_CONFLICT);
+        Optional<Snapshot> winner = table.snapshots().find(snapshot.id());
+        if (winner.isEmpty() && reply.inDoubt()) {
+            throw new IOException("%s: it turned down a repeated commit%s".formatted(reply.failureText(), RestReply.DOUBT));
+        }
+        return winner.filter(snapshot::isSameCommit).isPresent();
     }
 
     /**

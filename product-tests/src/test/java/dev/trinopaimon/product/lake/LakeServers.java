@@ -2,9 +2,16 @@ package dev.trinopaimon.product.lake;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.catalogs.testing.DlfGate;
+import dev.trinopaimon.catalogs.testing.HttpTap;
+import dev.trinopaimon.catalogs.testing.LoopbackCertificate;
+import dev.trinopaimon.catalogs.testing.NativeServer;
+import dev.trinopaimon.catalogs.testing.Postgres;
 import dev.trinopaimon.product.JvmOptions;
 import dev.trinopaimon.server.LocalServer;
 import dev.trinopaimon.server.ServerLayout;
+import org.apache.paimon.rest.RESTApi;
+import org.apache.paimon.rest.auth.DLFToken;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -12,6 +19,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -29,7 +37,10 @@ final class LakeServers
         implements AutoCloseable
 {
     static final String WRONG_SECRET = "wr0ng-s3cr3t";
+    static final String DLF_SECRET = "dlf-s3cr3t";
     static final List<String> TRINO_OPTIONS = JvmOptions.quickStart("-Xms1g", "-Xmx2g", "-Duser.timezone=UTC", "-Daws.disableEc2Metadata=true");
+
+    private static final DLFToken DLF_KEYS = new DLFToken("dlf-id", DLF_SECRET, "dlf-token", null);
 
     private final Deque<AutoCloseable> running = new ArrayDeque<>();
     private final Map<String, Map<String, String>> catalogs = new HashMap<>();
@@ -61,7 +72,7 @@ final class LakeServers
             addS3(minio.orElseThrow());
         }
         if (minio.isPresent() && postgresProgram.isPresent()) {
-            postgres = Optional.of(keep(Postgres.start(postgresProgram.orElseThrow())));
+            postgres = Optional.of(keep(Postgres.start(postgresProgram.orElseThrow(), LocalServer.findFreePort(LocalServer.ANY_PORT))));
             addJdbc(minio.orElseThrow(), postgres.orElseThrow());
         }
         addHdfs(secure);
@@ -206,14 +217,38 @@ final class LakeServers
     }
 
     private void addRest()
-            throws IOException
+            throws IOException, GeneralSecurityException
     {
         restTap = keep(new HttpTap(URI.create(services.address("rest"))));
         Map<String, String> rest = ImmutableMap.of("metastore", "rest", "uri", services.address("rest"), "warehouse", "lake", "token.provider", "bear", "token", JavaServices.REST_TOKEN);
         add("rest", with(rest, ImmutableMap.of("uri", restTap.uri().toString())), services.paimon(rest));
         addVariant("rest", "impatient", ImmutableMap.of("paimon.metastore.timeout", "3s"));
-        addVariant("rest", "tenant", ImmutableMap.of("header.X-Tenant", "sales"));
+        add("rest-tenant", with(rest, ImmutableMap.of("uri", restTap.uri().toString())), services.paimon(rest));
         addVariant("rest", "wrong_secret", ImmutableMap.of("token", WRONG_SECRET));
+
+        LoopbackCertificate certificate = new LoopbackCertificate();
+        HttpTap secure = keep(new HttpTap(URI.create(services.address("rest")), Optional.of(certificate.context())));
+        Map<String, String> trusting = ImmutableMap.of(
+                "uri", secure.uri().toString(),
+                "paimon.rest.trust-store-path", certificate.writeTrustStore(directory.resolve("trust.p12")).toString(),
+                "paimon.rest.trust-store-password", LoopbackCertificate.PASSWORD);
+        add("rest-tls", with(rest, trusting), services.paimon(rest));
+        catalogs.put("rest_pem", with(catalogs.get("rest"), ImmutableMap.of("uri", secure.uri().toString(), "paimon.rest.trust-store-path", certificate.writePem(directory.resolve("trust.pem")).toString())));
+        addVariant("rest", "untrusting", ImmutableMap.of("uri", secure.uri().toString()));
+
+        Map<String, String> keys = ImmutableMap.of("dlf.access-key-id", "dlf-id", "dlf.access-key-secret", DLF_SECRET, "dlf.security-token", "dlf-token");
+        add("rest-dlf", with(keys, ImmutableMap.of("uri", dlfGateway("default"))), services.paimon(rest));
+        Path keyFile = Files.writeString(directory.resolve("dlf-token.json"), RESTApi.toJson(DLF_KEYS));
+        add("rest-dlf-token-file", ImmutableMap.of("uri", dlfGateway("openapi-v4"), "dlf.token-path", keyFile.toString()), services.paimon(rest));
+        addVariant("rest_dlf", "wrong_secret", ImmutableMap.of("dlf.access-key-secret", WRONG_SECRET));
+    }
+
+    private String dlfGateway(String algorithm)
+            throws IOException
+    {
+        HttpTap gateway = keep(new HttpTap(URI.create(services.address("rest"))));
+        gateway.interfere(new DlfGate(algorithm, "cn-hangzhou", DLF_KEYS, JavaServices.REST_TOKEN));
+        return gateway.uri().toString();
     }
 
     private static Map<String, String> hiveOnHdfs(JavaServices host)

@@ -2,6 +2,7 @@ package dev.trinopaimon.product.lake;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.catalogs.testing.NativeServer;
 import dev.trinopaimon.server.LocalServer;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;

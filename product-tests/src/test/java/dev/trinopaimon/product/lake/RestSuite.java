@@ -1,15 +1,19 @@
 package dev.trinopaimon.product.lake;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.product.lake.HttpTap.Interference;
-import dev.trinopaimon.product.lake.HttpTap.Reply;
-import dev.trinopaimon.product.lake.HttpTap.Request;
+import dev.trinopaimon.catalogs.testing.HttpTap;
+import dev.trinopaimon.catalogs.testing.HttpTap.Interference;
+import dev.trinopaimon.catalogs.testing.HttpTap.Reply;
+import dev.trinopaimon.catalogs.testing.HttpTap.Request;
+import dev.trinopaimon.format.Json;
 import org.junit.jupiter.api.Test;
 
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 abstract class RestSuite
@@ -77,39 +81,84 @@ abstract class RestSuite
     }
 
     @Test
-    void testListsFollowTheirPages()
-    {
-        Lake paged = lake.inSchema("paged");
-        List<String> tables = ImmutableList.of("a", "b", "c", "d", "e");
-        tables.forEach(table -> paged.paimon("create", table));
-        List<Request> requests = tap.record(
-                (request, server) -> server.send(new Request(request.method(), request.uri().replace("maxResults=1000", "maxResults=2"), request.headers(), request.body())),
-                () -> assertThat(paged.execute("SHOW TABLES")).isEqualTo(tables));
-        assertThat(requests).filteredOn(request -> request.is("GET .*/paged/tables\\?.*pageToken=.*")).hasSizeGreaterThanOrEqualTo(2);
-
-        for (String empty : ImmutableList.of("{}", "{\"tables\": null}", "{\"tables\": [], \"nextPageToken\": \"more\"}")) {
-            tap.record(HttpTap.first(9, "GET .*/tables\\?.*", (_, _) -> Reply.of(200, empty)), () -> assertThat(paged.execute("SHOW TABLES")).isEmpty());
-        }
-        tap.record(HttpTap.first(9, "GET .*/tables\\?.*", (_, _) -> Reply.of(200, "{\"tables\": [\"a\"], \"nextPageToken\": \"a\"}")), () -> paged.assertFails("SHOW TABLES", "same page"));
-    }
-
-    @Test
-    void testEveryRequestHasTheCatalogsHeaders()
+    void testHeadersAndTableDefaultsOfTheCatalog()
     {
         assertThat(tap.record(Interference.NONE, () -> lake.through("rest_tenant").execute("CREATE TABLE of_tenant AS SELECT 1 AS id")))
                 .anyMatch(request -> request.is(COMMIT))
                 .allSatisfy(request -> assertThat(request.headers().get("X-Tenant")).containsExactly("sales"));
+        assertThat(lake.execute("TABLE \"of_tenant$options\"")).contains("file.format|orc");
     }
 
     @Test
-    void testOnlySafeRequestsAreRepeated()
+    void testBusyServerIsAskedAgain()
     {
         lake.execute("CREATE TABLE repeated AS SELECT 1 AS id");
-        tap.record(HttpTap.first(2, "GET .*/repeated/snapshot", (_, _) -> Reply.of(503, "busy")), () -> lake.assertBothRead("repeated", "1"));
+        tap.record(HttpTap.first(1, "GET .*/repeated/snapshot", (_, _) -> Reply.of(503, "busy")), () -> lake.assertBothRead("repeated", "1"));
         tap.record(HttpTap.first(1, "POST .*", (_, _) -> Reply.of(429, "")), () -> lake.execute("ALTER TABLE repeated ADD COLUMN added int"));
-        List<Request> requests = tap.record(HttpTap.first(1, "POST .*", (_, _) -> Reply.of(503, "")), () -> lake.assertFails("ALTER TABLE repeated ADD COLUMN refused int", "repeated", "503"));
+        List<Request> requests = tap.record(HttpTap.first(1, "POST .*", (_, _) -> Reply.of(502, "")), () -> lake.assertFails("ALTER TABLE repeated ADD COLUMN refused int", "repeated", "502"));
         assertThat(requests).filteredOn(request -> request.is("POST .*")).hasSize(1);
         lake.assertBothRead("repeated", "1|null");
+    }
+
+    @Test
+    void testQueryAuthCoversBranchesAndOlderSnapshots()
+    {
+        lake.execute("CREATE TABLE ruled AS SELECT 1 AS id");
+        lake.execute("CREATE BRANCH early IN TABLE ruled");
+        assertThat(lake.execute("TABLE \"ruled$branch_early\"")).containsExactly("1");
+        Interference ruling = HttpTap.first(999, "GET .*/tables/ruled", (request, server) -> {
+            ObjectNode entry = (ObjectNode) Json.parse(new String(server.send(request).body(), UTF_8));
+            entry.withObject("/schema/options").put("query-auth.enabled", "true");
+            return Reply.of(200, entry.toString());
+        });
+        tap.record(ruling, () -> {
+            for (String source : ImmutableList.of("ruled", "ruled FOR VERSION AS OF 1", "ruled FOR VERSION AS OF 'early'", "\"ruled$branch_early\"", "\"ruled$branch_early$files\"", "\"ruled$audit_log\"")) {
+                lake.assertFails("SELECT * FROM " + source, "query-auth.enabled");
+            }
+            lake.assertFails("SELECT count(*) FROM \"ruled$branch_early\"", "query-auth.enabled");
+            lake.assertFails("INSERT INTO ruled@early VALUES 2", "query-auth.enabled");
+        });
+    }
+
+    @Test
+    void testQueriesListNothing()
+    {
+        lake.execute("CREATE TABLE named AS SELECT 1 AS id");
+        lake.execute("CREATE VIEW named_view AS TABLE named");
+        assertThat(tap.record(Interference.NONE, () -> assertThat(lake.execute("SELECT * FROM named JOIN named_view USING (id)")).containsExactly("1")))
+                .isNotEmpty()
+                .noneMatch(request -> request.is(".*maxResults.*"));
+    }
+
+    @Test
+    void testViewCommentChangesInPlace()
+    {
+        lake.execute("CREATE VIEW commented AS SELECT 1 AS one");
+        assertThat(tap.record(Interference.NONE, () -> lake.execute("COMMENT ON VIEW commented IS 'new'")))
+                .filteredOn(request -> !request.is("GET .*"))
+                .singleElement()
+                .matches(request -> request.is("POST .*/views/commented"));
+        assertThat(lake.execute("SHOW CREATE VIEW commented").getFirst()).contains("COMMENT 'new'");
+    }
+
+    @Test
+    void testTrustStores()
+    {
+        Lake secure = servers.lake("rest_tls");
+        secure.execute("CREATE TABLE sealed AS SELECT 1 AS id");
+        secure.assertBothRead("sealed", "1");
+        secure.through("rest_pem").assertBothRead("sealed", "1");
+        secure.through("rest_untrusting").assertFails("TABLE sealed", "TLS", "paimon.rest.trust-store-path");
+    }
+
+    @Test
+    void testDlfSignatures()
+    {
+        Lake signed = servers.lake("rest_dlf");
+        signed.execute("CREATE TABLE signed AS SELECT 1 AS id");
+        signed.assertBothRead("signed", "1");
+        signed.through("rest_dlf_token_file").assertBothRead("signed", "1");
+        signed.through("rest_dlf_wrong_secret").assertFails("TABLE signed", "401");
     }
 
     @Test

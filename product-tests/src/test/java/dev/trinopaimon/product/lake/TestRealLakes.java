@@ -3,6 +3,9 @@ package dev.trinopaimon.product.lake;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.MoreFiles;
+import dev.trinopaimon.catalogs.testing.HttpTap;
+import dev.trinopaimon.catalogs.testing.LoopbackCertificate;
+import dev.trinopaimon.catalogs.testing.Postgres;
 import dev.trinopaimon.server.BuildOutput;
 import dev.trinopaimon.server.LocalServer;
 import dev.trinopaimon.server.ServerLayout;
@@ -31,7 +34,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
  */
 final class TestRealLakes
 {
-    private static final List<String> SECRETS = ImmutableList.of(Minio.SECRET_KEY, Postgres.PASSWORD, JavaServices.REST_TOKEN, LakeServers.WRONG_SECRET);
+    private static final List<String> SECRETS = ImmutableList.of(Minio.SECRET_KEY, Postgres.PASSWORD, JavaServices.REST_TOKEN, LakeServers.DLF_SECRET, LoopbackCertificate.PASSWORD, LakeServers.WRONG_SECRET);
 
     @TempDir
     private static Path directory;

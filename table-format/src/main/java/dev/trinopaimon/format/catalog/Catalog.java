@@ -15,6 +15,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.Locale.ENGLISH;
 
 /**
  * Knows which databases and tables exist and where they lie. Names are exact; {@link CatalogNames} finds them in any letter case.
@@ -27,6 +28,14 @@ public interface Catalog
     TableEnvironment environment();
 
     List<String> listDatabases();
+
+    /**
+     * Lists at least the databases that have the name in any letter case, or else only the one that has exactly this name.
+     */
+    default List<String> listDatabaseCandidates(String name)
+    {
+        return listDatabases();
+    }
 
     void createDatabase(String database);
 
@@ -49,6 +58,14 @@ public interface Catalog
      * @param nameFilter spares the look-ups for tables that the caller does not want
      */
     List<String> listTables(String database, Predicate<String> nameFilter);
+
+    /**
+     * Lists at least the tables that have the name in any letter case.
+     */
+    default List<String> listTableCandidates(String database, String name)
+    {
+        return listTables(database, table -> table.toLowerCase(ENGLISH).equals(name.toLowerCase(ENGLISH)));
+    }
 
     /**
      * Whether one request shows that something has exactly this name, which spares the listings.

@@ -38,7 +38,15 @@ public final class CatalogNames
 
     public static Optional<String> findDatabase(Catalog catalog, String database)
     {
-        return findOnly("Schema", database, catalog.listDatabases(), Function.identity());
+        return findOnly("Schema", database, catalog.listDatabaseCandidates(database), Function.identity());
+    }
+
+    /**
+     * Unlike {@link #findDatabase}, this does not fail for an ambiguous name.
+     */
+    public static List<String> findDatabases(Catalog catalog, String database)
+    {
+        return catalog.listDatabaseCandidates(database).stream().filter(stored -> lowerCase(stored).equals(lowerCase(database))).collect(toImmutableList());
     }
 
     public static Optional<TableName> findTable(Catalog catalog, String database, String table)
@@ -47,7 +55,7 @@ public final class CatalogNames
             return Optional.of(new TableName(database, table));
         }
         return findDatabase(catalog, database).flatMap(storedDatabase -> {
-            List<String> candidates = catalog.listTables(storedDatabase, name -> lowerCase(name).equals(lowerCase(table)));
+            List<String> candidates = catalog.listTableCandidates(storedDatabase, table);
             return findOnly("Table", table, candidates, Function.identity()).map(storedTable -> new TableName(storedDatabase, storedTable));
         });
     }

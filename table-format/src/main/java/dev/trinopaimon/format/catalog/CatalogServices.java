@@ -1,11 +1,13 @@
 package dev.trinopaimon.format.catalog;
 
+import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.snapshot.SnapshotServer;
 import dev.trinopaimon.format.storage.Storage;
 import io.trino.filesystem.Location;
 
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -39,6 +41,14 @@ public interface CatalogServices
     default SnapshotServer snapshotServer(String tableId)
     {
         throw new IllegalStateException("This catalog keeps no snapshots");
+    }
+
+    /**
+     * The options that the catalog holds a branch to, whatever its schema files say.
+     */
+    default Map<String, String> imposedOptions(TableName name, String branch)
+    {
+        return ImmutableMap.of();
     }
 
     /**

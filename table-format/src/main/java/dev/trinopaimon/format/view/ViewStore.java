@@ -13,7 +13,8 @@ public interface ViewStore
     List<String> list(String database);
 
     /**
-     * Lists at least the views that have the name in any letter case. Every table that a query names is first sought here.
+     * Lists at least the views that have the name in any letter case, unless a view or table has exactly this name.
+     * Every table that a query names is first sought here.
      */
     default List<String> listCandidates(String database, String name)
     {

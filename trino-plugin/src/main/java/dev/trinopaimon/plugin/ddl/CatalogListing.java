@@ -37,7 +37,6 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static dev.trinopaimon.format.catalog.CatalogNames.lowerCase;
 import static io.trino.plugin.base.util.ExecutorUtil.processWithAdditionalThreads;
 import static java.util.Objects.requireNonNull;
 
@@ -69,6 +68,11 @@ public final class CatalogListing
     public List<String> listSchemaNames()
     {
         return catalog.listDatabases().stream().map(CatalogNames::lowerCase).distinct().collect(toImmutableList());
+    }
+
+    public boolean schemaExists(String schemaName)
+    {
+        return !CatalogNames.findDatabases(catalog, schemaName).isEmpty();
     }
 
     public Map<SchemaTableName, RelationType> relationTypes(Optional<String> schemaName)
@@ -160,17 +164,15 @@ public final class CatalogListing
     private ListMultimap<SchemaTableName, Relation> stored(Optional<String> schemaName, RelationType type, Function<String, List<String>> namesIn)
     {
         ListMultimap<SchemaTableName, Relation> relations = MultimapBuilder.linkedHashKeys().arrayListValues().build();
-        for (String database : catalog.listDatabases()) {
-            if (schemaName.isEmpty() || schemaName.get().equals(lowerCase(database))) {
-                try {
-                    namesIn.apply(database).forEach(name -> relations.put(new SchemaTableName(database, name), new Relation(new TableName(database, name), type)));
+        for (String database : schemaName.map(name -> CatalogNames.findDatabases(catalog, name)).orElseGet(catalog::listDatabases)) {
+            try {
+                namesIn.apply(database).forEach(name -> relations.put(new SchemaTableName(database, name), new Relation(new TableName(database, name), type)));
+            }
+            catch (TrinoException e) {
+                if (schemaName.isPresent()) {
+                    throw e;
                 }
-                catch (TrinoException e) {
-                    if (schemaName.isPresent()) {
-                        throw e;
-                    }
-                    log.warn("Cannot list schema %s: %s", database, e.getMessage());
-                }
+                log.warn("Cannot list schema %s: %s", database, e.getMessage());
             }
         }
         return relations;

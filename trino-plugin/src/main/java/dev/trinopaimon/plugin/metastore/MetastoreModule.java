@@ -1,5 +1,6 @@
 package dev.trinopaimon.plugin.metastore;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Binder;
 import com.google.inject.Provides;
@@ -11,6 +12,10 @@ import dev.trinopaimon.catalogs.jdbc.JdbcDatabase;
 import dev.trinopaimon.catalogs.jdbc.JdbcRegistry;
 import dev.trinopaimon.catalogs.rest.RestCatalog;
 import dev.trinopaimon.catalogs.rest.RestClient;
+import dev.trinopaimon.catalogs.rest.RestOptions;
+import dev.trinopaimon.catalogs.rest.RestRetries;
+import dev.trinopaimon.catalogs.rest.RestTransport;
+import dev.trinopaimon.catalogs.rest.auth.RestAuthentication;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.catalog.FileSystemCatalog;
@@ -26,8 +31,10 @@ import io.trino.plugin.base.authentication.CachingKerberosAuthentication;
 import io.trino.plugin.base.authentication.KerberosAuthentication;
 import io.trino.plugin.base.authentication.KerberosConfiguration;
 
+import java.net.URI;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -118,8 +125,19 @@ public final class MetastoreModule
     {
         MetastoreConfig metastore = buildConfigObject(MetastoreConfig.class);
         RestConfig rest = buildConfigObject(RestConfig.class);
-        Map<String, String> headers = consumeSecrets("header.");
-        return (environment, _) -> new RestCatalog(environment, StoreProperties.parse("uri", () -> new RestClient(metastore.getUri(), warehouse, rest.getToken(), headers, metastore.getTimeout().toJavaTime())));
+        URI address = StoreProperties.parse("uri", () -> RestTransport.parseAddress(metastore.getUri()));
+        RestAuthentication authentication = rest.isDlf() ? buildConfigObject(DlfConfig.class).toAuthentication(address) : rest.toBearerAuthentication();
+
+        Map<String, String> values = new HashMap<>();
+        for (String prefix : ImmutableList.of(RestOptions.HEADER, RestOptions.TABLE_DEFAULT)) {
+            consumeSecrets(prefix).forEach((key, value) -> values.put(prefix + key, value));
+        }
+        rest.getPrefix().ifPresent(prefix -> values.put(RestOptions.PREFIX, prefix));
+        RestOptions options = StoreProperties.parse("header.*", () -> new RestOptions(values));
+        return (environment, _) -> {
+            RestTransport transport = new RestTransport(address, authentication, rest.toTls(), metastore.getTimeout().toJavaTime(), RestRetries.WAITING);
+            return new RestCatalog(environment, new RestClient(transport, warehouse, options));
+        };
     }
 
     /**

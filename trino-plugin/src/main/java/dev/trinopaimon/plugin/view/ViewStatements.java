@@ -45,8 +45,7 @@ public final class ViewStatements
      */
     public boolean exists(SchemaTableName name)
     {
-        return catalog.listDatabases().stream()
-                .filter(database -> lowerCase(database).equals(name.getSchemaName()))
+        return CatalogNames.findDatabases(catalog, name.getSchemaName()).stream()
                 .flatMap(database -> catalog.views().listCandidates(database, name.getTableName()).stream())
                 .anyMatch(view -> lowerCase(view).equals(name.getTableName()));
     }

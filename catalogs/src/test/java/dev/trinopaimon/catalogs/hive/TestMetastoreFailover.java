@@ -1,8 +1,6 @@
-package dev.trinopaimon.product.lake;
+package dev.trinopaimon.catalogs.hive;
 
 import dev.trinopaimon.catalogs.LockWait;
-import dev.trinopaimon.catalogs.hive.HiveRegistry;
-import dev.trinopaimon.catalogs.hive.ThriftClient;
 import org.junit.jupiter.api.Test;
 
 import java.io.IOException;

@@ -1,10 +1,9 @@
-package dev.trinopaimon.product.lake;
+package dev.trinopaimon.catalogs.testing;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.trinopaimon.server.LocalServer;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,13 +23,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 /**
  * A real PostgreSQL that asks for a password.
  */
-record Postgres(NativeServer server, String url, Path home)
+public record Postgres(NativeServer server, String url, Path home)
         implements AutoCloseable
 {
-    static final String USER = "paimon";
-    static final String PASSWORD = "postgres-s3cr3t";
+    public static final String USER = "paimon";
+    public static final String PASSWORD = "postgres-s3cr3t";
 
-    static Postgres start(Path program)
+    public static Postgres start(Path program, int port)
             throws IOException, InterruptedException
     {
         // A directory of its own, because PostgreSQL refuses to run as root and another user could not enter the test's
@@ -50,7 +49,6 @@ record Postgres(NativeServer server, String url, Path home)
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         checkState(process.waitFor() == 0, "initdb failed: %s", output);
 
-        int port = LocalServer.findFreePort(LocalServer.ANY_PORT);
         List<String> serve = ImmutableList.<String>builder().addAll(asUser)
                 .add(bin.resolve("postgres").toString(), "-D", data, "-h", "127.0.0.1", "-p", String.valueOf(port), "-k", "", "-F")
                 .build();
@@ -62,7 +60,7 @@ record Postgres(NativeServer server, String url, Path home)
     /**
      * The same for Trino and Paimon.
      */
-    Map<String, String> settings(String catalogKey)
+    public Map<String, String> settings(String catalogKey)
     {
         return ImmutableMap.of("metastore", "jdbc", "uri", url, "jdbc.user", USER, "jdbc.password", PASSWORD, "catalog-key", catalogKey);
     }
@@ -70,7 +68,7 @@ record Postgres(NativeServer server, String url, Path home)
     /**
      * Returns the first column, if there is a result.
      */
-    List<String> execute(String sql)
+    public List<String> execute(String sql)
             throws SQLException
     {
         List<String> values = new ArrayList<>();

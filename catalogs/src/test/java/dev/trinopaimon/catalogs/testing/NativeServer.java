@@ -1,4 +1,4 @@
-package dev.trinopaimon.product.lake;
+package dev.trinopaimon.catalogs.testing;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
@@ -21,7 +21,7 @@ import static com.google.common.base.Preconditions.checkState;
 /**
  * A server program that Maven cannot bring. It ends with this JVM, however that one dies.
  */
-final class NativeServer
+public final class NativeServer
         implements AutoCloseable
 {
     private static final Duration STARTUP_TIMEOUT = Duration.ofMinutes(3);
@@ -39,7 +39,7 @@ final class NativeServer
     /**
      * Searches the PATH, to which {@code bin/test} adds what it has installed.
      */
-    static Optional<Path> find(String program)
+    public static Optional<Path> find(String program)
     {
         Optional<Path> found = Splitter.on(File.pathSeparatorChar).omitEmptyStrings().splitToStream(System.getenv("PATH"))
                 .map(directory -> Path.of(directory, program))
@@ -49,7 +49,7 @@ final class NativeServer
         return found;
     }
 
-    static NativeServer start(Path log, Map<String, String> environment, List<String> command)
+    public static NativeServer start(Path log, Map<String, String> environment, List<String> command)
             throws IOException
     {
         ProcessBuilder builder = new ProcessBuilder(ImmutableList.copyOf(Iterables.concat(UNTIL_END_OF_INPUT, command)))
@@ -63,7 +63,7 @@ final class NativeServer
     /**
      * Repeats the first request until the server is up.
      */
-    void awaitAnswer(CheckedRunnable request)
+    public void awaitAnswer(CheckedRunnable request)
             throws IOException
     {
         try {
