@@ -41,6 +41,7 @@ final class TestTableOptions
                 "extra_options = ARRAY[ARRAY['snapshot.expire.clean-empty-directories', 'yes']]", "expected true or false",
                 "extra_options = ARRAY[ARRAY['Write-Only', 'true']]", "Paimon spells 'Write-Only' as 'write-only'",
                 "extra_options = ARRAY[ARRAY['log.scan', 'compacted-full']]", "cannot be stored in a table",
+                "partition_timestamp_pattern = '$k'", "names no partition column in '$k'",
                 "partition_expiration_time = '30'", "'30': expected a number with a unit, such as '30 d'").forEach((property, message) -> {
             assertRefused("CREATE TABLE never (k bigint) WITH (%s)".formatted(property), INVALID_TABLE_PROPERTY, message);
             assertAlterRefused(table, "SET PROPERTIES " + property, INVALID_TABLE_PROPERTY, message);
@@ -146,6 +147,9 @@ final class TestTableOptions
         OracleTable table = oracle().createTable(uniqueName("keys"), "k INT", "s3.secret-key=hunter2", "s3.access-key=hunter2", "partition.mark-done-action.http.url=http://me:hunter2@localhost/");
         for (String sql : List.of("SHOW CREATE TABLE %s", "SELECT * FROM \"%s$options\"", "SELECT * FROM \"%s$schemas\"")) {
             assertThat(query(sql.formatted(table.name())).toString()).contains("s3.secret-key", "***").doesNotContain("hunter2");
+        }
+        for (String sql : List.of("SELECT * FROM %s", "INSERT INTO %s VALUES 1", "DELETE FROM %s WHERE k = 1", "ALTER TABLE %s EXECUTE optimize", "ALTER TABLE %s EXECUTE expire_snapshots", "ANALYZE %s")) {
+            assertThat(query("EXPLAIN " + sql.formatted(table.name())).toString()).doesNotContain("hunter2");
         }
         assertThat(replay(table).paimon().options()).doesNotContainKey("s3.secret-key");
         alter(table, "SET PROPERTIES extra_options = ARRAY[ARRAY['s3.secret-key', '***']]");

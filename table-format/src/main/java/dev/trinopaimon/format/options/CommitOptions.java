@@ -18,7 +18,7 @@ public final class CommitOptions
 
     public static final TableOption<Duration> TIMEOUT = TableOption.of("commit.timeout", DURATION, "Time after which a commit that keeps losing races gives up");
     public static final TableOption<Integer> MANIFEST_MERGE_MIN_COUNT = TableOption.of("manifest.merge-min-count", INT, "30", "Small manifests at which a commit merges them");
-    public static final TableOption<Long> MANIFEST_FULL_MERGE_SIZE = TableOption.of("manifest.full-compaction-threshold-size", SIZE, "16 mb", "Size of unmerged manifests at which a commit drops all entries of removed files");
+    public static final TableOption<Long> MANIFEST_FULL_MERGE_SIZE = TableOption.of("manifest.full-compaction-threshold-size", SIZE.whereNew(bytes -> bytes > 0, "expected a positive size"), "16 mb", "Size of unmerged manifests at which a commit drops all entries of removed files");
     public static final TableOption<Boolean> MANIFEST_MERGE_SKIP_ON_WRITE_ONLY = TableOption.flag("manifest.merge.skip-on-write-only", false, "With write-only, leave merging manifests to compact_manifests");
 
     private CommitOptions() {}

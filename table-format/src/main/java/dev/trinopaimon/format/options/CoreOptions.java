@@ -30,7 +30,7 @@ public final class CoreOptions
     public static final TableOption<List<String>> BUCKET_KEY = TableOption.of("bucket-key", UNTRIMMED_COLUMNS, "Columns that choose the bucket; by default the primary key without partition columns").with(IMMUTABLE);
     public static final TableOption<BucketFunctionType> BUCKET_FUNCTION = TableOption.of("bucket-function.type", oneOf(BucketFunctionType.class), "default", "How a bucket key becomes a bucket: default, mod or hive").with(IMMUTABLE);
     public static final TableOption<MergeEngineType> MERGE_ENGINE = TableOption.of("merge-engine", oneOf(MergeEngineType.class, CoreOptions::parseMergeEngine), "deduplicate", "How records of one key combine: deduplicate, first-row, partial-update or aggregation").with(IMMUTABLE);
-    public static final TableOption<List<String>> SEQUENCE_FIELD = TableOption.of("sequence.field", COLUMNS, "", "Columns that order the records of a key, in place of arrival order");
+    public static final TableOption<List<String>> SEQUENCE_FIELD = TableOption.of("sequence.field", COLUMNS.whereNew(names -> !names.isEmpty(), "expected a column; DEFAULT removes the option"), "", "Columns that order the records of a key, in place of arrival order");
     public static final TableOption<SequenceOrder> SEQUENCE_ORDER = TableOption.of("sequence.field.sort-order", oneOf(SequenceOrder.class), "ascending", "Whether greater (ascending) or smaller (descending) sequence values are newer");
     public static final TableOption<Boolean> IGNORE_DELETE = TableOption.flag("ignore-delete", false, "Ignore delete and update-before records")
             .withFallbacks("first-row.ignore-delete", "deduplicate.ignore-delete", "partial-update.ignore-delete");

@@ -3,6 +3,7 @@ package dev.trinopaimon.format.options;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.options.Treatment.Irrelevant;
 
+import java.time.Duration;
 import java.util.List;
 
 import static dev.trinopaimon.format.options.OptionTypes.BOOLEAN;
@@ -61,6 +62,7 @@ public final class IrrelevantOptions
 
     private static final OptionType<Long> BLOCK = POSITIVE_SIZE.where(bytes -> bytes <= Integer.MAX_VALUE, "it must be under 2 gb");
     private static final OptionType<Long> PAGE = BLOCK.where(bytes -> bytes >= 128 && Long.bitCount(bytes) == 1, "expected a power of two from 128 b, such as '64 kb'");
+    private static final OptionType<Long> SNAPSHOT_ID = LONG.where(id -> id >= 0, "expected a snapshot id");
     private static final OptionType<String> NOT_EMPTY = TEXT.where(text -> !text.isBlank(), "it cannot be empty");
     private static final OptionType<String> SPILL_CODEC = oneOf("zstd", "lz4", "lzo", "none");
     private static final OptionType<List<String>> MARK_DONE_ACTIONS = listOf(oneOf("success-file", "done-partition", "mark-event", "http-report", "custom"));
@@ -69,8 +71,8 @@ public final class IrrelevantOptions
     public static final TableOption<Boolean> MANIFEST_SIDECARS = METADATA_LAYOUT.option("manifest.sidecar.enabled", BOOLEAN);
     public static final TableOption<Boolean> MANIFEST_SORT = METADATA_LAYOUT.flag("manifest-sort.enabled", false);
     public static final TableOption<Boolean> STREAMING_READ_OVERWRITE = STREAMING.flag("streaming-read-overwrite", false);
-    public static final TableOption<Long> MEMORY_PAGE_SIZE = BUFFERS.option("page-size", PAGE, "64 kb");
     public static final TableOption<String> MANIFEST_SORT_FIELD = METADATA_LAYOUT.option("manifest-sort.partition-field", COLUMN);
+    public static final TableOption<Duration> RECORD_EXPIRE_TIME = RECORD_EXPIRY.option("record-level.expire-time", RETENTION);
     public static final TableOption<String> RECORD_TIME_FIELD = RECORD_EXPIRY.option("record-level.time-field", COLUMN);
 
     public static final List<TableOption<?>> OTHERS = ImmutableList.of(
@@ -100,9 +102,9 @@ public final class IrrelevantOptions
             COMMIT_RECOVERY.flag("commit.discard-duplicate-files", false),
             VISIBLE.flag("commit.force-compact", false),
             EMPTY_COMMITS.flag("commit.force-create-snapshot", false),
-            COMMIT_RECOVERY.option("commit.last-safe-snapshot", LONG).withFallbacks("commit.strict-mode.last-safe-snapshot"),
+            COMMIT_RECOVERY.option("commit.last-safe-snapshot", SNAPSHOT_ID).withFallbacks("commit.strict-mode.last-safe-snapshot"),
             COMMIT_RECOVERY.flag("commit.strict-mode.enabled", true),
-            COMMIT_RECOVERY.option("commit.strict-mode.last-safe-snapshot", LONG),
+            COMMIT_RECOVERY.option("commit.strict-mode.last-safe-snapshot", SNAPSHOT_ID),
             COMMIT_RECOVERY.option("commit.user-prefix", TEXT),
             COMPACTION.option("compaction.file-num-limit", POSITIVE_INT, "100000"),
             REMOVED.option("compaction.max.file-num", INT).withFallbacks("compaction.early-max.file-num"),
@@ -203,6 +205,7 @@ public final class IrrelevantOptions
             REFUSED_FEATURE.option("metastore.tag-to-partition.preview", oneOf("none", "process-time", "watermark", "batch"), "none"),
             REMOVED.option("object-location", TEXT),
             COMPACTION.flag("overwrite-upgrade", true),
+            BUFFERS.option("page-size", PAGE, "64 kb"),
             DEFINITION.option("partition", TEXT).with(IMMUTABLE, NOT_AN_OPTION),
             MARK_DONE.flag("partition.end-input-to-done", false),
             EXPIRY_ON_WRITE.option("partition.expiration-batch-size", POSITIVE_INT),
@@ -221,7 +224,6 @@ public final class IrrelevantOptions
             POSTPONED.option("postpone.target-size-per-bucket", POSITIVE_SIZE, "1 gb"),
             DEFINITION.option("primary-key", TEXT).with(IMMUTABLE, NOT_AN_OPTION),
             BUFFERS.option("read.batch-size", POSITIVE_INT, "1024"),
-            RECORD_EXPIRY.option("record-level.expire-time", RETENTION),
             REMOVED.option("record-level.time-field-type", TEXT),
             REFUSED_FEATURE.flag("row-tracking.partition-group-on-commit", true),
             GLOBAL_INDEXES.option("scalar-index.search-mode", oneOf("fast", "full", "detail"), "fast"),
@@ -246,7 +248,7 @@ public final class IrrelevantOptions
             BUFFERS.option("source.split.open-file-cost", SIZE, "4 mb"),
             BUFFERS.option("spill-compression", SPILL_CODEC, "zstd"),
             BUFFERS.option("spill-compression.zstd-level", INT, "1"),
-            STREAMING.option("stream-scan-mode", oneOf("none", "compact-bucket-table", "file-monitor"), "none"),
+            STREAMING.option("stream-scan-mode", oneOf("none", "compact-bucket-table", "file-monitor"), "none").with(DEFAULT_ONLY),
             STREAMING.flag("streaming-read-append-overwrite", false),
             REMOVED.option("streaming-read-mode", oneOf("log", "file")),
             STREAMING.option("streaming.read.snapshot.delay", DURATION),

@@ -55,7 +55,7 @@ public final class OptionTable
     // The most specific come first, so that 'fields.<column>.*' takes only what is left
     private static final List<Family> FAMILIES = ALL.stream()
             .filter(option -> KeyPattern.isFamily(option.key()))
-            .sorted(comparing((TableOption<?> option) -> option.key().endsWith("*")).thenComparing(option -> -option.key().length()))
+            .sorted(comparing((TableOption<?> option) -> option.key().endsWith("*")).thenComparingInt(option -> -option.key().length()))
             .map(option -> new Family(new KeyPattern(option.key()), option))
             .collect(toImmutableList());
 

@@ -70,14 +70,15 @@ final class OptionTypes
     static final OptionType<List<String>> TEXTS = OptionType.of(Kind.TEXT, OptionValues::parseNames, UnaryOperator.identity());
 
     static final OptionType<String> COLUMN = TEXT.naming(ColumnSyntax.NAME);
-    static final OptionType<List<String>> COLUMNS = TEXTS.naming(ColumnSyntax.LIST);
+    static final OptionType<List<String>> COLUMNS = TEXTS.checkingNew(OptionTypes::checkNoEmptyName).naming(ColumnSyntax.LIST);
     /**
      * A list in which Paimon takes blanks for part of a name.
      */
     static final OptionType<List<String>> UNTRIMMED_COLUMNS = OptionType.of(Kind.TEXT, Splitter.on(',').omitEmptyStrings()::splitToList, UnaryOperator.identity())
+            .checkingNew(OptionTypes::checkNoEmptyName)
             .naming(ColumnSyntax.LIST);
-    static final OptionType<List<String>> INDEXED_COLUMNS = TEXTS.naming(ColumnSyntax.INDEXED_LIST);
-    static final OptionType<List<String>> NESTED_FIELDS = TEXTS.naming(ColumnSyntax.NESTED_FIELDS);
+    static final OptionType<List<String>> INDEXED_COLUMNS = TEXTS.checkingNew(OptionTypes::checkNoEmptyName).naming(ColumnSyntax.INDEXED_LIST);
+    static final OptionType<List<String>> NESTED_FIELDS = TEXTS.checkingNew(OptionTypes::checkNoEmptyName).naming(ColumnSyntax.NESTED_FIELDS);
 
     private OptionTypes() {}
 
@@ -144,6 +145,11 @@ final class OptionTypes
             levels.put(OptionValues.parseInt(parts.getFirst()), parts.getLast());
         }
         return levels.buildKeepingLast();
+    }
+
+    private static void checkNoEmptyName(String list)
+    {
+        checkArgument(list.isEmpty() || Splitter.on(',').splitToStream(list).noneMatch(String::isBlank), "a name in the list is empty");
     }
 
     private static ZoneId parseZone(String value)

@@ -13,7 +13,7 @@ public final class SecretOptions
 {
     private static final String MASK = "***";
     private static final Pattern SECRET_KEY = Pattern.compile(
-            "(?i)secret|passw(or)?d|passphrase|token(?!iz)|credential|authorization|jaas|(^|[._-])(sas|pwd)([._-]|$)|(access|account|api|private|encryption|footer)[._-]?key");
+            "(?i)secret|passw(or)?d|passphrase|token(?!iz)|credential|authorization|jaas|(^|[._-])(sas|pwd)([._-]|$)|user[._-]?info$|(access|account|api|private|encryption|footer|sse|customer|keystore)[._-]?key");
     // A password within a URL, a connection string or JSON
     private static final Pattern SECRET_VALUE = Pattern.compile("(?i)://[^/\\s:@]*:[^/\\s@]*@|(secret|password|token|api[_-]?key)[\"']?[=:]|[?&](sig|signature|key)=");
 

@@ -21,7 +21,7 @@ public final class WriteOptions
             .whereNew(limit -> limit <= DYNAMIC_BUCKET_LIMIT + 1, "Paimon allows at most " + (DYNAMIC_BUCKET_LIMIT + 1));
 
     public static final TableOption<Boolean> WRITE_ONLY = TableOption.flag("write-only", false, "Turn off compaction and expiry after writes").withFallbacks("write.compaction-skip");
-    public static final TableOption<Long> BUFFER_SIZE = TableOption.of("write-buffer-size", SIZE, "256 mb", "Memory in which one writer collects the rows of all its buckets");
+    public static final TableOption<Long> BUFFER_SIZE = TableOption.of("write-buffer-size", SIZE, "256 mb", "Memory in which one writer collects the rows of all its buckets; Paimon's writers need at least 192 kb");
     public static final TableOption<Boolean> BUFFER_SPILLABLE = TableOption.flag("write-buffer-spillable", true, "Spill a full write buffer to local disk instead of writing small files");
     public static final TableOption<Long> SPILL_MAX_DISK_SIZE = TableOption.of("write-buffer-spill.max-disk-size", SIZE, "Local disk space after which a writer stops spilling");
     public static final TableOption<String> ROW_KIND_FIELD = TableOption.of("rowkind.field", COLUMN, "Column whose value, +I, -U, +U or -D, is the kind of an inserted row").with(IMMUTABLE);

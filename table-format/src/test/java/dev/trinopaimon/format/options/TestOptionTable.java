@@ -137,7 +137,7 @@ final class TestOptionTable
     @Test
     void testSecrets()
     {
-        for (String key : ImmutableList.of("s3.secret-key", "s3.access.key", "fs.oss.accessKeySecret", "fs.azure.account.key.x", "metadata.iceberg.rest.token", "metadata.iceberg.rest.header.Authorization", "JDBC.PASSWORD", "orc.key.provider.password")) {
+        for (String key : ImmutableList.of("s3.secret-key", "s3.access.key", "fs.oss.accessKeySecret", "fs.azure.account.key.x", "metadata.iceberg.rest.token", "metadata.iceberg.rest.header.Authorization", "JDBC.PASSWORD", "s3.sse.customer-key", "orc.key.provider.password")) {
             assertThat(SecretOptions.mask(key, "x")).as(key).isEqualTo("***");
         }
         assertThat(SecretOptions.mask("metadata.iceberg.uri", "thrift://me:pw@localhost")).isEqualTo("***");

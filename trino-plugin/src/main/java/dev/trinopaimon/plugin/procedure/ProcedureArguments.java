@@ -2,22 +2,19 @@ package dev.trinopaimon.plugin.procedure;
 
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.options.Quantities;
 import io.airlift.json.JsonCodec;
 import io.trino.spi.TrinoException;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.type.ArrayType;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
@@ -29,7 +26,6 @@ import static java.util.Objects.requireNonNull;
 public record ProcedureArguments(String procedure, Map<String, String> values, Map<String, List<String>> arrays)
 {
     private static final JsonCodec<ProcedureArguments> CODEC = JsonCodec.jsonCodec(ProcedureArguments.class);
-    private static final Pattern QUANTITY = Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(\\D*)");
 
     public ProcedureArguments
     {
@@ -113,20 +109,12 @@ public record ProcedureArguments(String procedure, Map<String, String> values, M
     }
 
     /**
-     * Takes Paimon's spellings and Trino's fractions. Paimon would read '90' as milliseconds and '6M' as minutes, which as a
-     * retention deletes nearly everything.
+     * A bare number would mean milliseconds, which as a retention deletes nearly everything.
      */
     private static Duration parseDuration(String value)
     {
-        Matcher parts = QUANTITY.matcher(value.trim());
-        if (!parts.matches()) {
-            return OptionValues.parseDuration(value);
-        }
-        BigDecimal number = new BigDecimal(parts.group(1));
-        String unit = parts.group(2);
-        checkArgument(number.signum() == 0 || !(unit.isEmpty() || unit.equals("M")), "expected a number with a unit, such as '30 min' or '90 d'");
-        long nanosPerUnit = OptionValues.parseDuration("1" + unit).toNanos();
-        return OptionValues.parseDuration(number.toBigInteger() + unit).plusNanos(number.remainder(BigDecimal.ONE).multiply(BigDecimal.valueOf(nanosPerUnit)).longValue());
+        Quantities.checkRetention(value, Long.MAX_VALUE);
+        return OptionValues.parseDuration(value);
     }
 
     private static TrinoException invalid(String procedure, String name, String reason)

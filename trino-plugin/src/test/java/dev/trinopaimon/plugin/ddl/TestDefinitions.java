@@ -204,6 +204,19 @@ final class TestDefinitions
         assertThat(failures).isEmpty();
     }
 
+    @Test
+    void testValuesWithWhichPaimonOpensATableButCannotUseIt()
+    {
+        ImmutableMap.of(
+                "manifest.full-compaction-threshold-size", "0",
+                "sequence.field", "",
+                "changelog-producer.row-deduplicate-ignore-fields", "v,,w",
+                "record-level.expire-time", "1 d",
+                "stream-scan-mode", "compact-bucket-table",
+                "commit.last-safe-snapshot", "-1").forEach((key, value) ->
+                assertThat(ourRefusal(schema(FIELDS, List.of("k"), List.of(), Map.of(key, value)))).get().asString().contains(key));
+    }
+
     private Optional<String> disagreement(TableSchema schema)
     {
         Optional<String> ours = ourRefusal(schema);

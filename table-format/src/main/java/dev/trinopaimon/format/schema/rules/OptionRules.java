@@ -1,6 +1,7 @@
 package dev.trinopaimon.format.schema.rules;
 
 import com.google.common.base.Splitter;
+import dev.trinopaimon.format.options.ColumnSyntax;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.options.FileOptions;
@@ -15,6 +16,7 @@ import dev.trinopaimon.format.type.RowDataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.stream.Stream;
 
 /**
@@ -31,6 +33,7 @@ final class OptionRules
             checkColumnsExist(table, key, value);
         });
         checkRetention(table);
+        checkTimePattern(table);
         table.refuseIf(table.has(CoreOptions.PRIMARY_BRANCH) && table.has(CoreOptions.FALLBACK_BRANCH), CoreOptions.PRIMARY_BRANCH, "cannot be combined with 'scan.fallback-branch'");
     }
 
@@ -62,6 +65,17 @@ final class OptionRules
             boolean intoRow = segments.size() > 3 && table.schema().findField(segments.get(1)).filter(field -> field.type() instanceof RowDataType).isPresent();
             table.refuseIf(intoRow, key, "cannot apply to a field within a row");
         }
+    }
+
+    /**
+     * With any other placeholder, no partition would ever expire.
+     */
+    private static void checkTimePattern(Definition table)
+    {
+        ColumnSyntax.PLACEHOLDERS.mentionsIn(table.find(ExpiryOptions.PARTITION_TIMESTAMP_PATTERN).orElse("")).results()
+                .map(MatchResult::group)
+                .filter(mention -> table.schema().partitionKeys().stream().noneMatch(mention::startsWith))
+                .forEach(mention -> table.refuse(ExpiryOptions.PARTITION_TIMESTAMP_PATTERN.key(), "names no partition column in '$%s'".formatted(mention)));
     }
 
     private static void checkRetention(Definition table)
