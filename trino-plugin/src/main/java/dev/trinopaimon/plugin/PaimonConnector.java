@@ -9,6 +9,7 @@ import dev.trinopaimon.plugin.history.TableChangesFunction;
 import dev.trinopaimon.plugin.procedure.Procedures;
 import dev.trinopaimon.plugin.security.TableRules;
 import dev.trinopaimon.plugin.system.SystemTables;
+import dev.trinopaimon.plugin.view.ViewStatements;
 import io.airlift.bootstrap.LifeCycleManager;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorAccessControl;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
@@ -34,7 +35,6 @@ import io.trino.spi.transaction.IsolationLevel;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -56,7 +56,7 @@ public final class PaimonConnector
     private final ConnectorNodePartitioningProvider partitioningProvider;
     private final Procedures procedures;
     private final TableChangesFunction tableChanges;
-    private final Optional<ConnectorAccessControl> accessControl;
+    private final ConnectorAccessControl accessControl;
 
     @Inject
     PaimonConnector(
@@ -68,8 +68,9 @@ public final class PaimonConnector
             ConnectorNodePartitioningProvider partitioningProvider,
             Procedures procedures,
             TableChangesFunction tableChanges,
-            Optional<ConnectorAccessControl> accessControl,
-            SystemTables systemTables)
+            ConnectorAccessControl accessControl,
+            SystemTables systemTables,
+            ViewStatements views)
     {
         this.lifeCycleManager = requireNonNull(lifeCycleManager, "lifeCycleManager is null");
         this.metadata = requireNonNull(metadata, "metadata is null");
@@ -79,7 +80,7 @@ public final class PaimonConnector
         this.partitioningProvider = new ClassLoaderSafeNodePartitioningProvider(partitioningProvider, classLoader);
         this.procedures = requireNonNull(procedures, "procedures is null");
         this.tableChanges = requireNonNull(tableChanges, "tableChanges is null");
-        this.accessControl = accessControl.map(rules -> new ClassLoaderSafeConnectorAccessControl(new TableRules(rules, systemTables), classLoader));
+        this.accessControl = new ClassLoaderSafeConnectorAccessControl(new TableRules(accessControl, systemTables, views::exists), classLoader);
     }
 
     @Override
@@ -149,8 +150,7 @@ public final class PaimonConnector
     @Override
     public ConnectorAccessControl getAccessControl()
     {
-        // The engine takes this exception to mean that the system manages the catalog's security
-        return accessControl.orElseThrow(UnsupportedOperationException::new);
+        return accessControl;
     }
 
     @Override

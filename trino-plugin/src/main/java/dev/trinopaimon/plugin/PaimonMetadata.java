@@ -1,6 +1,7 @@
 package dev.trinopaimon.plugin;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import dev.trinopaimon.plugin.ddl.CatalogListing;
 import dev.trinopaimon.plugin.ddl.SchemaStatements;
@@ -61,6 +62,7 @@ import io.trino.spi.connector.TableFunctionApplicationResult;
 import io.trino.spi.connector.WriterScalingOptions;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
+import io.trino.spi.security.RoleGrant;
 import io.trino.spi.security.TrinoPrincipal;
 import io.trino.spi.statistics.ComputedStatistics;
 import io.trino.spi.statistics.TableStatistics;
@@ -153,6 +155,27 @@ public final class PaimonMetadata
     public List<String> listSchemaNames(ConnectorSession session)
     {
         return listing.listSchemaNames();
+    }
+
+    /**
+     * A catalog has no roles. By default the tables of roles in {@code information_schema} would fail.
+     */
+    @Override
+    public Set<String> listRoles(ConnectorSession session)
+    {
+        return ImmutableSet.of();
+    }
+
+    @Override
+    public Set<String> listEnabledRoles(ConnectorSession session)
+    {
+        return ImmutableSet.of();
+    }
+
+    @Override
+    public Set<RoleGrant> listApplicableRoles(ConnectorSession session, TrinoPrincipal principal)
+    {
+        return ImmutableSet.of();
     }
 
     @Override
@@ -485,7 +508,7 @@ public final class PaimonMetadata
     @Override
     public Optional<ConnectorTableHandle> applyPartitioning(ConnectorSession session, ConnectorTableHandle table, Optional<ConnectorPartitioningHandle> partitioning, List<ColumnHandle> columns)
     {
-        return scans.applyPartitioning(session, table, partitioning, columns);
+        return writes.mustBeShuffled(session, (PaimonTableHandle) table) ? Optional.empty() : scans.applyPartitioning(session, table, partitioning, columns);
     }
 
     @Override

@@ -4,7 +4,10 @@ import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;
 import io.trino.Session;
+import io.trino.metadata.QualifiedObjectName;
+import io.trino.spi.StandardErrorCode;
 import io.trino.spi.security.Identity;
+import io.trino.spi.security.ViewExpression;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 
 import static dev.trinopaimon.product.SharedCluster.uniqueName;
+import static io.trino.testing.assertions.TrinoExceptionAssert.assertTrinoExceptionThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -99,12 +103,26 @@ final class TestCatalogSecurity
     }
 
     @Test
-    void testSystemManagesRoles()
+    void testSystemRulesApply()
     {
         createCatalog(Map.of("paimon.security", "system"));
         assertRows("anyone", "1|10", "2|20");
-        assertThatThrownBy(() -> query("anyone", "CREATE ROLE r IN " + catalog)).hasMessageContaining("does not support role management");
-        assertThatThrownBy(() -> query("anyone", "CREATE ROLE r IN paimon")).hasMessageContaining("This connector does not support roles");
+        QualifiedObjectName orders = new QualifiedObjectName(catalog, schema, "orders");
+        cluster.runner().getAccessControl().rowFilter(orders, "limited", ViewExpression.builder().expression("k = 2").build());
+        cluster.runner().getAccessControl().columnMask(orders, "v", "limited", ViewExpression.builder().expression("v + 1").build());
+        assertRows("limited", "2|21");
+        assertThat(query("anyone", "TABLE information_schema.roles UNION ALL TABLE information_schema.enabled_roles UNION ALL SELECT role_name FROM information_schema.applicable_roles")).isEmpty();
+
+        query("anyone", "CREATE VIEW stored AS TABLE orders");
+        for (String relation : List.of("\"orders$ro\"", "\"orders$audit_log\"", "\"orders$branch_dev\"", "\"orders$branch_dev$ro\"", "\"orders$files\"", "stored")) {
+            for (String version : List.of("VERSION AS OF 'dev'", "VERSION AS OF 1", "TIMESTAMP AS OF current_timestamp - INTERVAL '1' SECOND")) {
+                String sql = "SELECT count(*) FROM %s FOR %s".formatted(relation, version);
+                assertTrinoExceptionThrownBy(() -> query("anyone", sql)).hasErrorCode(StandardErrorCode.NOT_SUPPORTED).hasMessageContaining("version");
+            }
+        }
+        assertTrinoExceptionThrownBy(() -> query("anyone", "CREATE VIEW past AS SELECT k FROM \"orders$ro\" FOR VERSION AS OF 'dev'"))
+                .hasErrorCode(StandardErrorCode.NOT_SUPPORTED)
+                .hasMessageContaining("put FOR VERSION AS OF on table %s.orders", schema);
     }
 
     private void createCatalog(Map<String, String> security)

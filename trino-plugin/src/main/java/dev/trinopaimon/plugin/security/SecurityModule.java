@@ -15,11 +15,10 @@ public final class SecurityModule
     {
         install(new ConnectorAccessControlModule());
         install(switch (buildConfigObject(SecurityConfig.class).getSecurity()) {
-            case ALLOW_ALL -> new AllowAllSecurityModule();
+            // Even under "system" the catalog needs an access control, because only that hears of a version on a view
+            case ALLOW_ALL, SYSTEM -> new AllowAllSecurityModule();
             case READ_ONLY -> new ReadOnlySecurityModule();
             case FILE -> new FileBasedAccessControlModule();
-            // With no access control of its own, a catalog takes the system's roles and grants too
-            case SYSTEM -> _ -> {};
         });
     }
 }

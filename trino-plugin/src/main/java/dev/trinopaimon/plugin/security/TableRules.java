@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -36,11 +37,13 @@ public final class TableRules
 {
     private final ConnectorAccessControl rules;
     private final SystemTables systemTables;
+    private final Predicate<SchemaTableName> isStoredView;
 
-    public TableRules(ConnectorAccessControl rules, SystemTables systemTables)
+    public TableRules(ConnectorAccessControl rules, SystemTables systemTables, Predicate<SchemaTableName> isStoredView)
     {
         this.rules = requireNonNull(rules, "rules is null");
         this.systemTables = requireNonNull(systemTables, "systemTables is null");
+        this.isStoredView = requireNonNull(isStoredView, "isStoredView is null");
     }
 
     @Override
@@ -117,8 +120,15 @@ public final class TableRules
      */
     private void checkNoVersion(SchemaTableName name, Optional<String> version)
     {
-        if (version.isPresent() && isDerived(name)) {
-            throw new TrinoException(NOT_SUPPORTED, "Cannot read %s at version '%s': only a table has versions".formatted(name, version.orElseThrow()));
+        if (version.isEmpty()) {
+            return;
+        }
+        String refusal = "Cannot read %s at version '%s': only a table has versions; ".formatted(name, version.orElseThrow());
+        if (isDerived(name)) {
+            throw new TrinoException(NOT_SUPPORTED, refusal + "put FOR VERSION AS OF on table %s, or set the session property scan_snapshot_id".formatted(governing(name)));
+        }
+        if (isStoredView.test(name)) {
+            throw new TrinoException(NOT_SUPPORTED, refusal + "put FOR VERSION AS OF on the tables in the view's query");
         }
     }
 

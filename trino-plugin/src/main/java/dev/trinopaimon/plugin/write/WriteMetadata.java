@@ -7,6 +7,7 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
@@ -37,7 +38,6 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableLayout;
 import io.trino.spi.connector.ConnectorTableMetadata;
-
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Locale.ENGLISH;
@@ -66,7 +65,8 @@ public final class WriteMetadata
     private final CommitHooks hooks;
     // Fixed at first use, because a statement's layouts and writers must agree on what depends on it
     private final Supplier<Integer> workerCount;
-    private final Set<String> rowLevelQueries = ConcurrentHashMap.newKeySet();
+    // The target of each UPDATE, DELETE and MERGE, by query id
+    private final Map<String, TableName> changedTables = new ConcurrentHashMap<>();
 
     @Inject
     WriteMetadata(TableEnvironment environment, TableCreation creation, PartitionDeletes partitionDeletes, CommitHooks hooks, NodeManager nodes)
@@ -101,7 +101,7 @@ public final class WriteMetadata
     public Optional<ConnectorTableLayout> getInsertLayout(ConnectorSession session, PaimonTableHandle handle)
     {
         Table table = handle.table().open(environment);
-        return layout(table, target(table, handle.snapshot(), rowLevelQueries.contains(session.getQueryId()) ? WriteMode.CHANGE_ROWS : insertMode(session)));
+        return layout(table, target(table, handle.snapshot(), changedTables.containsKey(session.getQueryId()) ? WriteMode.CHANGE_ROWS : insertMode(session)));
     }
 
     public ConnectorInsertTableHandle beginInsert(ConnectorSession session, PaimonTableHandle handle)
@@ -131,8 +131,18 @@ public final class WriteMetadata
         Table table = handle.table().open(environment);
         checkShowsOwnRows(table);
         WriteSupport.checkWritable(table);
-        rowLevelQueries.add(session.getQueryId());
+        changedTables.put(session.getQueryId(), table.name());
         return PaimonColumnHandle.rowId(RoutingColumns.rowId(table));
+    }
+
+    /**
+     * Whether the table's rows must not be joined where they are read. For a MERGE, Trino 483 numbers the rows of the target
+     * and of the source, and both counts start alike if they run in one stage. It then takes two rows with the same number for a
+     * double match (https://github.com/trinodb/trino/issues/30639). An exchange after the target's scan keeps the stages apart.
+     */
+    public boolean mustBeShuffled(ConnectorSession session, PaimonTableHandle handle)
+    {
+        return handle.table().name().equals(changedTables.get(session.getQueryId()));
     }
 
     public Optional<ConnectorPartitioningHandle> getUpdateLayout(PaimonTableHandle handle)
