@@ -14,6 +14,7 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
 import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.merge.KeyRecords;
+import dev.trinopaimon.reader.merge.LoneRecordFolder;
 import dev.trinopaimon.reader.merge.MergeLayout;
 import dev.trinopaimon.reader.merge.MergeOutput;
 import dev.trinopaimon.reader.merge.Merger;
@@ -54,6 +55,8 @@ final class ChangeTracker
     private final int fieldCount;
     private final Map<String, LiveFile> filesWithVectors;
     private final SortedRecordsOutput merged;
+    private final LoneRecordFolder folder;
+    private final boolean foldsAllLevels;
     private final SortedRecordsOutput previous;
     private final ChangelogBatch changes;
 
@@ -69,6 +72,9 @@ final class ChangeTracker
         this.fieldCount = table.schema().fields().size();
         this.filesWithVectors = marksDeletions(table, rewrite) ? Maps.uniqueIndex(rewrite.deeper(), file -> file.meta().fileName()) : ImmutableMap.of();
         this.merged = new SortedRecordsOutput(layout, false);
+        this.folder = new LoneRecordFolder(table, merged);
+        // A file that went to the top level as it was still has records that the changelog showed folded. Paimon folds them now.
+        this.foldsAllLevels = rewrite.writesChangelog() && table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.LOOKUP;
         this.previous = new SortedRecordsOutput(layout, false);
         this.changes = new ChangelogBatch(table);
     }
@@ -93,7 +99,7 @@ final class ChangeTracker
             return;
         }
         int first = merged.size();
-        merged.addUnique(run, page, from, to);
+        (level == 0 || foldsAllLevels ? folder : merged).addUnique(run, page, from, to);
         if (rewrite.writesChangelog() && level < firstSeenLevel) {
             for (int row = first; row < merged.size(); row++) {
                 changes.add(ChangelogBatch.NO_ROW, row);

@@ -10,11 +10,11 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.reader.merge.KeyRanges;
+import dev.trinopaimon.reader.merge.LoneRecordFolder;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.reader.merge.Sections;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.predicate.TupleDomain;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -111,7 +111,7 @@ final class KeyRewriter
                         Stream.concat(staged.stream(), waiting.stream()).flatMap(List::stream),
                         rewrite.inputs().stream().filter(file -> file.meta().level() > 0))
                 .toList();
-        if (rewrite.deeper().isEmpty() && !rewrite.writesChangelog()) {
+        if (rewrite.deeper().isEmpty() && !rewrite.writesChangelog() && files.stream().noneMatch(file -> LoneRecordFolder.mayChange(table, file.meta()))) {
             return merger.sortedRecords(task.bucket(), files, rewrite.range(), task.dropRetractions(), context);
         }
         Merger trackingMerger = ChangeTracker.merger(table, rewrite);

@@ -15,6 +15,7 @@ import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.maintenance.compaction.UniversalPicker.Pick;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.KeyRanges;
+import dev.trinopaimon.reader.merge.LoneRecordFolder;
 import dev.trinopaimon.reader.merge.Sections;
 
 import java.util.ArrayList;
@@ -114,7 +115,8 @@ final class RunMergePlanner
             return false;
         }
         if (deeper.isEmpty()) {
-            return !(dropRetractions && meta.mayHaveRetractions());
+            // Paimon too moves a file to the top level without folding its records
+            return !(dropRetractions && meta.mayHaveRetractions()) && (toTop || !LoneRecordFolder.mayChange(table, meta));
         }
         // Only here does a new record replace the deeper one as it stands
         return options.get(CoreOptions.MERGE_ENGINE) == MergeEngineType.DEDUPLICATE && options.get(CoreOptions.SEQUENCE_FIELD).isEmpty() && !meta.mayHaveRetractions();

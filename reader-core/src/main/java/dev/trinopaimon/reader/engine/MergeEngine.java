@@ -3,8 +3,8 @@ package dev.trinopaimon.reader.engine;
 import dev.trinopaimon.reader.merge.KeyRecords;
 
 /**
- * Decides what the records of a key amount to. An engine sees only keys with two or more records, oldest first; a
- * key's only record stands for itself. It serves one merge at a time.
+ * Decides what the records of a key amount to. It gets them oldest first. A key's only record stands for itself, except in
+ * a lookup compaction, which passes it through the engine too. It serves one merge at a time.
  */
 public interface MergeEngine
 {

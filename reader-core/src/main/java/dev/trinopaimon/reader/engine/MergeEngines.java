@@ -23,6 +23,8 @@ public final class MergeEngines
 {
     private static final Set<String> ORDERLESS_IN_GROUPS = ImmutableSet.of(ColumnFunctions.LAST_VALUE, "sum", "product", "min", "max", "bool_and", "bool_or", "rbm32", "rbm64", "hll_sketch", "theta_sketch");
 
+    private static final Set<String> CLEANING_FUNCTIONS = ImmutableSet.of("listagg", "collect", "merge_map_with_keytime", "nested_update", "nested_partial_update");
+
     private MergeEngines() {}
 
     /**
@@ -54,6 +56,20 @@ public final class MergeEngines
         return table.schema().fields().stream()
                 .filter(column -> rules.groupOf(column).filter(group -> !group.isOrderedBy(column.name())).isPresent())
                 .anyMatch(column -> functions.configuredName(column).filter(name -> !ORDERLESS_IN_GROUPS.contains(name)).isPresent());
+    }
+
+    /**
+     * Whether the engine can make something else of a key's only record. A sequence group drops its values if its sequence
+     * columns are null, some functions drop blank or repeated elements, and under aggregation a retraction makes a row.
+     */
+    public static boolean mayChangeLoneRecord(Table table, boolean retraction)
+    {
+        ColumnFunctions functions = new ColumnFunctions(table);
+        return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
+            case DEDUPLICATE, FIRST_ROW -> false;
+            case PARTIAL_UPDATE -> !PartialUpdateRules.of(table).groups().isEmpty();
+            case AGGREGATION -> retraction || table.schema().fields().stream().flatMap(column -> functions.configuredName(column).stream()).anyMatch(CLEANING_FUNCTIONS::contains);
+        };
     }
 
     /**

@@ -16,16 +16,15 @@ import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.merge.KeyRange;
+import dev.trinopaimon.reader.merge.LoneRecordFolder;
 import dev.trinopaimon.reader.merge.RowEquality;
 import dev.trinopaimon.reader.merge.Sections;
 import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.type.DoubleType;
 import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;
-
 import java.util.List;
 import java.util.Optional;
-
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
@@ -153,14 +152,15 @@ final class DeltaCheck
         }
         boolean choosesRecord = table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.DEDUPLICATE;
         List<LiveFile> stored = storedFiles(delta.keys());
-        if (stored.isEmpty() || (choosesRecord && table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty())) {
+        boolean standsAlone = stored.isEmpty() && delta.files().stream().noneMatch(file -> LoneRecordFolder.mayChange(table, file));
+        if (standsAlone || (choosesRecord && table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty())) {
             return true;
         }
         List<DataField> fields = choosesRecord ? table.schema().keyFields() : table.schema().fields();
         RowEquality equality = new RowEquality(fields, fields);
         List<LiveFile> all = ImmutableList.<LiveFile>builder().addAll(stored).addAll(delta.liveFiles()).build();
         try (RecordCursor changes = RecordCursor.ofFiles(table, fields, base.bucket(), delta.liveFiles(), KeyRange.ALL);
-                RecordCursor merged = RecordCursor.ofFiles(table, fields, base.bucket(), all, rangeFrom(delta.keys().first()))) {
+                RecordCursor merged = RecordCursor.afterCompaction(table, fields, base.bucket(), all, rangeFrom(delta.keys().first()))) {
             for (; changes.hasRecord(); changes.advance()) {
                 boolean hasRow = merged.seek(changes) && !merged.isRetraction();
                 if (hasRow == changes.isRetraction()) {

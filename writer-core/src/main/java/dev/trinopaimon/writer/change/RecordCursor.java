@@ -11,8 +11,12 @@ import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.KeyRange;
+import dev.trinopaimon.reader.merge.LoneRecordFolder;
+import dev.trinopaimon.reader.merge.MergeOutput;
 import dev.trinopaimon.reader.merge.Merger;
+import dev.trinopaimon.reader.merge.SortedRecordsOutput;
 import io.trino.spi.Page;
+import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.BigintType;
 
 import java.util.List;
@@ -50,6 +54,16 @@ final class RecordCursor
     static RecordCursor ofFiles(Table table, List<DataField> fields, BucketId bucket, List<LiveFile> files, KeyRange range)
     {
         return new RecordCursor(table, fields, new Merger(table, fields).sortedRecords(bucket, files, range, false, ReadContext.unaccounted()));
+    }
+
+    /**
+     * Like {@link #ofFiles}, with the records as they will be once they have left level 0.
+     */
+    static RecordCursor afterCompaction(Table table, List<DataField> fields, BucketId bucket, List<LiveFile> files, KeyRange range)
+    {
+        Merger merger = new Merger(table, fields);
+        MergeOutput output = new LoneRecordFolder(table, new SortedRecordsOutput(merger.layout(), false));
+        return new RecordCursor(table, fields, merger.merge(bucket, files, range, TupleDomain.all(), output, ReadContext.unaccounted()));
     }
 
     /**

@@ -53,15 +53,20 @@ public final class PaimonAudit
     /**
      * What a streaming reader gets from a snapshot on, such as {@code +I 1|a}.
      */
-    public static List<String> changesFrom(OracleTable oracleTable, long snapshotId)
+    public static List<String> changesFrom(OracleTable table, long snapshotId)
+    {
+        return recordsFrom(table, snapshotId).stream().map(change -> change.kind().shortString() + " " + TextRows.format(change.row())).toList();
+    }
+
+    public static List<OracleTable.Change> recordsFrom(OracleTable oracleTable, long snapshotId)
     {
         FileStoreTable table = oracleTable.paimon();
         StreamTableScan scan = table.newStreamScan();
         scan.restore(snapshotId);
-        List<String> changes = new ArrayList<>();
+        List<OracleTable.Change> changes = new ArrayList<>();
         while (scan.checkpoint() <= table.snapshotManager().latestSnapshotId()) {
             try (RecordReader<InternalRow> reader = table.newRead().createReader(scan.plan())) {
-                reader.forEachRemaining(row -> changes.add(row.getRowKind().shortString() + " " + TextRows.format(PaimonValues.toJavaRow(table.rowType(), row))));
+                reader.forEachRemaining(row -> changes.add(new OracleTable.Change(row.getRowKind(), PaimonValues.toJavaRow(table.rowType(), row))));
             }
             catch (IOException e) {
                 throw new UncheckedIOException(e);
