@@ -51,7 +51,6 @@ public final class IrrelevantOptions
     private static final Irrelevant MATERIALIZED = new Irrelevant("Flink refreshes a materialized table, and Trino treats it as a plain one");
     private static final Irrelevant METADATA_LAYOUT = new Irrelevant("It tunes how Paimon lays out manifests and index files. Every layout reads the same");
     private static final Irrelevant NOT_NULL = new Irrelevant("Trino has no statement that makes a column NOT NULL");
-    private static final Irrelevant POSTPONED = new Irrelevant("It sizes the buckets for rows that wait, which only Flink and Spark assign. A write by Trino gives a new partition postpone.default-bucket-num buckets, or one");
     private static final Irrelevant READ_TAGS = new Irrelevant("A query writes nothing, so it creates no tag. If its snapshot expires meanwhile, it fails");
     private static final Irrelevant RECORD_EXPIRY = new Irrelevant("Flink and Spark drop expired records when they compact. Trino's compaction keeps them");
     private static final Irrelevant REFUSED_FEATURE = new Irrelevant("It tunes a feature that is refused by its own option or column type");
@@ -217,11 +216,8 @@ public final class IrrelevantOptions
             MARK_DONE.option("partition.mark-done-action.http.url", TEXT),
             BUFFERS.option("partition.sink-strategy", oneOf("NONE", "HASH", "PARTITION_DYNAMIC"), "NONE"),
             DEFINITION.option("path", TEXT).with(NOT_AN_OPTION),
-            COMPACTION.flag("postpone.batch-write-fixed-bucket", true),
             COMPACTION.option("postpone.batch-write-fixed-bucket.max-parallelism", POSITIVE_INT, "2048"),
             COMPACTION.option("postpone.batch-write-fixed-bucket.rescale-load-factor", POSITIVE_INT, "32"),
-            POSTPONED.option("postpone.target-row-num-per-bucket", POSITIVE_LONG),
-            POSTPONED.option("postpone.target-size-per-bucket", POSITIVE_SIZE, "1 gb"),
             DEFINITION.option("primary-key", TEXT).with(IMMUTABLE, NOT_AN_OPTION),
             BUFFERS.option("read.batch-size", POSITIVE_INT, "1024"),
             REMOVED.option("record-level.time-field-type", TEXT),

@@ -92,7 +92,7 @@ public final class WriteMetadata
 
     public void finishCreateTable(ConnectorOutputTableHandle handle, Collection<Slice> fragments)
     {
-        creation.finish(((NewTableHandle) handle).table(), hooks, table -> changes(table, fragments));
+        creation.finish(((NewTableHandle) handle).table(), hooks, table -> changes(table, ((NewTableHandle) handle).target(), fragments));
     }
 
     /**
@@ -113,7 +113,7 @@ public final class WriteMetadata
     {
         WriteTarget target = (WriteTarget) handle;
         Table table = target.table().open(environment);
-        List<BucketChange> changes = changes(table, fragments);
+        List<BucketChange> changes = changes(table, target, fragments);
         Committer committer = new Committer(table, hooks);
         switch (target.mode()) {
             case APPEND -> committer.insert(target.base(), changes);
@@ -161,6 +161,7 @@ public final class WriteMetadata
             KeyRowChanges.checkUpdatable(table);
         }
         KeyRowChanges.checkPartitionsAreKnown(table);
+        PostponedRows.checkNoneWaits(table, handle.snapshot(), PartitionFilter.of(table, handle));
         handle.snapshot().ifPresent(snapshot -> OrcKeys.checkAddressable(table, snapshot));
         return new PaimonMergeHandle(handle, target(table, handle.snapshot(), WriteMode.CHANGE_ROWS), assigned);
     }
@@ -170,7 +171,7 @@ public final class WriteMetadata
         WriteTarget target = ((PaimonMergeHandle) handle).target();
         Table table = target.table().open(environment);
         Refusal.throwIfAny(table, fragments);
-        new Committer(table, hooks).changeRows(target.base(), changes(table, fragments));
+        new Committer(table, hooks).changeRows(target.base(), changes(table, target, fragments));
     }
 
     public Optional<ConnectorTableHandle> applyDelete(PaimonTableHandle handle)
@@ -249,11 +250,12 @@ public final class WriteMetadata
         return table.schema().partitionKeys().isEmpty() || !table.options().get(WriteOptions.DYNAMIC_PARTITION_OVERWRITE);
     }
 
-    private static List<BucketChange> changes(Table table, Collection<Slice> fragments)
+    private static List<BucketChange> changes(Table table, WriteTarget target, Collection<Slice> fragments)
     {
         List<BucketChange> changes = BucketChange.fromFragments(fragments);
         try {
             PartitionTimes.checkStrict(table, Lists.transform(changes, change -> change.bucket().partition()));
+            PostponedRows.checkWritten(table, target.base(), target.mode(), changes);
         }
         catch (TrinoException e) {
             new Committer(table, CommitHooks.NONE).discard(changes);

@@ -28,6 +28,8 @@ import java.util.function.BooleanSupplier;
  */
 final class SectionRewriter
 {
+    private static final String LOWER_SEQUENCE_VALUE = ". To give a key a lower sequence value, delete it, run ALTER TABLE ... EXECUTE compact, and insert it again";
+
     private SectionRewriter() {}
 
     /**
@@ -43,8 +45,8 @@ final class SectionRewriter
         String obstacles = "merge-engine '%s'".formatted(OptionValues.spelling(options.get(CoreOptions.MERGE_ENGINE)))
                 + (options.get(CoreOptions.SEQUENCE_FIELD).isEmpty() ? "" : " with sequence.field")
                 + (options.get(CoreOptions.IGNORE_DELETE) ? " with ignore-delete" : "");
-        throw TableErrors.unsupported(table.name(), "change rows of", "%s would not give the statement its SQL effect, and rewriting files would hide the change from changelog-producer '%s'"
-                .formatted(obstacles, OptionValues.spelling(producer)));
+        throw TableErrors.unsupported(table.name(), "change rows of", "%s would not give the statement its SQL effect, and rewriting files would hide the change from changelog-producer '%s'%s"
+                .formatted(obstacles, OptionValues.spelling(producer), options.get(CoreOptions.SEQUENCE_FIELD).isEmpty() ? "" : LOWER_SEQUENCE_VALUE));
     }
 
     static FileChanges rewrite(WriterFiles files, BucketFiles base, Delta delta)

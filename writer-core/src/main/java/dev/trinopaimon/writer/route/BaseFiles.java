@@ -117,12 +117,12 @@ public final class BaseFiles
             int option = table.options().get(CoreOptions.BUCKET);
             return option > 0 ? rescaledCount(partition, option).orElse(option) : option;
         }
-        return partition(partition).buckets().get().values().stream()
+        Collection<BucketFiles> buckets = partition(partition).buckets().get().values();
+        return buckets.stream()
                 .filter(bucket -> bucket.bucket().bucket() >= 0)
                 .map(BucketFiles::totalBuckets)
                 .findAny()
-                .or(() -> table.options().find(WriteOptions.POSTPONE_DEFAULT_BUCKETS))
-                .orElse(1);
+                .orElseGet(() -> PostponeBuckets.countFor(table.options(), buckets.stream().flatMap(waiting -> waiting.files().stream()).map(LiveFile::meta).toList()));
     }
 
     /**

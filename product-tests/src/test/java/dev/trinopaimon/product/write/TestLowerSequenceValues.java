@@ -1,0 +1,45 @@
+package dev.trinopaimon.product.write;
+
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+
+/**
+ * A delete record outranks later records of its key that have a lower value in {@code sequence.field}.
+ */
+final class TestLowerSequenceValues
+{
+    private static final String MERGE = "MERGE INTO %s t USING (VALUES 1) s (k) ON t.k = s.k WHEN NOT MATCHED THEN INSERT VALUES (1, 3)";
+
+    @Test
+    void testMergeBringsTheKeyBack()
+    {
+        WrittenTable table = withLostInsert("changelog-producer=none");
+        table.update(MERGE, 1);
+        table.assertRows("1|3", "2|5");
+    }
+
+    @Test
+    void testFullCompactionFreesTheKey()
+    {
+        for (String options : List.of("changelog-producer=lookup", "changelog-producer=lookup bucket=-1", "changelog-producer=lookup write-only=true", "changelog-producer=input", "changelog-producer=full-compaction")) {
+            WrittenTable table = withLostInsert(options);
+            table.assertFails(MERGE, NOT_SUPPORTED, "sequence.field", "EXECUTE compact");
+            table.execute("ALTER TABLE %s EXECUTE compact");
+            long next = table.latestSnapshot().id() + 1;
+            table.update(MERGE, 1);
+            table.execute("ALTER TABLE %s EXECUTE compact");
+            table.assertRows(List.of("1|3", "2|5"), options);
+            assertThat(PaimonAudit.changesFrom(table.oracle(), next)).as(options).containsExactly("+I 1|3");
+        }
+    }
+
+    private static WrittenTable withLostInsert(String options)
+    {
+        WrittenTable table = WrittenTable.byPaimon("k INT, s INT", ("primary-key=k bucket=1 sequence.field=s " + options).split(" "));
+        table.update("INSERT INTO %s VALUES (1, 5), (2, 5)", 2);
+        table.execute("ALTER TABLE %s EXECUTE compact");
+        table.update("DELETE FROM %s WHERE k = 1", 1);
+        table.update("INSERT INTO %s VALUES (1, 3)", 1);
+        table.assertRows(List.of("2|5"), options);
+        return table;
+    }
+}
