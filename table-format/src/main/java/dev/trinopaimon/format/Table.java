@@ -64,7 +64,7 @@ public final class Table
         this.schemas = new SchemaStore(name, storage, paths);
         this.partitionCodec = Suppliers.memoize(() -> new RowCodec(schema.partitionFields()));
         this.keyCodec = Suppliers.memoize(() -> new RowCodec(schema.keyFields()));
-        this.dataPaths = Suppliers.memoize(() -> new DataPaths(paths, partitionNames(), options));
+        this.dataPaths = Suppliers.memoize(() -> new DataPaths(paths, partitionNames(), options, id -> (id == schema.id() ? this : withSchema(schema(id))).dataPaths()));
     }
 
     /**

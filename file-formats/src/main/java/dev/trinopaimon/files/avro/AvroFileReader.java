@@ -9,6 +9,7 @@ import dev.trinopaimon.files.io.StoredRead;
 import dev.trinopaimon.format.storage.AvroLengths;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.SystemFields;
 import io.trino.memory.context.LocalMemoryContext;
 import io.trino.spi.Page;
 import io.trino.spi.PageBuilder;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
  * Decodes Avro records straight into blocks. Avro has neither statistics nor columns, so nothing is skipped or lazy.
@@ -61,12 +63,15 @@ public final class AvroFileReader
         // Paimon declares the record nullable if its row type is
         this.recordInUnion = file.getSchema().isUnion();
         Schema schema = recordInUnion ? file.getSchema().getTypes().getLast() : file.getSchema();
-        for (DataField column : read.columns()) {
+        List<DataField> columns = read.columns().stream()
+                .map(column -> column.withName(SystemFields.storedName(column, name -> schema.getField(name) != null)))
+                .collect(toImmutableList());
+        for (DataField column : columns) {
             if (schema.getField(column.name()) == null) {
                 StoredRead.checkMayBeAbsent(column);
             }
         }
-        this.record = new AvroRecordReader(schema, read.columns());
+        this.record = new AvroRecordReader(schema, columns);
 
         this.positionKnown = read.start() == 0 || read.needsPositions();
         if (read.start() > 0) {

@@ -16,6 +16,7 @@ import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.SystemFields;
 import io.airlift.slice.Slice;
 import io.trino.orc.OrcColumn;
 import io.trino.orc.OrcDataSourceId;
@@ -90,7 +91,7 @@ final class OrcColumns
 
     private static Optional<OrcColumnId> child(OrcType struct, DataField field)
     {
-        int index = struct.getFieldNames().indexOf(field.name());
+        int index = struct.getFieldNames().indexOf(SystemFields.storedName(field, struct.getFieldNames()::contains));
         return index < 0 ? Optional.empty() : Optional.of(struct.getFieldTypeIndex(index));
     }
 

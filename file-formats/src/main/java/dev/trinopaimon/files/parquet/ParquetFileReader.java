@@ -11,6 +11,7 @@ import dev.trinopaimon.files.io.RowSpan;
 import dev.trinopaimon.files.io.StoredRead;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.SystemFields;
 import io.airlift.units.DataSize;
 import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.parquet.AbstractParquetDataSource;
@@ -63,7 +64,7 @@ public final class ParquetFileReader
             throws IOException
     {
         Source source = new Source(input);
-        ParquetMetadata footer = ParquetFooter.read(source, OPTIONS);
+        ParquetMetadata footer = ParquetFooter.read(source, OPTIONS, read.columns());
         if (!read.filter().isEmpty()) {
             source.indexChecksums = IndexChecksums.of(footer.getParquetMetadata());
         }
@@ -75,7 +76,8 @@ public final class ParquetFileReader
         Map<ColumnDescriptor, Domain> domains = new HashMap<>();
         for (int index = 0; index < read.columns().size(); index++) {
             DataField column = read.columns().get(index);
-            Optional<Field> field = ParquetTypeUtils.constructField(ParquetFooter.escape(column.storageType()), fileColumns.getChild(ParquetFooter.escape(column.name())));
+            String name = SystemFields.storedName(column, candidate -> schema.containsField(ParquetFooter.escape(candidate)));
+            Optional<Field> field = ParquetTypeUtils.constructField(ParquetFooter.escape(column.storageType()), fileColumns.getChild(ParquetFooter.escape(name)));
             if (field.isEmpty()) {
                 Block absent = StoredRead.absentValue(column);
                 loaders.add(page -> RunLengthEncodedBlock.create(absent, page.getPositionCount()));

@@ -1,5 +1,6 @@
 package dev.trinopaimon.files.parquet;
 
+import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import io.airlift.slice.Slice;
 import io.trino.parquet.ParquetDataSource;
@@ -18,6 +19,7 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -39,7 +41,7 @@ final class ParquetFooter
 
     private ParquetFooter() {}
 
-    static ParquetMetadata read(ParquetDataSource source, ParquetReaderOptions options)
+    static ParquetMetadata read(ParquetDataSource source, ParquetReaderOptions options, List<DataField> columns)
             throws IOException
     {
         Slice bytes = MetadataReader.readFooterBytes(source, options);
@@ -49,6 +51,7 @@ final class ParquetFooter
         FileMetaData footer = Util.readFileMetaData(bytes.getInput());
         FooterChecksum.verify(bytes, nullToEmpty(footer.getCreated_by()));
         checkChunksMatchSchema(footer);
+        TimestampUnits.addMissing(footer.getSchema(), columns);
         footer.getSchema().forEach(element -> element.setName(escape(element.getName())));
         for (RowGroup rowGroup : footer.getRow_groups()) {
             for (ColumnChunk chunk : rowGroup.getColumns()) {

@@ -126,7 +126,7 @@ final class ParquetSchema
         };
     }
 
-    private static void describe(SchemaElement element, ScalarType type)
+    static void describe(SchemaElement element, ScalarType type)
     {
         switch (type.kind()) {
             case BOOLEAN, INT, BIGINT, FLOAT, DOUBLE, BINARY, VARBINARY -> {}

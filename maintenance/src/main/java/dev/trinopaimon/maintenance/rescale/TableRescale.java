@@ -27,6 +27,7 @@ import dev.trinopaimon.maintenance.compaction.Levels;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.maintenance.sort.Share;
 import dev.trinopaimon.maintenance.sort.SortResult;
+import dev.trinopaimon.writer.KeyPlacement;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
@@ -95,6 +96,7 @@ public final class TableRescale
 
         List<ManifestEntry> inputs = entries.values().stream().filter(entry -> replaced.test(entry.bucket().partition())).collect(toImmutableList());
         inputs.forEach(this::checkNothingIsPending);
+        KeyPlacement.check(table, () -> inputs);
         long totalBytes = inputs.stream().mapToLong(entry -> entry.file().fileSize()).sum();
         List<BucketFiles> buckets = SnapshotFiles.byBucket(table, inputs, base.map(table.manifests()::readIndexEntries).orElse(ImmutableList.of()));
         Multimaps.index(buckets, bucket -> bucket.bucket().partition()).asMap().forEach((partition, sources) -> {

@@ -153,7 +153,9 @@ final class ColumnMapping
                 throw TableErrors.unsupported(table.name(), "read", "option '%s' = 'shared-shredding' is not supported; other columns can be read".formatted(layoutOption));
             }
             List<DataType> wanted = read.fields().stream().filter(field -> field.id() == id).map(DataField::type).collect(toImmutableList());
-            columns.add(stored.withType(TypePruning.prune(stored.type(), wanted)));
+            DataField column = stored.withType(TypePruning.prune(stored.type(), wanted));
+            // Files are sorted by the key copies, and some releases left the column itself null in a record
+            columns.add(fileSchema.primaryKeys().contains(stored.name()) ? SystemFields.keyCopyOf(column) : column);
             return columns.size() - 1;
         });
     }

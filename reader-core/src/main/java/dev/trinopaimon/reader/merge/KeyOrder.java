@@ -80,6 +80,20 @@ public final class KeyOrder
         return compareFrom(decidedColumns, left, leftPosition, right, rightPosition);
     }
 
+    /**
+     * Whether each key is greater than the one before it.
+     */
+    boolean isAscending(ValueBlock[] keys, long[] prefixes)
+    {
+        int count = keys[0].getPositionCount();
+        for (int position = 1; position < count; position++) {
+            if (prefixes[position - 1] >= prefixes[position] && (prefixes[position - 1] > prefixes[position] || breakTie(keys, position - 1, keys, position) >= 0)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private int compareFrom(int firstColumn, ValueBlock[] left, int leftPosition, ValueBlock[] right, int rightPosition)
     {
         for (int column = firstColumn; column < orders.length; column++) {

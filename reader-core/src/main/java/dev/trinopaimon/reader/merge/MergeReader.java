@@ -41,7 +41,7 @@ final class MergeReader
         List<DataField> keys = layout.table().schema().keyFields();
         KeyOrder keyOrder = new KeyOrder(keys, layout.channelsOf(keys), sharedKeyBytes);
         VersionOrder versionOrder = new VersionOrder(layout);
-        this.cursors = runs.stream().map(run -> new RunCursor(run, keyOrder, bounds)).collect(toImmutableList());
+        this.cursors = runs.stream().map(run -> new RunCursor(layout.table().name(), run, keyOrder, bounds)).collect(toImmutableList());
         this.tree = new LoserTree(cursors, keyOrder, versionOrder);
         this.cascade = output instanceof LiveRowsOutput rows ? Optional.of(new RunCascade(cursors, keyOrder, versionOrder, rows)) : Optional.empty();
         this.output = output;

@@ -1,10 +1,13 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.format.TableName;
+import io.trino.spi.TrinoException;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.connector.SourcePage;
 
 import java.util.Optional;
 
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_DATA;
 import static io.airlift.slice.SizeOf.sizeOf;
 
 /**
@@ -14,6 +17,7 @@ final class RunCursor
 {
     private static final RecordPage NO_PAGE = new RecordPage(SourcePage.create(0), RecordPage.Origin.BUFFER);
 
+    private final TableName table;
     private final SortedRun run;
     private final KeyOrder order;
     private final KeyBounds bounds;
@@ -25,8 +29,9 @@ final class RunCursor
     int position;
     int end;
 
-    RunCursor(SortedRun run, KeyOrder order, KeyBounds bounds)
+    RunCursor(TableName table, SortedRun run, KeyOrder order, KeyBounds bounds)
     {
+        this.table = table;
         this.run = run;
         this.order = order;
         this.bounds = bounds;
@@ -55,19 +60,32 @@ final class RunCursor
             position = 0;
             end = 0;
             if (page.size() > 0) {
-                keys = order.keyBlocks(page::block);
+                loadKeys();
                 end = bounds.end(keys[0]);
                 position = Math.min(end, bounds.start(keys[0]));
             }
         }
         if (finished) {
             close();
-            return;
         }
+    }
+
+    private void loadKeys()
+    {
+        ValueBlock[] previous = keys;
+        keys = order.keyBlocks(page::block);
         if (prefixes.length < page.size()) {
             prefixes = new long[page.size()];
         }
         order.prefixes(keys, prefixes);
+        // A merge of unsorted records would return a key twice, or a deleted row
+        page.origin().file().ifPresent(file -> {
+            boolean follows = previous.length == 0 || order.compare(previous, previous[0].getPositionCount() - 1, keys, 0) < 0;
+            if (!follows || !order.isAscending(keys, prefixes)) {
+                throw new TrinoException(PAIMON_BAD_DATA, "Cannot read table %s: the keys of data file %s repeat or are out of order. Restore the file from a copy, or roll back to a snapshot without it"
+                        .formatted(table, file.fileName()));
+            }
+        });
     }
 
     long retainedSizeInBytes()

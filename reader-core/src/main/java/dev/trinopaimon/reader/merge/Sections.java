@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.manifest.StoredKeys;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 
@@ -30,7 +31,7 @@ public final class Sections
         RowCodec keys = table.keyCodec();
         List<List<LiveFile>> sections = new ArrayList<>();
         BinaryRow reach = BinaryRow.EMPTY;
-        for (LiveFile file : byMinKey(keys, files)) {
+        for (LiveFile file : byMinKey(table, files)) {
             if (sections.isEmpty() || keys.compare(file.meta().minKey(), reach) > 0) {
                 sections.add(new ArrayList<>());
                 reach = file.meta().maxKey();
@@ -49,7 +50,7 @@ public final class Sections
         RowCodec keys = table.keyCodec();
         List<List<LiveFile>> runs = new ArrayList<>();
         Queue<List<LiveFile>> byReach = new PriorityQueue<>(comparing(run -> run.getLast().meta().maxKey(), keys));
-        for (LiveFile file : byMinKey(keys, files)) {
+        for (LiveFile file : byMinKey(table, files)) {
             List<LiveFile> run;
             if (!byReach.isEmpty() && keys.compare(byReach.element().getLast().meta().maxKey(), file.meta().minKey()) < 0) {
                 run = byReach.remove();
@@ -74,8 +75,10 @@ public final class Sections
         return keys.compare(file.minKey(), lastKey) <= 0 && keys.compare(firstKey, file.maxKey()) <= 0;
     }
 
-    private static List<LiveFile> byMinKey(RowCodec keys, List<LiveFile> files)
+    private static List<LiveFile> byMinKey(Table table, List<LiveFile> files)
     {
-        return ImmutableList.sortedCopyOf(comparing(file -> file.meta().minKey(), keys), files);
+        StoredKeys stored = table.manifests().keys();
+        files.forEach(file -> stored.checkComparable(file.meta()));
+        return ImmutableList.sortedCopyOf(comparing(file -> file.meta().minKey(), table.keyCodec()), files);
     }
 }

@@ -87,7 +87,8 @@ public final class FileStatistics
         int keyPosition = keyIds.indexOf(fieldId);
         if (keyPosition == 0) {
             // Exact, and present whatever the statistics mode
-            return ColumnBounds.of(file.keyStats(), 0, type, file.rowCount()).withValues(RowCodec.value(file.minKey(), 0, type), RowCodec.value(file.maxKey(), 0, type));
+            ScalarType keyType = (ScalarType) stored.orElseThrow().currentType();
+            return ColumnBounds.of(file.keyStats(), 0, type, file.rowCount()).withValues(RowCodec.value(file.minKey(), 0, keyType), RowCodec.value(file.maxKey(), 0, keyType));
         }
         ColumnBounds bounds = keyPosition > 0
                 ? ColumnBounds.of(file.keyStats(), keyPosition, type, file.rowCount())

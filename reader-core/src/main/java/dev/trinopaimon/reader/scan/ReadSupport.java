@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.manifest.ManifestStore;
 import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.Snapshot;
@@ -32,6 +33,10 @@ public final class ReadSupport
                 throw TableErrors.unsupported(table.name(), "read", "key or partition column '%s' has type %s".formatted(field.name(), field.type()));
             }
         }
+        if (!table.schema().hasPrimaryKey()) {
+            // Up to Paimon 0.5, such a table stored each distinct row as a key, with the number of its copies
+            refuseUnless(table, "write-mode", value -> !value.equalsIgnoreCase("change-log"));
+        }
         if (table.schema().hasPrimaryKey()) {
             // Fails for an engine or function that is not known, even if no key happens to need merging
             MergeEngines.create(table, new Merger(table, ImmutableList.of()).layout().fields());
@@ -47,6 +52,13 @@ public final class ReadSupport
 
     static void check(Table table, DataFileMeta file)
     {
+        if (file.schemaId() != table.schema().id()) {
+            ManifestStore manifests = table.manifests();
+            manifests.keys().checkComparable(file);
+            if (!manifests.hasCurrentPartitions(file.schemaId())) {
+                throw TableErrors.unsupported(table.name(), "read", "data file %s has partition columns of other types. Read its snapshot with FOR VERSION AS OF".formatted(file.fileName()));
+            }
+        }
         if (file.writeColumns().isPresent() && !file.writeColumns().orElseThrow().containsAll(Lists.transform(table.schema(file.schemaId()).fields(), DataField::name))) {
             throw TableErrors.unsupported(table.name(), "read", "file %s holds only some columns of its rows ('data-evolution.enabled')".formatted(file.fileName()));
         }

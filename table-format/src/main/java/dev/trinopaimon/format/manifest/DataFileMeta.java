@@ -14,6 +14,8 @@ import static java.util.Objects.requireNonNull;
 /**
  * What a manifest knows about a data or changelog file.
  *
+ * @param minKey with {@code maxKey}, in the key types of the table that read the manifest; see {@link StoredKeys}
+ * @param keyStats with {@code valueStats}, in the types of the file's own schema
  * @param creationTime the writer's local wall clock in milliseconds, not an instant
  * @param deleteRowCount retractions in the file; absent means unknown
  * @param valueStatsColumns the columns that {@code valueStats} covers, by their names in the file's schema; absent means all
@@ -59,7 +61,7 @@ public record DataFileMeta(
 
     public DataFileMeta withLevel(int level)
     {
-        return with(level, keyStats, valueStats, valueStatsColumns);
+        return with(level, minKey, maxKey, keyStats, valueStats, valueStatsColumns);
     }
 
     /**
@@ -67,7 +69,7 @@ public record DataFileMeta(
      */
     public DataFileMeta withoutStats()
     {
-        return with(level, SimpleStats.EMPTY, SimpleStats.EMPTY, Optional.of(ImmutableList.of()));
+        return with(level, minKey, maxKey, SimpleStats.EMPTY, SimpleStats.EMPTY, Optional.of(ImmutableList.of()));
     }
 
     public long estimatedSizeInBytes()
@@ -76,7 +78,12 @@ public record DataFileMeta(
         return 800 + rows + 32L * valueStats.nullCounts().size() + embeddedIndex.map(index -> index.slice().length()).orElse(0);
     }
 
-    private DataFileMeta with(int level, SimpleStats keyStats, SimpleStats valueStats, Optional<List<String>> valueStatsColumns)
+    DataFileMeta withKeys(BinaryRow minKey, BinaryRow maxKey)
+    {
+        return with(level, minKey, maxKey, keyStats, valueStats, valueStatsColumns);
+    }
+
+    private DataFileMeta with(int level, BinaryRow minKey, BinaryRow maxKey, SimpleStats keyStats, SimpleStats valueStats, Optional<List<String>> valueStatsColumns)
     {
         return new DataFileMeta(fileName, fileSize, rowCount, minKey, maxKey, keyStats, valueStats, minSequenceNumber, maxSequenceNumber, schemaId, level, extraFiles, creationTime, deleteRowCount, embeddedIndex, fileSource, valueStatsColumns, externalPath, firstRowId, writeColumns);
     }

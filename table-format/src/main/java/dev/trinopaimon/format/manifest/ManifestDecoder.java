@@ -1,10 +1,10 @@
 package dev.trinopaimon.format.manifest;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import io.trino.filesystem.Location;
@@ -16,32 +16,35 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.function.LongFunction;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 /**
- * Turns stored records into manifest objects.
+ * Turns stored records into manifest objects. Each partition and key is checked against the schema that wrote it, so
+ * the result does not depend on who reads it, and can be cached.
  */
 final class ManifestDecoder
 {
-    private final Table table;
-    private final RowCodec partitionCodec;
-    private final List<DataField> keyFields;
-    private final Map<BinaryRow, BinaryRow> canonicalPartitions = new HashMap<>();
+    private final LongFunction<TableSchema> schemas;
+    private final Map<Long, Layout> layouts = new HashMap<>();
 
-    ManifestDecoder(Table table)
+    private record Layout(RowCodec partitionCodec, List<DataField> keyFields, Map<BinaryRow, BinaryRow> canonicalPartitions) {}
+
+    ManifestDecoder(LongFunction<TableSchema> schemas)
     {
-        this.table = table;
-        this.partitionCodec = table.partitionCodec();
-        this.keyFields = table.schema().keyFields();
+        this.schemas = schemas;
     }
 
     ManifestFileMeta manifestFile(MetadataRecord record)
     {
         checkVersion(record, ManifestEncoder.MANIFEST_VERSION);
         SimpleStats partitionStats = stats(record.nested("_PARTITION_STATS"));
-        checkDecodes(partitionStats.minValues(), partitionCodec.fields());
-        checkDecodes(partitionStats.maxValues(), partitionCodec.fields());
+        if (partitionStats.minValues().fieldCount() > 0) {
+            List<DataField> fields = layout(record.number("_SCHEMA_ID")).partitionCodec().fields();
+            checkDecodes(partitionStats.minValues(), fields);
+            checkDecodes(partitionStats.maxValues(), fields);
+        }
         return new ManifestFileMeta(
                 fileName(record.text("_FILE_NAME")),
                 record.number("_FILE_SIZE"),
@@ -63,10 +66,10 @@ final class ManifestDecoder
         DataFileMeta file = dataFile(record.nested("_FILE"));
         checkKey(file, file.minKey());
         checkKey(file, file.maxKey());
-        return new ManifestEntry(kind(record), bucket(record), record.integer("_TOTAL_BUCKETS"), file);
+        return new ManifestEntry(kind(record), bucket(record, file.schemaId()), record.integer("_TOTAL_BUCKETS"), file);
     }
 
-    IndexManifestEntry indexEntry(MetadataRecord record)
+    IndexManifestEntry indexEntry(MetadataRecord record, long schemaId)
     {
         checkVersion(record, ManifestEncoder.INDEX_MANIFEST_VERSION);
         checkArgument(kind(record) == FileKind.ADD, "it holds a DELETE entry");
@@ -79,12 +82,21 @@ final class ManifestDecoder
                 externalPath(record));
         checkArgument(!file.indexType().equals(IndexFileMeta.DELETION_VECTORS) || file.rowCount() == 0 || !file.deletionVectors().isEmpty(), "it lists none of the vectors in %s", file.fileName());
         checkArgument(file.indexType().equals(IndexFileMeta.DELETION_VECTORS) || file.deletionVectors().isEmpty(), "it lists vectors in an index of type %s", file.indexType());
-        return new IndexManifestEntry(bucket(record), file);
+        return new IndexManifestEntry(bucket(record, schemaId), file);
+    }
+
+    private Layout layout(long schemaId)
+    {
+        return layouts.computeIfAbsent(schemaId, id -> {
+            TableSchema schema = schemas.apply(id);
+            return new Layout(new RowCodec(schema.partitionFields()), schema.keyFields(), new HashMap<>());
+        });
     }
 
     private void checkKey(DataFileMeta file, BinaryRow key)
     {
-        checkArgument(file.schemaId() != table.schema().id() || keyFields.isEmpty() || key.fieldCount() == keyFields.size(), "a key of %s has %s values", file.fileName(), key.fieldCount());
+        List<DataField> keyFields = layout(file.schemaId()).keyFields();
+        checkArgument(keyFields.isEmpty() || key.fieldCount() == keyFields.size(), "a key of %s has %s values", file.fileName(), key.fieldCount());
         checkDecodes(key, keyFields);
     }
 
@@ -113,11 +125,12 @@ final class ManifestDecoder
         return path;
     }
 
-    private BucketId bucket(MetadataRecord record)
+    private BucketId bucket(MetadataRecord record, long schemaId)
     {
+        Layout layout = layout(schemaId);
         BinaryRow partition = record.row("_PARTITION");
-        checkArgument(partition.fieldCount() == partitionCodec.fields().size(), "a partition has %s values", partition.fieldCount());
-        return new BucketId(canonicalPartitions.computeIfAbsent(partition, partitionCodec::canonical), record.integer("_BUCKET"));
+        checkArgument(partition.fieldCount() == layout.partitionCodec().fields().size(), "a partition has %s values", partition.fieldCount());
+        return new BucketId(layout.canonicalPartitions().computeIfAbsent(partition, layout.partitionCodec()::canonical), record.integer("_BUCKET"));
     }
 
     private static DataFileMeta dataFile(MetadataRecord record)

@@ -26,4 +26,9 @@ public record ManifestEntry(FileKind kind, BucketId bucket, int totalBuckets, Da
     {
         return new ManifestEntry(kind, bucket, totalBuckets, file);
     }
+
+    ManifestEntry withFile(DataFileMeta file)
+    {
+        return new ManifestEntry(kind, bucket, totalBuckets, file);
+    }
 }

@@ -24,4 +24,9 @@ public record ManifestFileMeta(
     {
         return addedFiles + deletedFiles;
     }
+
+    ManifestFileMeta withPartitionStats(SimpleStats partitionStats)
+    {
+        return new ManifestFileMeta(fileName, fileSize, addedFiles, deletedFiles, partitionStats, schemaId, minBucket, maxBucket, minLevel, maxLevel, minRowId, maxRowId);
+    }
 }

@@ -11,6 +11,7 @@ import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.NativeOrder;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.row.TypeWidening;
 import dev.trinopaimon.format.snapshot.ManifestListRef;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.storage.MetadataFiles;
@@ -37,16 +38,27 @@ import static java.util.UUID.randomUUID;
 
 /**
  * Reads and writes the files in a table's {@code manifest} directory, checking each against its recorded size and counts.
+ * <p>
+ * This is where stored bytes meet the table's schema. Key bounds are converted by {@link StoredKeys}. Partitions need no
+ * conversion, because their types change only when Paimon replaces a table, which first deletes all its files. The
+ * entries of those files stay in the manifests for a while, and must not be pruned as if they had the new types.
  */
 public final class ManifestStore
 {
     private final Table table;
     private final ManifestCache cache;
+    private final StoredKeys keys;
 
     public ManifestStore(Table table, ManifestCache cache)
     {
         this.table = table;
         this.cache = cache;
+        this.keys = new StoredKeys(table.name(), table.schema(), table::schema);
+    }
+
+    public StoredKeys keys()
+    {
+        return keys;
     }
 
     /**
@@ -66,7 +78,8 @@ public final class ManifestStore
     public List<ManifestFileMeta> cachedDataManifests(Snapshot snapshot)
     {
         return Stream.of(snapshot.baseManifestList(), snapshot.deltaManifestList())
-                .flatMap(list -> cache.get(table.paths().manifest(list.fileName()), () -> readList(list)).stream())
+                .flatMap(list -> cache.get(table.paths().manifest(list.fileName()), () -> decodeList(list)).stream())
+                .map(this::withUsableBounds)
                 .collect(toImmutableList());
     }
 
@@ -79,12 +92,12 @@ public final class ManifestStore
 
     public List<ManifestFileMeta> readList(ManifestListRef list)
     {
-        return read("manifest list", list.fileName(), list.size(), OptionalLong.empty(), decoder()::manifestFile);
+        return decodeList(list).stream().map(this::withUsableBounds).collect(toImmutableList());
     }
 
     public List<ManifestEntry> readEntries(ManifestFileMeta manifest)
     {
-        return cache.get(table.paths().manifest(manifest.fileName()), () -> decodeEntries(manifest));
+        return keys.toCurrent(cache.get(table.paths().manifest(manifest.fileName()), () -> decodeEntries(manifest)));
     }
 
     /**
@@ -92,13 +105,15 @@ public final class ManifestStore
      */
     public List<ManifestEntry> readEntries(ManifestFileMeta manifest, Predicate<BinaryRow> partitions)
     {
-        return cache.get(table.paths().manifest(manifest.fileName()), partitions, () -> decodeEntries(manifest));
+        Predicate<BinaryRow> chosen = partition -> !table.partitionCodec().decodes(partition) || partitions.test(partition);
+        return keys.toCurrent(cache.get(table.paths().manifest(manifest.fileName()), chosen, () -> decodeEntries(manifest)));
     }
 
     public List<IndexManifestEntry> readIndexEntries(Snapshot snapshot)
     {
+        ManifestDecoder decoder = decoder();
         return snapshot.indexManifest()
-                .map(fileName -> read("index manifest", fileName, OptionalLong.empty(), OptionalLong.empty(), decoder()::indexEntry))
+                .map(fileName -> read("index manifest", fileName, OptionalLong.empty(), OptionalLong.empty(), record -> decoder.indexEntry(record, snapshot.schemaId())))
                 .orElse(ImmutableList.of());
     }
 
@@ -119,7 +134,8 @@ public final class ManifestStore
         while (remaining.hasNext()) {
             int start = remaining.nextIndex();
             String fileName = newFileName("manifest-");
-            long size = write(fileName, ManifestEncoder.ENTRY, Iterators.transform(remaining, ManifestEncoder::entry), table.options().get(CoreOptions.MANIFEST_TARGET_FILE_SIZE));
+            Iterator<GenericRecord> records = Iterators.transform(remaining, entry -> ManifestEncoder.entry(entry.withFile(keys.toStored(entry.file()))));
+            long size = write(fileName, ManifestEncoder.ENTRY, records, table.options().get(CoreOptions.MANIFEST_TARGET_FILE_SIZE));
             manifests.add(summarize(fileName, size, entries.subList(start, remaining.nextIndex())));
         }
         return manifests.build();
@@ -140,9 +156,29 @@ public final class ManifestStore
         return read("manifest", manifest.fileName(), OptionalLong.of(manifest.fileSize()), OptionalLong.of(manifest.entryCount()), decoder()::entry);
     }
 
+    private List<ManifestFileMeta> decodeList(ManifestListRef list)
+    {
+        return read("manifest list", list.fileName(), list.size(), OptionalLong.empty(), decoder()::manifestFile);
+    }
+
+    private ManifestFileMeta withUsableBounds(ManifestFileMeta manifest)
+    {
+        return hasCurrentPartitions(manifest.schemaId()) ? manifest : manifest.withPartitionStats(SimpleStats.unknown(table.partitionCodec()));
+    }
+
+    /**
+     * Whether a schema encodes partitions as the table's schema does.
+     */
+    public boolean hasCurrentPartitions(long schemaId)
+    {
+        return schemaId == table.schema().id()
+                || table.schema().partitionKeys().isEmpty()
+                || TypeWidening.isSameEncoding(table.schema(schemaId).partitionFields(), table.partitionCodec().fields());
+    }
+
     private ManifestDecoder decoder()
     {
-        return new ManifestDecoder(table);
+        return new ManifestDecoder(table::schema);
     }
 
     private <T> List<T> read(String role, String fileName, OptionalLong size, OptionalLong count, Function<MetadataRecord, T> decoder)
@@ -177,7 +213,9 @@ public final class ManifestStore
                 size,
                 added,
                 entries.size() - added,
-                partitionStats(entries.stream().map(entry -> entry.bucket().partition()).collect(ImmutableMultiset.toImmutableMultiset())),
+                entries.stream().mapToLong(entry -> entry.file().schemaId()).distinct().allMatch(this::hasCurrentPartitions)
+                        ? partitionStats(entries.stream().map(entry -> entry.bucket().partition()).collect(ImmutableMultiset.toImmutableMultiset()))
+                        : SimpleStats.unknown(table.partitionCodec()),
                 entries.stream().mapToLong(entry -> entry.file().schemaId()).max().orElseThrow(),
                 entries.stream().mapToInt(entry -> entry.bucket().bucket()).min(),
                 entries.stream().mapToInt(entry -> entry.bucket().bucket()).max(),

@@ -2,8 +2,11 @@ package dev.trinopaimon.format.manifest;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.row.RowCodec;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 import static java.util.Objects.requireNonNull;
@@ -20,5 +23,11 @@ public record SimpleStats(BinaryRow minValues, BinaryRow maxValues, List<Optiona
         requireNonNull(minValues, "minValues is null");
         requireNonNull(maxValues, "maxValues is null");
         nullCounts = ImmutableList.copyOf(nullCounts);
+    }
+
+    static SimpleStats unknown(RowCodec codec)
+    {
+        BinaryRow nulls = codec.encode(Collections.nCopies(codec.fields().size(), Optional.empty()));
+        return new SimpleStats(nulls, nulls, Collections.nCopies(codec.fields().size(), OptionalLong.empty()));
     }
 }

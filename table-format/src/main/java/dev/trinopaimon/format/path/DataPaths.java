@@ -7,6 +7,10 @@ import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.TableOptions;
 import io.trino.filesystem.Location;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongFunction;
+
 import static com.google.common.base.Preconditions.checkArgument;
 
 /**
@@ -18,9 +22,15 @@ public final class DataPaths
     private final PartitionNames partitionNames;
     private final Location dataRoot;
     private final boolean indexBesideData;
+    private final LongFunction<DataPaths> ofSchema;
+    private final Map<Long, DataPaths> bySchema = new ConcurrentHashMap<>();
 
-    public DataPaths(TablePaths paths, PartitionNames partitionNames, TableOptions options)
+    /**
+     * @param ofSchema the paths under the schema with an id, which decide where the files written with it lie
+     */
+    public DataPaths(TablePaths paths, PartitionNames partitionNames, TableOptions options, LongFunction<DataPaths> ofSchema)
     {
+        this.ofSchema = ofSchema;
         this.paths = paths;
         this.partitionNames = partitionNames;
         this.dataRoot = options.find(CoreOptions.DATA_DIRECTORY, directory -> {
@@ -44,7 +54,7 @@ public final class DataPaths
 
     public Location dataFile(BucketId bucket, DataFileMeta file)
     {
-        return file.externalPath().map(Location::of).orElseGet(() -> TablePaths.child(bucketDirectory(bucket), file.fileName()));
+        return file.externalPath().map(Location::of).orElseGet(() -> TablePaths.child(bySchema.computeIfAbsent(file.schemaId(), ofSchema::apply).bucketDirectory(bucket), file.fileName()));
     }
 
     public Location extraFile(BucketId bucket, DataFileMeta file, String extraFileName)

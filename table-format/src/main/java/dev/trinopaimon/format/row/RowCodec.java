@@ -81,6 +81,19 @@ public final class RowCodec
         return newEncoder().encode(toPage(row), 0);
     }
 
+    /**
+     * Whether the bytes are valid for these fields.
+     */
+    public boolean decodes(BinaryRow row)
+    {
+        try {
+            return row.fieldCount() == fields.size() && values(row).size() == fields.size();
+        }
+        catch (IllegalArgumentException _) {
+            return false;
+        }
+    }
+
     @Override
     public int compare(BinaryRow left, BinaryRow right)
     {

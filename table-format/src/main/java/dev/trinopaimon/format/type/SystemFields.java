@@ -1,5 +1,7 @@
 package dev.trinopaimon.format.type;
 
+import java.util.function.Predicate;
+
 /**
  * The columns that data files of primary-key tables hold besides the table's own.
  */
@@ -20,5 +22,14 @@ public final class SystemFields
     public static DataField keyCopyOf(DataField field)
     {
         return DataField.of(field.id() + KEY_ID_OFFSET, KEY_PREFIX + field.name(), field.type());
+    }
+
+    /**
+     * The name under which a file holds a column. A file in thin mode has no key copies, and the column itself stands in.
+     */
+    public static String storedName(DataField column, Predicate<String> fileHas)
+    {
+        boolean keyCopy = column.id() >= KEY_ID_OFFSET && column.name().startsWith(KEY_PREFIX);
+        return keyCopy && !fileHas.test(column.name()) ? column.name().substring(KEY_PREFIX.length()) : column.name();
     }
 }

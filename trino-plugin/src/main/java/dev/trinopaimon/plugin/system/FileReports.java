@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multiset;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.DeletionVectorMeta;
 import dev.trinopaimon.format.manifest.FileKind;
 import dev.trinopaimon.format.manifest.FileSource;
@@ -91,8 +92,8 @@ final class FileReports
                 .with("level", INTEGER, (_, entry) -> entry.file().level())
                 .with("record_count", BIGINT, (_, entry) -> entry.file().rowCount())
                 .with("file_size_in_bytes", BIGINT, (_, entry) -> entry.file().fileSize())
-                .with("min_key", VARCHAR, (table, entry) -> ReportValues.key(table, entry.file(), entry.file().minKey()))
-                .with("max_key", VARCHAR, (table, entry) -> ReportValues.key(table, entry.file(), entry.file().maxKey()))
+                .with("min_key", VARCHAR, (table, entry) -> ReportValues.key(table, entry.file(), DataFileMeta::minKey))
+                .with("max_key", VARCHAR, (table, entry) -> ReportValues.key(table, entry.file(), DataFileMeta::maxKey))
                 .with("null_value_counts", VARCHAR, (table, entry) -> ReportValues.nullCounts(table, entry.file()))
                 .with("min_value_stats", VARCHAR, (table, entry) -> ReportValues.bounds(table, entry.file(), entry.file().valueStats().minValues()))
                 .with("max_value_stats", VARCHAR, (table, entry) -> ReportValues.bounds(table, entry.file(), entry.file().valueStats().maxValues()))

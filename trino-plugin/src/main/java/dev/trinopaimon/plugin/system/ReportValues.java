@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -77,8 +78,9 @@ final class ReportValues
         return Streams.zip(table.schema().partitionKeys().stream(), partitionTexts(table, partition).stream(), (key, text) -> key + "=" + text.orElse(absent)).collect(joining("/"));
     }
 
-    static Optional<String> key(Table table, DataFileMeta file, BinaryRow key)
+    static Optional<String> key(Table table, DataFileMeta file, Function<DataFileMeta, BinaryRow> bound)
     {
+        BinaryRow key = bound.apply(table.manifests().keys().toStored(file));
         List<DataField> fields = table.schema(file.schemaId()).keyFields();
         return Optional.of(key)
                 .filter(_ -> key.fieldCount() > 0)

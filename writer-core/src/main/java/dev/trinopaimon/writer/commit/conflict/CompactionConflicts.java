@@ -8,6 +8,7 @@ import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.writer.KeyPlacement;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
@@ -69,6 +70,7 @@ public final class CompactionConflicts
     public Optional<SnapshotDelta> plan(TableState latest, TableSchema latestSchema)
     {
         SchemaConflicts.checkReadAllColumns(table, base);
+        KeyPlacement.check(table, latest::entries);
         TableState baseState = latest.at(base);
         DeltaBuilder delta = new DeltaBuilder(table, baseState, latest, staged);
         lost.clear();

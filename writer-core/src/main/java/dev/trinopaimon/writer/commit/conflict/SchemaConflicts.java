@@ -7,6 +7,7 @@ import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.TableOption;
+import dev.trinopaimon.format.row.TypeWidening;
 import dev.trinopaimon.format.schema.SchemaStore;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.Snapshot;
@@ -89,7 +90,7 @@ public final class SchemaConflicts
 
     private static void checkSameKeys(Table own, Table latest)
     {
-        if (own.kind() != latest.kind() || !keyFieldIds(own).equals(keyFieldIds(latest))) {
+        if (own.kind() != latest.kind() || !keyFieldIds(own).equals(keyFieldIds(latest)) || !TypeWidening.isSameEncoding(own.schema().keyFields(), latest.schema().keyFields())) {
             throw CommitErrors.conflict(own, "its keys, sequence field or bucket mode changed during the statement");
         }
     }

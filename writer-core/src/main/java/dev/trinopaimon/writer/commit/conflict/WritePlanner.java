@@ -7,6 +7,7 @@ import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.writer.KeyPlacement;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
@@ -68,6 +69,7 @@ public final class WritePlanner
     {
         BucketCountConflicts.checkOption(table, latestSchema, edits);
         BucketCountConflicts.checkPartitions(table, latest, edits);
+        KeyPlacement.check(table, latest::entries);
         if (mode == Mode.INSERT_INTO_EMPTY_PARTITIONS && !latest.entries().isEmpty()) {
             throw CommitErrors.conflict(table, latest.entries().iterator().next().bucket(), "insert_existing_partitions_behavior is ERROR, and another commit put data");
         }
