@@ -204,7 +204,7 @@ final class TestCompactionRaces
     {
         Table model = create("model", "bucket=1", "deletion-vectors.enabled=true").open();
         Table staged = new FileSystemCatalog(model.environment(), Location.of("file://" + warehouse)).stageTable(new TableName(PaimonOracle.DATABASE, "t"), model.schema(), false);
-        CommitHooks failing = new CommitHooks((_, _, _) -> {
+        CommitHooks failing = new CommitHooks((_, _, _, _) -> {
             throw new IllegalStateException("disk full");
         }, _ -> {});
         PendingWrite write = PendingWrite.write(staged, WriteMode.OVERWRITE, BucketCompactor.NONE, ImmutableList.of(row(1, 1)));

@@ -3,7 +3,6 @@ package dev.trinopaimon.maintenance.cluster;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableKind;
@@ -17,7 +16,6 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.maintenance.cluster.ClusterPicker.Pick;
 import dev.trinopaimon.maintenance.compaction.CompactionMetrics;
-import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.maintenance.sort.Share;
 import dev.trinopaimon.maintenance.sort.SortResult;
@@ -27,7 +25,6 @@ import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.commit.publish.Committer;
-import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -38,20 +35,18 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_WRITE_ERROR;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 
 /**
  * Sorts the files of an append table. It commits as a compaction, which replaces only the files that it read, so rows
  * that are inserted meanwhile stay. A bucket whose files another commit changed first is clustered again by the
- * committing node if that is little work, and otherwise counted as skipped.
+ * coordinator if that fits the {@link CommitBudget}, and otherwise counted as skipped.
  */
 public final class TableClustering
         implements JobPlan
 {
     private static final int MAX_RETRIES = 5;
-    private static final long MAX_RETRY_BYTES = 128L << 20;
 
     private final Table table;
     private final ClusterOrder order;
@@ -109,7 +104,8 @@ public final class TableClustering
         Set<BucketId> lost = commit(round, results, metrics);
         for (int retry = 0; retry < MAX_RETRIES && !lost.isEmpty(); retry++) {
             Round again = plan(lost::contains, 1);
-            if (again.units().stream().mapToLong(unit -> unit.pick().bytes()).sum() > MAX_RETRY_BYTES) {
+            // A job reads its files twice, to sample and to sort
+            if (!committer.budget().allows(again.units().stream().mapToLong(unit -> 2 * unit.pick().bytes() * unit.jobs().size()).sum())) {
                 break;
             }
             lost = commit(again, again.jobs().stream().map(this::runHere).collect(toImmutableList()), metrics);
@@ -154,14 +150,6 @@ public final class TableClustering
 
     private String runHere(String description)
     {
-        try (Job job = new ClusterJob(table, description, settings, ReadContext.unaccounted())) {
-            while (!Thread.currentThread().isInterrupted()) {
-                Optional<String> result = job.step();
-                if (result.isPresent()) {
-                    return result.orElseThrow();
-                }
-            }
-            throw new TrinoException(PAIMON_WRITE_ERROR, "The clustering of table %s was interrupted".formatted(table.name()));
-        }
+        return new ClusterJob(table, description, settings, committer.budget().readContext()).runWhile(table.name(), () -> true).orElseThrow();
     }
 }

@@ -6,10 +6,13 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.FileChanges;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /**
  * A planned compaction of one bucket, which commits as a whole.
@@ -27,9 +30,9 @@ record BucketCompaction(BucketId bucket, int totalBuckets, List<DataFileMeta> re
         tasks = ImmutableList.copyOf(tasks);
     }
 
-    long rewrittenBytes()
+    static long rewrittenBytes(List<BucketCompaction> compactions)
     {
-        return removed.stream().mapToLong(DataFileMeta::fileSize).sum() - lifted.stream().mapToLong(DataFileMeta::fileSize).sum();
+        return compactions.stream().mapToLong(compaction -> totalSize(compaction.removed()) - totalSize(compaction.lifted())).sum();
     }
 
     BucketChange toChange(List<FileChanges> taskResults)
@@ -42,22 +45,45 @@ record BucketCompaction(BucketId bucket, int totalBuckets, List<DataFileMeta> re
      */
     static List<BucketChange> runAll(Table table, List<BucketCompaction> compactions, ReadContext context)
     {
-        List<CompactionJob> started = new ArrayList<>();
+        return runWhile(table, compactions, context, () -> true).orElseThrow();
+    }
+
+    /**
+     * Like {@link #runAll}, but gives up and returns empty if the reads exceed the budget. The sizes of the inputs do not tell
+     * that beforehand, because lookups read only parts of the deeper files.
+     */
+    static Optional<List<BucketChange>> runWithin(Table table, List<BucketCompaction> compactions, CommitBudget budget)
+    {
+        return budget.allows(rewrittenBytes(compactions)) ? runWhile(table, compactions, budget.readContext(), () -> budget.allows(0)) : Optional.empty();
+    }
+
+    private static Optional<List<BucketChange>> runWhile(Table table, List<BucketCompaction> compactions, ReadContext context, BooleanSupplier proceed)
+    {
+        List<CompactionJob> unused = new ArrayList<>();
         try {
             ImmutableList.Builder<BucketChange> changes = ImmutableList.builder();
             for (BucketCompaction compaction : compactions) {
                 List<FileChanges> results = new ArrayList<>();
                 for (CompactionTask task : compaction.tasks()) {
-                    started.add(new CompactionJob(table, task, context));
-                    results.add(started.getLast().runToEnd());
+                    unused.add(new CompactionJob(table, task, context));
+                    Optional<String> result = unused.getLast().runWhile(table.name(), proceed);
+                    if (result.isEmpty()) {
+                        return Optional.empty();
+                    }
+                    results.add(CompactionJob.parseResult(result.orElseThrow()));
                 }
                 changes.add(compaction.toChange(results));
             }
-            return changes.build();
+            unused.clear();
+            return Optional.of(changes.build());
         }
-        catch (RuntimeException e) {
-            started.forEach(CompactionJob::discard);
-            throw e;
+        finally {
+            unused.forEach(CompactionJob::discard);
         }
+    }
+
+    private static long totalSize(List<DataFileMeta> files)
+    {
+        return files.stream().mapToLong(DataFileMeta::fileSize).sum();
     }
 }

@@ -6,12 +6,10 @@ import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.writer.commit.FileChanges;
 import io.airlift.json.JsonCodec;
 import io.trino.memory.context.LocalMemoryContext;
-import io.trino.spi.TrinoException;
 
 import java.util.Iterator;
 import java.util.Optional;
 
-import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_WRITE_ERROR;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -58,19 +56,6 @@ public final class CompactionJob
     public Optional<String> step()
     {
         return advance().map(RESULT_CODEC::toJson);
-    }
-
-    FileChanges runToEnd()
-    {
-        try (Job _ = this) {
-            while (!Thread.currentThread().isInterrupted()) {
-                Optional<FileChanges> result = advance();
-                if (result.isPresent()) {
-                    return result.orElseThrow();
-                }
-            }
-            throw new TrinoException(PAIMON_WRITE_ERROR, "The compaction of table %s was interrupted".formatted(table.name()));
-        }
     }
 
     /**

@@ -3,10 +3,10 @@ package dev.trinopaimon.maintenance.compaction;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CompactionOptions;
@@ -17,6 +17,7 @@ import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
 import dev.trinopaimon.writer.bucket.WrittenBucket;
 import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.FileChanges;
 import io.airlift.log.Logger;
@@ -32,8 +33,8 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  * The compaction that a statement does to the buckets that it writes.
  * <p>
  * It runs on the worker that wrote the bucket, and is committed right after the write. If another commit gets in between,
- * it is discarded. Then the coordinator compacts again, but only where the table cannot wait for the next write: where
- * readers are owed rows or a changelog, or the bucket has reached the stop trigger.
+ * it is discarded. The coordinator then compacts again if the bucket owes a changelog or has reached the stop trigger, and the
+ * work fits the {@link CommitBudget}. Otherwise the bucket waits for its next write. Only the lifting of a level 0 that reads skip cannot wait.
  */
 public final class CompactionOnWrite
         implements BucketCompactor, CommitHooks.Recompactor
@@ -56,9 +57,10 @@ public final class CompactionOnWrite
             return table.hidesLevelZero() ? run(table, planner.planLevel0(bucket), context) : FileChanges.NONE;
         }
         // After an overwrite, the next full compaction must not report the new rows as changes
-        boolean full = written.overwrite() ? fullCompactionInterval(table).isPresent() : isFullCompactionDue(table, written.base(), bucket, written.added());
-        // An append table's backlog may be of any size, and each writer of a bucket-unaware partition sees the same one
-        List<BucketCompaction> compactions = full ? planner.plan(bucket, Strategy.FULL) : planner.plan(bucket, Strategy.MINOR).stream().limit(1).collect(toImmutableList());
+        boolean full = written.overwrite() ? fullCompactionInterval(table).isPresent() : isFullCompactionDue(table, written.base(), committedFiles(written), 1);
+        BucketFiles inputs = leavesOutNewFiles(written) ? committedFiles(written) : bucket;
+        // One group at most: an append table's backlog may be of any size, and all writers of a partition without buckets see the same one
+        List<BucketCompaction> compactions = full ? planner.plan(inputs, Strategy.FULL) : planner.plan(inputs, Strategy.MINOR).stream().limit(1).collect(toImmutableList());
         try {
             return run(table, compactions, context);
         }
@@ -72,7 +74,7 @@ public final class CompactionOnWrite
     }
 
     @Override
-    public List<BucketChange> compact(Table table, Snapshot snapshot, List<BucketFiles> buckets)
+    public List<BucketChange> compact(Table table, Snapshot snapshot, List<BucketFiles> buckets, CommitBudget budget)
     {
         CompactionPlanner planner = CompactionPlanner.forOneThread(table, true);
         List<BucketCompaction> compactions = new ArrayList<>();
@@ -80,7 +82,7 @@ public final class CompactionOnWrite
             if (isOff(table)) {
                 compactions.addAll(table.hidesLevelZero() ? planner.planLevel0(bucket) : ImmutableList.of());
             }
-            else if (isFullCompactionDue(table, Optional.of(snapshot), bucket, ImmutableList.of())) {
+            else if (isFullCompactionDue(table, Optional.of(snapshot), bucket, 0)) {
                 compactions.addAll(planner.plan(bucket, Strategy.FULL));
             }
             else if (table.needsLookup()) {
@@ -90,12 +92,34 @@ public final class CompactionOnWrite
                 compactions.addAll(planner.plan(bucket, Strategy.MINOR));
             }
         }
-        return BucketCompaction.runAll(table, compactions, ReadContext.unaccounted());
+        if (table.hidesLevelZero()) {
+            List<BucketCompaction> lifts = budget.allows(BucketCompaction.rewrittenBytes(compactions))
+                    ? compactions
+                    : buckets.stream().flatMap(bucket -> planner.planLevel0(bucket).stream()).collect(toImmutableList());
+            return BucketCompaction.runAll(table, lifts, budget.readContext());
+        }
+        return BucketCompaction.runWithin(table, compactions, budget).orElse(ImmutableList.of());
     }
 
     private static FileChanges run(Table table, List<BucketCompaction> compactions, ReadContext context)
     {
         return BucketCompaction.runAll(table, compactions, context).stream().map(BucketChange::compaction).reduce(FileChanges.NONE, FileChanges::plus);
+    }
+
+    /**
+     * A compaction is discarded if the commit renumbers new files that it took in, which happens to every write while
+     * concurrent writers share keys. A bucket that has piled up runs that way is compacted without the new files.
+     */
+    private static boolean leavesOutNewFiles(WrittenBucket written)
+    {
+        Table table = written.table();
+        return !table.hidesLevelZero() && reachesStopTrigger(table, committedFiles(written)) && !table.snapshots().latest().equals(written.base());
+    }
+
+    private static BucketFiles committedFiles(WrittenBucket written)
+    {
+        BucketFiles bucket = written.files();
+        return new BucketFiles(bucket.bucket(), bucket.totalBuckets(), bucket.files().stream().filter(file -> !written.added().contains(file.meta())).collect(toImmutableList()));
     }
 
     private static boolean isOff(Table table)
@@ -116,9 +140,9 @@ public final class CompactionOnWrite
     }
 
     /**
-     * @param uncommitted those of the bucket's files that are not yet in the snapshot
+     * @param pendingCommits the commits to the bucket that are not yet in the snapshot
      */
-    private boolean isFullCompactionDue(Table table, Optional<Snapshot> snapshot, BucketFiles bucket, List<DataFileMeta> uncommitted)
+    private boolean isFullCompactionDue(Table table, Optional<Snapshot> snapshot, BucketFiles bucket, int pendingCommits)
     {
         Optional<Integer> interval = fullCompactionInterval(table);
         if (interval.isEmpty() || interval.orElseThrow() <= 1) {
@@ -128,8 +152,8 @@ public final class CompactionOnWrite
             return false;
         }
         int commits = interval.orElseThrow();
-        List<DataFileMeta> committed = bucket.files().stream().map(LiveFile::meta).filter(file -> !uncommitted.contains(file)).toList();
+
         RecentWrites recent = recentWrites.asMap().computeIfAbsent(snapshot.orElseThrow(), latest -> new RecentWrites(table, latest, (long) commits * SNAPSHOTS_PER_COUNTED_COMMIT));
-        return recent.sinceFullCompaction(bucket.bucket(), committed).orElse(commits) >= commits - (uncommitted.isEmpty() ? 0 : 1);
+        return recent.sinceFullCompaction(bucket.bucket(), Lists.transform(bucket.files(), LiveFile::meta)).orElse(commits) >= commits - pendingCommits;
     }
 }

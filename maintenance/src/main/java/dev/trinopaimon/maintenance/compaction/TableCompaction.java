@@ -2,7 +2,6 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketFiles;
@@ -33,15 +32,14 @@ import static java.util.Objects.requireNonNull;
 /**
  * A compaction that a user asked for: planned from the latest snapshot, run as parallel jobs and committed as one snapshot.
  * <p>
- * A bucket loses its compaction if a writer compacts it first. It is then compacted again by the committing node, as
- * long as that is little work; otherwise it is skipped, and counted as such.
+ * A bucket loses its compaction if a writer compacts it first. It is then compacted again by the coordinator if that
+ * fits the {@link CommitBudget}, and is otherwise counted as skipped.
  */
 public final class TableCompaction
         implements JobPlan
 {
     private static final int TASKS_PER_THREAD = 4;
     private static final int MAX_RETRIES = 5;
-    private static final long MAX_RETRY_BYTES = 256L << 20;
 
     private final Table table;
     private final Committer committer;
@@ -86,10 +84,12 @@ public final class TableCompaction
             Optional<Snapshot> latest = table.snapshots().latest();
             List<BucketCompaction> again = plan(buckets(latest, lost::contains), CompactionPlanner.forOneThread(table, true));
             // Files of a newer schema may have columns that this statement would drop
-            if (rewrittenBytes(again) > MAX_RETRY_BYTES || latest.map(Snapshot::schemaId).orElse(0L) > table.schema().id()) {
+            boolean newerSchema = latest.map(Snapshot::schemaId).orElse(0L) > table.schema().id();
+            Optional<List<BucketChange>> repeated = newerSchema ? Optional.empty() : BucketCompaction.runWithin(table, again, committer.budget());
+            if (repeated.isEmpty()) {
                 break;
             }
-            lost = commit(latest, BucketCompaction.runAll(table, again, ReadContext.unaccounted()), metrics);
+            lost = commit(latest, repeated.orElseThrow(), metrics);
         }
         return metrics.toMap(jobs.size(), lost.size());
     }
@@ -105,7 +105,7 @@ public final class TableCompaction
             throw TableErrors.unsupported(table.name(), "compact", "it has files in the postpone bucket (option 'bucket' = '-2'), which only Flink and Spark can assign to buckets");
         }
         // A task smaller than a file would trade small files for parallelism
-        long bytes = rewrittenBytes(plan(buckets, CompactionPlanner.forOneThread(table, true)));
+        long bytes = BucketCompaction.rewrittenBytes(plan(buckets, CompactionPlanner.forOneThread(table, true)));
         long taskSize = Math.max(table.targetFileSize(), bytes / ((long) parallelism * TASKS_PER_THREAD));
         return plan(buckets, new CompactionPlanner(table, true, taskSize));
     }
@@ -115,7 +115,7 @@ public final class TableCompaction
         // Largest first, so that no long job starts last
         return buckets.stream()
                 .map(bucket -> planner.plan(bucket, strategy))
-                .sorted(comparingLong(TableCompaction::rewrittenBytes).reversed())
+                .sorted(comparingLong(BucketCompaction::rewrittenBytes).reversed())
                 .flatMap(List::stream)
                 .collect(toImmutableList());
     }
@@ -128,10 +128,5 @@ public final class TableCompaction
         Set<BucketId> lost = committer.compact(snapshot, changes).lostCompactions();
         changes.stream().filter(change -> !lost.contains(change.bucket())).forEach(metrics::add);
         return lost;
-    }
-
-    private static long rewrittenBytes(List<BucketCompaction> compactions)
-    {
-        return compactions.stream().mapToLong(BucketCompaction::rewrittenBytes).sum();
     }
 }

@@ -11,6 +11,7 @@ import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.OracleTable.Change;
 import dev.trinopaimon.format.testing.PaimonOracle;
+import dev.trinopaimon.maintenance.LargeRows;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.reader.merge.Sections;
@@ -195,6 +196,17 @@ final class TestTableCompaction
         assertThat(table.read()).containsExactly("1|c", "2|d");
         assertThat(liveFiles(table)).hasSize(1);
         assertThat(dataFilesOnDisk(table)).doesNotContain(getOnlyElement(CompactionJob.parseResult(getOnlyElement(results)).added()).fileName());
+    }
+
+    @Test
+    void testLostBucketBeyondTheCommitBudgetIsSkipped()
+    {
+        OracleTable table = keyTable("file.compression=none").insert(row(1, "a")).insert(row(1, "b"));
+        JobPlan plan = plan(table, FULL);
+        List<String> results = runJobs(table, plan);
+        table.compact().insertAll(LargeRows.of(0, 9, "c"));
+        assertThat(plan.finish(results)).containsEntry("compacted_buckets_count", 0L).containsEntry("skipped_buckets_count", 1L);
+        assertThat(liveFiles(table)).hasSize(2);
     }
 
     @Test

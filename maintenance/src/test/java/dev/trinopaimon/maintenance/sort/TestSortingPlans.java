@@ -11,6 +11,7 @@ import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.format.testing.TextRows;
+import dev.trinopaimon.maintenance.LargeRows;
 import dev.trinopaimon.maintenance.cluster.ClusterJob;
 import dev.trinopaimon.maintenance.cluster.ClusterOrder;
 import dev.trinopaimon.maintenance.cluster.ClusterScope;
@@ -115,6 +116,17 @@ final class TestSortingPlans
         table.insert(row(0));
         assertThat(plan.finish(results)).containsEntry("rewritten_data_files_count", 2L).containsEntry("skipped_buckets_count", 0L);
         assertThat(table.rows()).containsExactlyInAnyOrder(row(0), row(1), row(2), row(3));
+    }
+
+    @Test
+    void testLostClusteringBeyondTheCommitBudgetIsSkipped()
+    {
+        OracleTable table = oracle.createTable("racing_large", "a INT, b STRING", "file.compression=none").insertAll(LargeRows.of(0, 5, "a"));
+        JobPlan loser = cluster(table, ClusteringStrategy.ORDER, "a");
+        List<String> results = runClustering(table, loser);
+        JobPlan winner = cluster(table, ClusteringStrategy.ORDER, "a");
+        winner.finish(runClustering(table, winner));
+        assertThat(loser.finish(results)).containsEntry("compacted_buckets_count", 0L).containsEntry("skipped_buckets_count", 1L);
     }
 
     @Test

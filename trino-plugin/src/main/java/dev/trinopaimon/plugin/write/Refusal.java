@@ -2,8 +2,9 @@ package dev.trinopaimon.plugin.write;
 
 import com.google.common.collect.Collections2;
 import dev.trinopaimon.format.Table;
-import dev.trinopaimon.writer.bucket.WriterFiles;
 import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import io.airlift.json.JsonCodec;
 import io.airlift.slice.Slice;
 import io.trino.spi.StandardErrorCode;
@@ -42,7 +43,7 @@ public record Refusal(StandardErrorCode code, String message)
         if (fragment.isEmpty()) {
             return;
         }
-        BucketChange.fromFragments(Collections2.filter(fragments, other -> !isRefusal(other))).forEach(change -> WriterFiles.discard(table, change));
+        new Committer(table, CommitHooks.NONE).discard(BucketChange.fromFragments(Collections2.filter(fragments, other -> !isRefusal(other))));
         Refusal refusal = CODEC.fromJson(fragment.orElseThrow().toStringUtf8().substring(1));
         throw new TrinoException(refusal.code(), refusal.message());
     }

@@ -18,7 +18,6 @@ import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.ddl.PendingTable;
 import dev.trinopaimon.plugin.ddl.TableCreation;
 import dev.trinopaimon.reader.scan.TableScan;
-import dev.trinopaimon.writer.AppendConsolidation;
 import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.change.KeyRowChanges;
@@ -261,6 +260,6 @@ public final class WriteMetadata
             new Committer(table, CommitHooks.NONE).discard(changes);
             throw e;
         }
-        return table.kind() == TableKind.UNAWARE_APPEND ? AppendConsolidation.consolidate(table, changes) : changes;
+        return changes;
     }
 }

@@ -1,14 +1,12 @@
 package dev.trinopaimon.writer.bucket;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.writer.buffer.SpillFile;
-import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.file.Cleanup;
 import dev.trinopaimon.writer.file.RollingFileWriter;
@@ -33,22 +31,6 @@ public final class WriterFiles
         this.table = table;
         this.spillFile = new SpillFile(table.name(), spillDirectory);
         this.maxSpillSize = table.options().get(WriteOptions.BUFFER_SPILLABLE) ? table.options().find(WriteOptions.SPILL_MAX_DISK_SIZE).orElse(Long.MAX_VALUE) : 0;
-    }
-
-    public static void discard(Table table, BucketChange change)
-    {
-        discard(table, change.bucket(), change.write());
-        discard(table, change.bucket(), change.compaction());
-    }
-
-    /**
-     * Deletes the files that an uncommitted step wrote. A failure only leaves orphans, so it is logged.
-     */
-    public static void discard(Table table, BucketId bucket, FileChanges changes)
-    {
-        Cleanup.deleteQuietly(table, bucket, changes.written());
-        Cleanup.deleteQuietly(table, bucket, changes.changelog());
-        Cleanup.deleteQuietly(table, Lists.transform(changes.indexFiles(), index -> table.dataPaths().indexFile(bucket, index)));
     }
 
     public Table table()
@@ -86,7 +68,7 @@ public final class WriterFiles
      */
     public FileChanges adopt(BucketId bucket, FileChanges changes)
     {
-        deletions.add(() -> discard(table, bucket, changes));
+        deletions.add(() -> Cleanup.deleteQuietly(table, changes.newLocations(table.dataPaths(), bucket)));
         return changes;
     }
 

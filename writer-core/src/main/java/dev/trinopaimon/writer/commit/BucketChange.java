@@ -12,7 +12,7 @@ import static io.airlift.slice.Slices.wrappedBuffer;
 import static java.util.Objects.requireNonNull;
 
 /**
- * What a worker did to one bucket. Several changes of one bucket, such as those of key ranges, commit together or not at all.
+ * The files that a worker wrote and compacted in one bucket. Several changes of one bucket, such as those of key ranges, commit together or not at all.
  *
  * @param totalBuckets the bucket count by which rows were routed, or the table's negative {@code bucket} option
  * @param compaction applies after {@code write} in a snapshot of its own, and may consume the files that {@code write} adds

@@ -21,7 +21,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
- * What one snapshot does to one bucket.
+ * The changes to the files of one bucket that go into one snapshot.
  */
 public record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
 {
@@ -31,7 +31,7 @@ public record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
     }
 
     /**
-     * The compactions of a bucket depend on each other, except in a bucket-unaware table, whose files have no order.
+     * Combines the compactions of each bucket, which win or lose together. Those of a table without buckets stay apart, since its files have no order.
      */
     public static List<BucketEdit> ofCompactions(Table table, List<BucketChange> changes)
     {
@@ -59,6 +59,11 @@ public record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
         return new BucketEdit(bucket, totalBuckets, files);
     }
 
+    public BucketEdit withAdded(List<DataFileMeta> added)
+    {
+        return withFiles(files.withAdded(added));
+    }
+
     public BucketEdit withoutChangelog()
     {
         return withFiles(new FileChanges(files.added(), files.removed(), ImmutableList.of(), files.indexFiles()));
@@ -73,7 +78,7 @@ public record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
         Set<String> consumed = compaction.files().removed().stream().map(DataFileMeta::fileName).collect(toImmutableSet());
         List<DataFileMeta> added = Stream.concat(
                         files.added().stream().filter(file -> !consumed.contains(file.fileName())),
-                        // A moved file may have travelled without its statistics
+                        // The compaction lists a moved file without its statistics
                         compaction.files().added().stream().map(file -> written.getOrDefault(file.fileName(), file).withLevel(file.level())))
                 .collect(toImmutableList());
         FileChanges both = files.plus(compaction.files());

@@ -41,17 +41,17 @@ public final class CommitErrors
     }
 
     /**
-     * For a write that was committed to level 0 of a table that hides it, and could not be lifted.
+     * For a write that is committed but invisible: reads of the table skip level 0, and the compaction that lifts its files failed.
      */
     public static TrinoException hidden(Table table, RuntimeException cause)
     {
-        // The advice in a commit's own error would be wrong here
+        // A conflict's message says to run the statement again, which would write the rows twice
         String reason = cause instanceof TrinoException failure && isConflict(failure) ? "other commits came first" : Throwables.getRootCause(cause).toString();
         if (StagingArea.holds(table)) {
             // A new table is published only if its commit succeeds
             return new TrinoException(PAIMON_COMMIT_ERROR, "Cannot create table %s: the compaction of its rows failed: %s".formatted(table.name(), reason), cause);
         }
-        // The one code after which a client must not simply run the statement again
+        // This error code tells clients not to run the statement again
         return new TrinoException(
                 PAIMON_COMMIT_UNKNOWN,
                 "The changes to table %s are committed and must not be written again, but queries may not show them until you run compact. The compaction that shows them failed: %s".formatted(table.name(), reason),

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * What maintenance does around commits. A failing hook never undoes the commit, and is only logged unless it leaves rows hidden.
+ * The maintenance that follows a commit. A failing hook never undoes the commit. Its failure is logged, or thrown if it leaves rows invisible.
  *
  * @param afterCommit runs once after a statement has made its snapshots
  */
 public record CommitHooks(Recompactor recompactor, Consumer<Table> afterCommit, CommitListener listener)
 {
-    public static final CommitHooks NONE = new CommitHooks((_, _, _) -> ImmutableList.of(), _ -> {});
+    public static final CommitHooks NONE = new CommitHooks((_, _, _, _) -> ImmutableList.of(), _ -> {});
 
     public CommitHooks(Recompactor recompactor, Consumer<Table> afterCommit)
     {
@@ -25,11 +25,11 @@ public record CommitHooks(Recompactor recompactor, Consumer<Table> afterCommit, 
     public interface Recompactor
     {
         /**
-         * Runs on the committing node after every write, for the written buckets that came without a compaction or whose
-         * compaction lost a race. It is called again, on a newer snapshot, for results that lose too.
+         * Runs on the coordinator after a write, for the written buckets that came without a compaction or whose
+         * compaction lost a race. It is called again, on a newer snapshot, if its results lose a race too.
          *
-         * @return the compactions that the table's readers cannot do without, such as lifting level 0; possibly none
+         * @return the compactions that make the rows visible, and those others that are due and fit the budget; possibly none
          */
-        List<BucketChange> compact(Table table, Snapshot snapshot, List<BucketFiles> buckets);
+        List<BucketChange> compact(Table table, Snapshot snapshot, List<BucketFiles> buckets, CommitBudget budget);
     }
 }

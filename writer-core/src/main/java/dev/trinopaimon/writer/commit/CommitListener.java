@@ -3,7 +3,7 @@ package dev.trinopaimon.writer.commit;
 import java.time.Duration;
 
 /**
- * Hears how each commit of a statement has ended.
+ * Is told the outcome of each commit.
  */
 public interface CommitListener
 {

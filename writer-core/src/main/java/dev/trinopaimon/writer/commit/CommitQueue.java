@@ -10,8 +10,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
 /**
- * Lets the changes of one branch within this process take turns, which is cheaper than racing and starves none.
- * Only publishing a snapshot excludes other processes.
+ * A fair lock per table branch. Commits from this coordinator queue here, so they do not compete for the same snapshot id.
+ * It does not exclude other processes: publishing a snapshot does.
  */
 public final class CommitQueue
 {

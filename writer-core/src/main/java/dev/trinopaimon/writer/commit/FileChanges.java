@@ -1,17 +1,22 @@
 package dev.trinopaimon.writer.commit;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.path.DataPaths;
+import dev.trinopaimon.writer.file.Cleanup;
+import io.trino.filesystem.Location;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
- * What one step, a write or a compaction, does to the files of a bucket.
+ * The files that one write or compaction adds to a bucket and removes from it.
  *
  * @param added new files, and files moved to another level, which are also in {@code removed} at their old level
  * @param removed may lack statistics, as may a moved file: the commit restores them
@@ -46,18 +51,39 @@ public record FileChanges(List<DataFileMeta> added, List<DataFileMeta> removed, 
         return equals(NONE);
     }
 
+    public boolean removes(DataFileMeta file)
+    {
+        return removed.stream().anyMatch(other -> other.fileName().equals(file.fileName()));
+    }
+
+    public FileChanges withAdded(List<DataFileMeta> added)
+    {
+        return new FileChanges(added, removed, changelog, indexFiles);
+    }
+
     public FileChanges plus(FileChanges other)
     {
         return new FileChanges(concat(added, other.added), concat(removed, other.removed), concat(changelog, other.changelog), concat(indexFiles, other.indexFiles));
     }
 
     /**
-     * The added files that this step wrote, as opposed to moved.
+     * The added files that are new, without those that only move to another level.
      */
     public List<DataFileMeta> written()
     {
         Set<String> existing = removed.stream().map(DataFileMeta::fileName).collect(toImmutableSet());
         return added.stream().filter(file -> !existing.contains(file.fileName())).collect(toImmutableList());
+    }
+
+    /**
+     * All data, changelog and index files that are new. They must be deleted unless they are committed.
+     */
+    public List<Location> newLocations(DataPaths paths, BucketId bucket)
+    {
+        return Stream.concat(
+                        concat(written(), changelog).stream().flatMap(file -> Cleanup.locations(paths, bucket, file).stream()),
+                        indexFiles.stream().map(file -> paths.indexFile(bucket, file)))
+                .collect(toImmutableList());
     }
 
     private static <T> List<T> concat(List<T> first, List<T> second)

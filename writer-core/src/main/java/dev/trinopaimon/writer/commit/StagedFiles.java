@@ -3,7 +3,6 @@ package dev.trinopaimon.writer.commit;
 import com.google.common.collect.Iterables;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.FileKind;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
@@ -31,18 +30,17 @@ public final class StagedFiles
         this.table = requireNonNull(table, "table is null");
     }
 
-    public void add(List<BucketEdit> edits)
+    public void add(List<BucketChange> changes)
     {
-        for (BucketEdit edit : edits) {
-            edit.files().written().forEach(file -> add(edit.bucket(), file));
-            edit.files().changelog().forEach(file -> add(edit.bucket(), file));
-            edit.files().indexFiles().forEach(file -> add(edit.bucket(), file));
+        for (BucketChange change : changes) {
+            add(change.bucket(), change.write());
+            add(change.bucket(), change.compaction());
         }
     }
 
-    public void add(BucketId bucket, DataFileMeta file)
+    public void add(BucketId bucket, FileChanges changes)
     {
-        files.addAll(Cleanup.locations(table.dataPaths(), bucket, file));
+        files.addAll(changes.newLocations(table.dataPaths(), bucket));
     }
 
     public void add(BucketId bucket, IndexFileMeta file)
@@ -51,7 +49,7 @@ public final class StagedFiles
     }
 
     /**
-     * Gives up the files that a snapshot is about to refer to, and returns them for {@link #takeBack}.
+     * Stops tracking the files that a snapshot is about to refer to. They are returned, for {@link #takeBack} if it is not published.
      */
     public List<Location> handOver(SnapshotDelta delta)
     {

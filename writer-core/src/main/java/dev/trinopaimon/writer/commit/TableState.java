@@ -105,7 +105,7 @@ public final class TableState
     }
 
     /**
-     * Returns empty if the snapshot has expired and what is asked for is gone with it.
+     * Returns empty if a file that the read needs is missing, as it is once the snapshot has expired.
      */
     public <T> Optional<T> unlessExpired(Function<TableState, T> read)
     {

@@ -15,7 +15,7 @@ import java.util.Map;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
 /**
- * Rows that were routed by one bucket count must not join rows routed by another: a key would be in two buckets.
+ * Fails a write if the bucket count changed during the statement, since a key could then be in two buckets.
  */
 final class BucketCountConflicts
 {

@@ -30,7 +30,7 @@ import java.util.Set;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
- * Brings the deletion vectors of a bucket's edits together with those of the latest snapshot. The edits must concern
+ * Merges the deletion vectors of a bucket's edits with those of the latest snapshot. The edits must concern
  * different data files.
  */
 final class BucketVectors
@@ -51,7 +51,7 @@ final class BucketVectors
         this.bucket = bucket;
         this.latest = latest;
         this.indexFiles = Lists.newArrayList(Iterables.filter(latest.indexFiles(bucket), BucketVectors::holdsVectors));
-        // If the base has expired, every present vector counts as new, which errs towards a conflict
+        // If the base snapshot has expired, every present vector counts as new. That can cause a needless conflict, but hides none.
         this.before = base.unlessExpired(state -> vectors(state.indexFiles(bucket))).orElse(ImmutableMap.of());
         this.present = vectors(indexFiles);
         this.stored = new LinkedHashMap<>(present);

@@ -27,7 +27,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
- * Picks the compactions that still apply to the latest snapshot. Newer level-0 files do not disturb one.
+ * Picks the compactions that still apply to the latest snapshot. Level-0 files that were added meanwhile are no conflict.
  */
 public final class CompactionConflicts
         implements DeltaPlanner
@@ -92,7 +92,7 @@ public final class CompactionConflicts
     }
 
     /**
-     * Of the last attempt.
+     * The outcome of the last call of {@link #plan}.
      */
     public Outcome outcome()
     {
@@ -101,8 +101,9 @@ public final class CompactionConflicts
     }
 
     /**
-     * The output level, the deletes that were dropped and the results of lookups all depend on the levels above 0.
-     * Once the base has expired, only lookups are in doubt: any other compaction would have taken some of the same inputs.
+     * Fails if the levels above 0 changed, since a compaction's output level, dropped deletes and lookups depend on them.
+     * If the base snapshot has expired, only a table with lookups fails. In any other, a rival compaction would have taken
+     * some of the same inputs, which {@link DeltaBuilder} notices.
      */
     static void checkUpperLevelsUnchanged(Table table, BucketId bucket, TableState baseState, TableState latest)
     {

@@ -123,7 +123,7 @@ final class DeltaBuilder
     private void add(BucketEdit edit, Map<String, ManifestEntry> removed)
     {
         for (DataFileMeta file : edit.files().added()) {
-            // A moved file may have travelled without its statistics
+            // A worker lists a moved file without its statistics, so they come from its old entry
             ManifestEntry moved = removed.get(file.fileName());
             entries.add(edit.entry(FileKind.ADD, moved == null ? file : moved.file().withLevel(file.level())));
         }

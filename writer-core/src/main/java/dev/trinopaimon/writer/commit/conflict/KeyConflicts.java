@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableKind;
@@ -28,11 +29,13 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
- * The conflicts between a write to a key table and the files that other commits changed meanwhile.
+ * Finds the conflicts between a write to a primary-key table and the files that other commits changed meanwhile.
  */
 final class KeyConflicts
 {
     private final Table table;
+
+    private final ReadContext context;
 
     /**
      * The buckets among which one primary key can turn up.
@@ -42,14 +45,15 @@ final class KeyConflicts
      */
     private record KeyScope(List<Optional<Object>> partitionValues, OptionalInt bucket) {}
 
-    KeyConflicts(Table table)
+    KeyConflicts(Table table, ReadContext context)
     {
         this.table = table;
+        this.context = context;
     }
 
     /**
-     * The statement computed its records from rows that must still be current. Where it rewrote files, the keys that it
-     * changed are those that it left out or gave a new sequence number.
+     * Fails if another commit changed a key that the statement changes. Where the statement rewrote files, its changed keys
+     * are those that it left out or gave a new sequence number.
      */
     void checkNoLostUpdate(List<BucketEdit> edits, List<ManifestEntry> theirs)
     {
@@ -71,7 +75,8 @@ final class KeyConflicts
     }
 
     /**
-     * The writers of a cross-partition table each looked up where a key lives, and records in two buckets never merge.
+     * Fails if another commit put one of the keys of a cross-partition table into another bucket. Records in different buckets
+     * never merge, so the key would have two rows.
      */
     void checkKeysStayInOneBucket(List<BucketEdit> edits, List<ManifestEntry> theirs)
     {
@@ -89,7 +94,7 @@ final class KeyConflicts
     private boolean shareKeys(List<ManifestEntry> ours, List<ManifestEntry> theirs, List<SharedKeys.CopiedRecords> ignored)
     {
         try {
-            return SharedKeys.exist(table, ours, theirs, ignored);
+            return new SharedKeys(table, ours, theirs, ignored, context).exist();
         }
         catch (TrinoException e) {
             if (TableErrors.isMissingFile(e)) {

@@ -33,14 +33,14 @@ public final class OverwritePlanner
     private final List<BucketEdit> edits;
     private final Optional<ConcurrentWrites> forbiddenWrites;
     private final StagedFiles staged;
-    // A retry reads only the new manifests. Were it as slow as the first attempt, a busy table would beat it again.
+    // Kept so that a retry reads only the new manifests. A slow retry would lose the race on a busy table again.
     private final Map<String, List<ManifestEntry>> chosenEntries = new HashMap<>();
     private final Map<BinaryRow, Boolean> chosenPartitions = new HashMap<>();
 
     private List<ManifestEntry> removed = ImmutableList.of();
 
     /**
-     * @param forbiddenWrites present if the new content stands for the old, so that a write in between would be lost
+     * @param forbiddenWrites present if the new files were made from the old ones, so that a write committed meanwhile would be lost
      */
     public OverwritePlanner(Table table, Predicate<BinaryRow> partitions, List<BucketEdit> edits, Optional<ConcurrentWrites> forbiddenWrites, StagedFiles staged)
     {

@@ -11,7 +11,8 @@ import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.writer.commit.BucketEdit;
-import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.commit.CommitBudget;
+import dev.trinopaimon.writer.commit.FileCopier;
 import dev.trinopaimon.writer.commit.TableState;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -25,23 +26,30 @@ import java.util.Map;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
- * Makes inserted rows newer than those that other commits put into their bucket first. Racing writers start from the same
- * sequence number, and readers go by the number, not by the order of commits.
+ * Gives inserted records higher sequence numbers than those that other commits put into their bucket first. Concurrent
+ * writers start from the same number, and readers order the records of a key by that number, not by the order of commits.
  * <p>
- * An instance serves all attempts of a commit. A retry builds on the copies and comparisons of the attempt before, or it
- * would take as long, and lose to a busy table again.
+ * An append file has its numbers only in its manifest entry. A primary-key file stores them with its records, so it has to
+ * be copied, which is needed only if it shares a key with a file of another commit.
+ * <p>
+ * One instance serves all attempts of a commit, and remembers its copies and comparisons. A retry that repeated them would
+ * be as slow as the first attempt, and lose the race on a busy table again.
  */
 final class Renumbering
 {
     private final Table table;
-    private final RunCopier copier;
+    private final FileCopier copier;
+    private final CommitBudget budget;
+    private final long writtenBytes;
     private final Map<List<DataFileMeta>, List<DataFileMeta>> copies = new HashMap<>();
     private final SetMultimap<List<DataFileMeta>, String> comparedRivals = HashMultimap.create();
 
-    Renumbering(Table table, RunCopier copier)
+    Renumbering(Table table, List<BucketEdit> edits, FileCopier copier, CommitBudget budget)
     {
         this.table = table;
         this.copier = copier;
+        this.budget = budget;
+        this.writtenBytes = edits.stream().flatMap(edit -> edit.files().added().stream()).mapToLong(DataFileMeta::fileSize).sum();
     }
 
     BucketEdit apply(BucketEdit edit, TableState latest)
@@ -54,20 +62,29 @@ final class Renumbering
         long first = files.stream().mapToLong(DataFileMeta::minSequenceNumber).min().orElseThrow();
         List<ManifestEntry> rivals = latest.entries(edit.bucket()).stream().filter(entry -> entry.file().maxSequenceNumber() >= first).collect(toImmutableList());
         if (rivals.isEmpty()) {
-            return withAdded(edit, files);
+            return edit.withAdded(files);
         }
 
         long shift = rivals.stream().mapToLong(entry -> entry.file().maxSequenceNumber()).max().orElseThrow() + 1 - first;
         if (!table.schema().hasPrimaryKey()) {
-            // The numbers of an append file are only in its manifest entry
-            return withAdded(edit, Lists.transform(files, file -> shifted(file, shift)));
+            return edit.withAdded(Lists.transform(files, file -> shifted(file, shift)));
         }
         List<ManifestEntry> unseen = rivals.stream().filter(rival -> !comparedRivals.containsEntry(written, rival.file().fileName())).collect(toImmutableList());
-        if (SharedKeys.exist(table, edit.addedEntries(), unseen, ImmutableList.of())) {
+        if (needsCopy(new SharedKeys(table, edit.addedEntries(), unseen, ImmutableList.of(), budget.readContext()))) {
             copies.put(written, copier.copyData(edit.bucket(), files, edit.bucket(), page -> shifted(page, shift)));
         }
         comparedRivals.putAll(written, Lists.transform(unseen, rival -> rival.file().fileName()));
-        return withAdded(edit, copies.getOrDefault(written, written));
+        return edit.withAdded(copies.getOrDefault(written, written));
+    }
+
+    private boolean needsCopy(SharedKeys keys)
+    {
+        if (keys.bytesToCompare() == 0) {
+            return false;
+        }
+        // A copy is right whether or not keys are shared, so a small write skips a comparison that would exceed the budget
+        boolean skipsComparison = writtenBytes <= CommitBudget.MAX_BYTES && !budget.allows(writtenBytes + keys.bytesToCompare());
+        return skipsComparison || keys.exist();
     }
 
     private Page shifted(Page records, long shift)
@@ -104,10 +121,5 @@ final class Renumbering
                 file.externalPath(),
                 file.firstRowId(),
                 file.writeColumns());
-    }
-
-    private static BucketEdit withAdded(BucketEdit edit, List<DataFileMeta> added)
-    {
-        return edit.withFiles(new FileChanges(added, edit.files().removed(), edit.files().changelog(), edit.files().indexFiles()));
     }
 }

@@ -17,6 +17,7 @@ import dev.trinopaimon.format.row.RowEncoder;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.FileChanges;
+import dev.trinopaimon.writer.commit.FileCopier;
 import dev.trinopaimon.writer.commit.StagedFiles;
 import dev.trinopaimon.writer.commit.TableState;
 import io.trino.spi.Page;
@@ -45,10 +46,10 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 final class Rerouting
 {
     private final Table table;
-    private final RunCopier copier;
+    private final FileCopier copier;
     private final StagedFiles staged;
 
-    Rerouting(Table table, RunCopier copier, StagedFiles staged)
+    Rerouting(Table table, FileCopier copier, StagedFiles staged)
     {
         this.table = table;
         this.copier = copier;
@@ -68,16 +69,17 @@ final class Rerouting
         List<BucketEdit> routed = new ArrayList<>();
         for (BucketEdit edit : edits) {
             List<BucketId> rivals = changedByPartition.get(edit.bucket().partition());
-            routed.addAll(rivals.isEmpty() && before.isPresent() ? ImmutableList.of(edit) : reroute(edit, rivals, indexes));
+            routed.addAll(rivals.isEmpty() && before.isPresent() ? ImmutableList.of(edit) : reroute(edit, base, before, rivals, indexes));
         }
         return BucketEdit.combine(routed);
     }
 
-    private List<BucketEdit> reroute(BucketEdit edit, List<BucketId> rivals, Map<BucketId, IndexFileMeta> indexes)
+    private List<BucketEdit> reroute(BucketEdit edit, TableState base, Optional<Map<BucketId, IndexFileMeta>> before, List<BucketId> rivals, Map<BucketId, IndexFileMeta> indexes)
     {
-        // The worker's index is of no use: it lacks the rivals' hashes, and may hold some that were dropped meanwhile
         IntSet own = new IntOpenHashSet(readIndex(edit.bucket(), indexes));
-        IntSet unassigned = hashesOf(edit);
+        // The worker's index lists the new hashes. Keys are read only if the bucket may have lost hashes, as by an overwrite.
+        boolean keptHashes = before.flatMap(old -> base.unlessExpired(_ -> Arrays.stream(readIndex(edit.bucket(), old)).allMatch(own::contains))).orElse(false);
+        IntSet unassigned = keptHashes ? indexedHashes(edit) : hashesOf(edit);
         unassigned.removeAll(own);
 
         List<BucketEdit> edits = new ArrayList<>();
@@ -107,6 +109,11 @@ final class Rerouting
         }
         edits.add(edit.withFiles(new FileChanges(staying.added(), files.removed(), staying.changelog(), indexFiles)));
         return edits;
+    }
+
+    private IntSet indexedHashes(BucketEdit edit)
+    {
+        return IntOpenHashSet.toSet(edit.indexFiles(IndexFileMeta.HASH).stream().flatMapToInt(file -> Arrays.stream(HashIndexFiles.read(table, edit.bucket(), file))));
     }
 
     private IntSet hashesOf(BucketEdit edit)

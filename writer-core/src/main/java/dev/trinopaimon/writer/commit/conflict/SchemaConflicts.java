@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
- * Which changes of a table's definition during a statement invalidate its files. Adding, dropping, renaming and retyping
+ * Fails a statement if the table's definition changed in a way that invalidates its files. Adding, dropping, renaming and retyping
  * columns does not, because each file names its schema.
  */
 public final class SchemaConflicts
@@ -50,7 +50,7 @@ public final class SchemaConflicts
      */
     public static TableSchema checkLatestSchema(Table table)
     {
-        // The table's own store remembers what it has read
+        // A new store, because the table's own caches schemas and would not notice a drop
         SchemaStore schemas = new SchemaStore(table.name(), table.storage(), table.paths());
         Table own = table.withSchema(checkNotDropped(table, schemas));
         Table latest = table.withSchema(schemas.latest().orElseThrow(() -> dropped(table)));

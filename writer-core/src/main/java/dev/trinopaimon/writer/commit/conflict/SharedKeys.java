@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.function.InvocationConvention.InvocationArgumentConvention.BLOCK_POSITION_NOT_NULL;
@@ -39,7 +40,7 @@ import static io.trino.spi.function.InvocationConvention.simpleConvention;
 
 /**
  * Finds out whether two sets of files have a key in common: by their key ranges, and only where those overlap by reading
- * the key columns. Keys are compared by 64-bit hashes, so a common key is never missed and all but never imagined.
+ * the key columns. Keys are compared by 64-bit hashes, so a common key is never missed, and a false match is very unlikely.
  */
 final class SharedKeys
 {
@@ -47,6 +48,10 @@ final class SharedKeys
 
     private final Table table;
     private final List<CopiedRecords> ignored;
+
+    private final ReadContext context;
+    private final List<ManifestEntry> left;
+    private final List<ManifestEntry> right;
     private final List<MethodHandle> hashOperators;
 
     /**
@@ -54,27 +59,32 @@ final class SharedKeys
      */
     record CopiedRecords(ManifestEntry file, long lastSequenceNumber) {}
 
-    private SharedKeys(Table table, List<CopiedRecords> ignored)
+    /**
+     * @param ignored records whose keys do not count
+     */
+    SharedKeys(Table table, List<ManifestEntry> left, List<ManifestEntry> right, List<CopiedRecords> ignored, ReadContext context)
     {
         this.table = table;
         this.ignored = ignored;
+        this.context = context;
+        this.left = overlapping(table, left, right);
+        this.right = overlapping(table, right, this.left);
         this.hashOperators = table.schema().keyFields().stream()
                 .map(field -> StorageTypes.TYPE_OPERATORS.getXxHash64Operator(field.storageType(), simpleConvention(FAIL_ON_NULL, BLOCK_POSITION_NOT_NULL)))
                 .collect(toImmutableList());
     }
 
     /**
-     * @param ignored records whose keys do not count
+     * The size of the files of which {@link #exist} may read the key columns. It is 0 if no key ranges overlap.
      */
-    static boolean exist(Table table, Collection<ManifestEntry> left, Collection<ManifestEntry> right, List<CopiedRecords> ignored)
+    long bytesToCompare()
     {
-        List<ManifestEntry> leftCandidates = overlapping(table, left, right);
-        if (leftCandidates.isEmpty()) {
-            return false;
-        }
-        List<ManifestEntry> rightCandidates = overlapping(table, right, leftCandidates);
-        SharedKeys keys = new SharedKeys(table, ignored);
-        return rowCount(leftCandidates) <= rowCount(rightCandidates) ? keys.join(leftCandidates, rightCandidates) : keys.join(rightCandidates, leftCandidates);
+        return Stream.concat(left.stream(), right.stream()).mapToLong(entry -> entry.file().fileSize()).sum();
+    }
+
+    boolean exist()
+    {
+        return !left.isEmpty() && (rowCount(left) <= rowCount(right) ? join(left, right) : join(right, left));
     }
 
     private boolean join(List<ManifestEntry> smaller, List<ManifestEntry> larger)
@@ -131,7 +141,7 @@ final class SharedKeys
     private boolean anyPage(ManifestEntry entry, List<DataField> fields, TupleDomain<Integer> filter, Predicate<Page> test)
     {
         FileRead read = FileRead.wholeFile(entry.file(), fields, filter);
-        try (PageReader reader = DataFiles.open(table, entry.bucket(), LiveFile.of(entry.file()), read, ReadContext.unaccounted())) {
+        try (PageReader reader = DataFiles.open(table, entry.bucket(), LiveFile.of(entry.file()), read, context)) {
             for (Optional<Page> page = Pages.next(reader); page.isPresent(); page = Pages.next(reader)) {
                 if (test.test(page.orElseThrow())) {
                     return true;

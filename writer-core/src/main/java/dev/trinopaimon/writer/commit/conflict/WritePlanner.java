@@ -9,7 +9,9 @@ import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.writer.KeyPlacement;
 import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.CommitErrors;
+import dev.trinopaimon.writer.commit.FileCopier;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
 import dev.trinopaimon.writer.commit.StagedFiles;
 import dev.trinopaimon.writer.commit.TableState;
@@ -43,7 +45,8 @@ public final class WritePlanner
     private final Map<BucketId, BucketEdit> lifts;
     private final StagedFiles staged;
     private final ConcurrentWrites concurrentWrites;
-    private final RunCopier copier;
+    private final Rerouting rerouting;
+    private final KeyConflicts keyConflicts;
     private final Renumbering renumbering;
 
     private List<BucketEdit> planned = ImmutableList.of();
@@ -51,7 +54,7 @@ public final class WritePlanner
     /**
      * @param lifts compactions that must be part of the write's own snapshot
      */
-    public WritePlanner(Table table, Mode mode, Optional<Snapshot> base, List<BucketEdit> edits, Map<BucketId, BucketEdit> lifts, StagedFiles staged)
+    public WritePlanner(Table table, Mode mode, Optional<Snapshot> base, List<BucketEdit> edits, Map<BucketId, BucketEdit> lifts, StagedFiles staged, CommitBudget budget)
     {
         this.table = table;
         this.mode = mode;
@@ -60,8 +63,10 @@ public final class WritePlanner
         this.lifts = lifts;
         this.staged = staged;
         this.concurrentWrites = new ConcurrentWrites(table, base);
-        this.copier = new RunCopier(table, staged);
-        this.renumbering = new Renumbering(table, copier);
+        FileCopier copier = new FileCopier(table, staged, budget);
+        this.rerouting = new Rerouting(table, copier, staged);
+        this.keyConflicts = new KeyConflicts(table, budget.readContext());
+        this.renumbering = new Renumbering(table, edits, copier, budget);
     }
 
     @Override
@@ -76,7 +81,7 @@ public final class WritePlanner
         TableState baseState = latest.at(base);
         checkKeys(latest.snapshot());
 
-        planned = new Rerouting(table, copier, staged).apply(edits, baseState, latest);
+        planned = rerouting.apply(edits, baseState, latest);
         if (mode != Mode.CHANGE_ROWS) {
             planned = planned.stream().map(edit -> renumbering.apply(edit, latest)).collect(toImmutableList());
         }
@@ -84,7 +89,7 @@ public final class WritePlanner
 
         DeltaBuilder delta = new DeltaBuilder(table, baseState, latest, staged);
         planned.forEach(delta::apply);
-        // Streaming readers take every file of an APPEND for new rows
+        // Streaming readers treat every file of an APPEND snapshot as new rows, so a write that removes rows is an OVERWRITE
         return delta.build(edits.stream().anyMatch(BucketEdit::takesRowsAway) ? CommitKind.OVERWRITE : CommitKind.APPEND);
     }
 
@@ -117,10 +122,10 @@ public final class WritePlanner
             return;
         }
         if (mode == Mode.CHANGE_ROWS) {
-            new KeyConflicts(table).checkNoLostUpdate(edits, concurrentWrites.advanceTo(latest));
+            keyConflicts.checkNoLostUpdate(edits, concurrentWrites.advanceTo(latest));
         }
         else if (table.kind() == TableKind.CROSS_PARTITION) {
-            new KeyConflicts(table).checkKeysStayInOneBucket(edits, concurrentWrites.advanceTo(latest));
+            keyConflicts.checkKeysStayInOneBucket(edits, concurrentWrites.advanceTo(latest));
         }
     }
 }

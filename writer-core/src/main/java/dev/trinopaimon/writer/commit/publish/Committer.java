@@ -6,9 +6,11 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.statistics.Analysis;
 import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.CommitQueue;
 import dev.trinopaimon.writer.commit.CommitResult;
+import dev.trinopaimon.writer.commit.StagedFiles;
 import dev.trinopaimon.writer.commit.conflict.ConcurrentWrites;
 import dev.trinopaimon.writer.commit.conflict.SchemaConflicts;
 import dev.trinopaimon.writer.commit.conflict.WritePlanner;
@@ -23,8 +25,8 @@ import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Commits what workers wrote. Each method takes over the files of its changes: it commits them, or deletes them and
- * throws, or throws {@code PAIMON_COMMIT_UNKNOWN} and keeps them. That code also reports rows that are committed but hidden.
+ * Commits the files that the workers of one statement wrote. Each method commits the files of its changes, or deletes them
+ * and throws, or keeps them and throws {@code PAIMON_COMMIT_UNKNOWN}. That code also reports rows that are committed but not yet visible.
  * <p>
  * {@code base} is the snapshot from which the statement read rows, sequence numbers and indexes, exactly as it was read
  * then (an id alone can mean another snapshot after a rollback). It is empty if the table had none.
@@ -36,6 +38,8 @@ public final class Committer
     private final Table table;
     private final CommitHooks hooks;
 
+    private final CommitBudget budget = new CommitBudget();
+
     public Committer(Table table, CommitHooks hooks)
     {
         this.table = requireNonNull(table, "table is null");
@@ -43,7 +47,15 @@ public final class Committer
     }
 
     /**
-     * Adds rows. They come after those of all commits made since {@code base}.
+     * The budget that all commits of this instance share.
+     */
+    public CommitBudget budget()
+    {
+        return budget;
+    }
+
+    /**
+     * Adds rows, as newer records than those of all commits made since {@code base}.
      */
     public CommitResult insert(Optional<Snapshot> base, List<BucketChange> changes)
     {
@@ -51,7 +63,7 @@ public final class Committer
     }
 
     /**
-     * Like {@link #insert}, unless one of the written partitions has data by then.
+     * Like {@link #insert}, but fails if one of the written partitions has data at the time of the commit.
      */
     public CommitResult insertIntoEmptyPartitions(Optional<Snapshot> base, List<BucketChange> changes)
     {
@@ -87,7 +99,7 @@ public final class Committer
     }
 
     /**
-     * Also truncates, when every partition is chosen.
+     * Removes all files of the chosen partitions. TRUNCATE chooses every partition.
      */
     public CommitResult dropPartitions(Predicate<BinaryRow> partitions)
     {
@@ -111,7 +123,7 @@ public final class Committer
     }
 
     /**
-     * Adds a snapshot that changes no row and names the analysis, which later ones inherit until the schema changes.
+     * Adds a snapshot that changes no row and refers to new statistics. Later snapshots inherit them until the schema changes.
      */
     public CommitResult analyze(Analysis analysis)
     {
@@ -123,14 +135,18 @@ public final class Committer
      */
     public void discard(List<BucketChange> changes)
     {
-        new StatementCommit(table, hooks.recompactor(), changes).close();
+        try (StagedFiles staged = new StagedFiles(table)) {
+            staged.add(changes);
+        }
     }
 
     private CommitResult run(List<BucketChange> changes, Function<StatementCommit, CommitResult> action)
     {
         long start = System.nanoTime();
         CommitResult result;
-        try (StatementCommit commit = new StatementCommit(table, hooks.recompactor(), changes)) {
+        try (StagedFiles staged = new StagedFiles(table)) {
+            staged.add(changes);
+            StatementCommit commit = new StatementCommit(table, hooks.recompactor(), staged, budget, new AppendConsolidation(table, staged, budget).apply(changes));
             result = CommitQueue.inTurn(table, () -> action.apply(commit));
         }
         catch (RuntimeException e) {

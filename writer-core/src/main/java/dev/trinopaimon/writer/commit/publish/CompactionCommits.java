@@ -1,5 +1,6 @@
 package dev.trinopaimon.writer.commit.publish;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
@@ -10,7 +11,9 @@ import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.options.CommitOptions;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.StagedFiles;
@@ -38,8 +41,10 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
- * Publishes a statement's compactions, and repeats those that its write cannot do without. In a table that hides level 0
- * they are what shows the write, so there they are published together or not at all.
+ * Publishes the compactions of a statement, and asks the {@link CommitHooks.Recompactor} to replace those that lose a race.
+ * <p>
+ * Where reads skip level 0, the compactions are what makes a write visible, so they are published together or not at all.
+ * Those that still apply are then withheld until the buckets that lost have been compacted again.
  */
 final class CompactionCommits
 {
@@ -48,13 +53,16 @@ final class CompactionCommits
     private final Table table;
     private final CommitHooks.Recompactor recompactor;
     private final StagedFiles staged;
+
+    private final CommitBudget budget;
     private final BiConsumer<List<BucketEdit>, DeltaPlanner> publisher;
 
-    CompactionCommits(Table table, CommitHooks.Recompactor recompactor, StagedFiles staged, BiConsumer<List<BucketEdit>, DeltaPlanner> publisher)
+    CompactionCommits(Table table, CommitHooks.Recompactor recompactor, StagedFiles staged, CommitBudget budget, BiConsumer<List<BucketEdit>, DeltaPlanner> publisher)
     {
         this.table = table;
         this.recompactor = recompactor;
         this.staged = staged;
+        this.budget = budget;
         this.publisher = publisher;
     }
 
@@ -67,16 +75,18 @@ final class CompactionCommits
     }
 
     /**
-     * The write stands, so this throws only if its rows stay hidden. Returns the buckets whose compaction by a worker was lost.
+     * The write is already committed, so this throws only if its rows stay invisible. Returns the buckets whose compaction by a worker was lost.
      *
      * @param written the write as the workers made it
      * @param committed the write as it was published
      */
     Set<BucketId> afterWrite(Optional<Snapshot> base, List<BucketEdit> written, List<BucketEdit> committed, List<BucketEdit> compactions, UnaryOperator<BucketEdit> adjust)
     {
-        // A worker compacted its files as it wrote them, not as they were renumbered or rerouted
+        // A compaction that takes in the worker's new files is void if those were renumbered or rerouted
         Set<BucketId> altered = alteredBuckets(written, committed);
-        List<BucketEdit> valid = compactions.stream().filter(edit -> !altered.contains(edit.bucket())).map(adjust).collect(toImmutableList());
+        Map<BucketId, List<DataFileMeta>> newFiles = addedFiles(written);
+        Predicate<BucketEdit> takesNewFiles = edit -> newFiles.getOrDefault(edit.bucket(), ImmutableList.of()).stream().anyMatch(edit.files()::removes);
+        List<BucketEdit> valid = compactions.stream().filter(edit -> !altered.contains(edit.bucket()) || !takesNewFiles.test(edit)).map(adjust).collect(toImmutableList());
         Set<BucketId> hidden = table.hidesLevelZero() ? buckets(Iterables.filter(committed, BucketEdit::addsToLevelZero)) : ImmutableSet.of();
         boolean showsAll = buckets(valid).containsAll(hidden);
         Outcome outcome = Outcome.losing(buckets(valid));
@@ -87,7 +97,8 @@ final class CompactionCommits
             log.warn(e, "Cannot commit the compaction that followed a write to table %s", table.name());
         }
         Set<BucketId> won = Sets.difference(buckets(valid), outcome.lost());
-        Set<BucketId> pending = Sets.difference(buckets(committed), won);
+        Set<BucketId> done = Sets.intersection(won, buckets(Iterables.filter(valid, takesNewFiles::test)));
+        Set<BucketId> pending = ImmutableSet.copyOf(Sets.difference(buckets(committed), done));
         try {
             recompact(new Outcome(pending, outcome.withheld(), outcome.checkedAt()), adjust);
         }
@@ -107,7 +118,7 @@ final class CompactionCommits
             if (round > table.options().get(CommitOptions.MAX_RETRIES)) {
                 throw CommitErrors.conflict(table, "other compactions kept coming first");
             }
-            // The withheld edits and the new ones need a common base
+            // Withheld and new compactions are checked against one base snapshot, so the new ones start where the withheld were last checked
             Optional<Snapshot> snapshot = outcome.withheld().isEmpty() ? table.snapshots().latest() : outcome.checkedAt();
             // Files of other commits may have newer columns
             Table current = table.withSchema(SchemaConflicts.checkLatestSchema(table));
@@ -115,7 +126,9 @@ final class CompactionCommits
             List<BucketEdit> edits;
             try {
                 List<BucketFiles> files = outcome.lost().stream().flatMap(bucket -> state.bucket(bucket).stream()).collect(toImmutableList());
-                edits = BucketEdit.ofCompactions(current, recompactor.compact(current, snapshot.orElseThrow(), files));
+                List<BucketChange> changes = recompactor.compact(current, snapshot.orElseThrow(), files, budget);
+                staged.add(changes);
+                edits = BucketEdit.ofCompactions(current, changes);
             }
             catch (TrinoException e) {
                 if (TableErrors.isMissingFile(e) && !table.snapshots().latest().equals(snapshot)) {
@@ -124,7 +137,7 @@ final class CompactionCommits
                 }
                 throw e;
             }
-            staged.add(edits);
+
             List<BucketEdit> all = Stream.concat(outcome.withheld().stream(), edits.stream().map(adjust)).collect(toImmutableList());
             outcome = publish(current, snapshot, all, lost -> lost.isEmpty() || !table.hidesLevelZero());
         }

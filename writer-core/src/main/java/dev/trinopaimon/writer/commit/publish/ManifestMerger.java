@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
- * Keeps the manifests of a table few, by Paimon's thresholds. The order of manifests is kept, since a DELETE entry must follow its ADD.
+ * Merges small manifests once they pass Paimon's thresholds. The order of manifests is kept, since a DELETE entry must follow its ADD.
  */
 final class ManifestMerger
 {

@@ -31,7 +31,7 @@ final class SnapshotPublisher
     private final Table table;
     private final SnapshotStore snapshots;
     private final StagedFiles staged;
-    // Paimon takes a user's commit for a duplicate if its identifier was used before, so each statement is a new user
+    // Paimon drops a commit whose user and identifier occurred before, so each statement has its own commit user
     private final String commitUser = randomUUID().toString();
 
     private static final class LostRace

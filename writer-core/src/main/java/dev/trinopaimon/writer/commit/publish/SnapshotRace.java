@@ -22,7 +22,7 @@ import java.util.Set;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
- * One try at the id that follows a parent snapshot. It is won, lost, or ends in {@code PAIMON_COMMIT_UNKNOWN}.
+ * One attempt to publish the snapshot that follows a parent. It wins the id, loses it to another commit, or ends in {@code PAIMON_COMMIT_UNKNOWN}.
  */
 final class SnapshotRace
 {
@@ -41,7 +41,8 @@ final class SnapshotRace
     }
 
     /**
-     * An id is also free after its snapshot has expired or was rolled back. Both remove the parent too, or replace it.
+     * Whether the parent snapshot still exists unchanged. A free id alone proves nothing, because expiry and rollback
+     * also free ids. Both remove or replace the parent too.
      */
     boolean isParentInPlace()
     {
@@ -101,8 +102,9 @@ final class SnapshotRace
     }
 
     /**
-     * If this process stalled after checking the parent, a rival may have taken the id and expired that snapshot again.
-     * Ours is then behind the table's history. A doubtful one is removed, which at worst expires it early.
+     * Whether the published snapshot may be outside the table's history. If this process paused after checking the parent,
+     * another may have taken the id, committed further snapshots and expired the first again. A snapshot in doubt is
+     * deleted, which at worst expires it early.
      */
     private boolean mayBeStranded(Snapshot snapshot, SnapshotDelta delta)
     {

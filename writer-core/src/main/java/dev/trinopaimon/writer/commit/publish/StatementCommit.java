@@ -15,6 +15,7 @@ import dev.trinopaimon.format.statistics.Analysis;
 import dev.trinopaimon.format.statistics.AnalysisStore;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.BucketEdit;
+import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.CommitResult;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
@@ -39,36 +40,36 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
 
 /**
- * The snapshots of one statement: its write, then the compactions that go with it. Closing deletes the files that none uses.
+ * Publishes the snapshots of one statement: first its write, then the compactions that its workers made.
  */
 final class StatementCommit
-        implements AutoCloseable
 {
     private final Table table;
     private final List<BucketEdit> writes;
     private final List<BucketEdit> compactions;
     private final StagedFiles staged;
+
+    private final CommitBudget budget;
     private final SnapshotPublisher publisher;
     private final CompactionCommits compactionCommits;
     private final List<Snapshot> snapshots = new ArrayList<>();
 
-    StatementCommit(Table table, CommitHooks.Recompactor recompactor, List<BucketChange> changes)
+    StatementCommit(Table table, CommitHooks.Recompactor recompactor, StagedFiles staged, CommitBudget budget, List<BucketChange> changes)
     {
         this.table = table;
         this.writes = BucketEdit.ofWrites(changes);
         this.compactions = BucketEdit.ofCompactions(table, changes);
-        this.staged = new StagedFiles(table);
+        this.staged = staged;
+        this.budget = budget;
         this.publisher = new SnapshotPublisher(table, staged);
-        this.compactionCommits = new CompactionCommits(table, recompactor, staged, this::publish);
-        staged.add(writes);
-        staged.add(compactions);
+        this.compactionCommits = new CompactionCommits(table, recompactor, staged, budget, this::publish);
     }
 
     CommitResult write(WritePlanner.Mode mode, Optional<Snapshot> base)
     {
-        // A rewritten bucket shows its changes at once, so the others must too
+        // Rewritten files are visible at once. So that no snapshot shows half a statement, the level-0 files are lifted in the same one.
         boolean lifts = table.hidesLevelZero() && writes.stream().anyMatch(BucketEdit::takesRowsAway);
-        WritePlanner planner = new WritePlanner(table, mode, base, writes, lifts ? Maps.uniqueIndex(compactions, BucketEdit::bucket) : ImmutableMap.of(), staged);
+        WritePlanner planner = new WritePlanner(table, mode, base, writes, lifts ? Maps.uniqueIndex(compactions, BucketEdit::bucket) : ImmutableMap.of(), staged, budget);
         if (!writes.isEmpty()) {
             publish(writes, planner);
         }
@@ -81,7 +82,7 @@ final class StatementCommit
      */
     CommitResult overwrite(Predicate<BinaryRow> partitions, Optional<ConcurrentWrites> forbiddenWrites)
     {
-        // Rows that stayed hidden on level 0 would leave the partitions empty for a snapshot
+        // Where reads skip level 0, the new files are lifted in the same snapshot, or it would show the partitions as empty
         Map<BucketId, BucketEdit> lifts = table.hidesLevelZero() ? Maps.uniqueIndex(compactions, BucketEdit::bucket) : ImmutableMap.of();
         List<BucketEdit> edits = writes.stream()
                 .map(write -> Optional.ofNullable(lifts.get(write.bucket())).map(write::followedBy).orElse(write).withoutChangelog())
@@ -126,12 +127,6 @@ final class StatementCommit
             throw e;
         }
         return new CommitResult(snapshots, ImmutableList.of(), ImmutableSet.of());
-    }
-
-    @Override
-    public void close()
-    {
-        staged.close();
     }
 
     private void publish(List<BucketEdit> edits, DeltaPlanner planner)
