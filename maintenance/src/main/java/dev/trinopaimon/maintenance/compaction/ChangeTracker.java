@@ -73,7 +73,7 @@ final class ChangeTracker
         this.filesWithVectors = marksDeletions(table, rewrite) ? Maps.uniqueIndex(rewrite.deeper(), file -> file.meta().fileName()) : ImmutableMap.of();
         this.merged = new SortedRecordsOutput(layout, false);
         this.folder = new LoneRecordFolder(table, merged);
-        // A file that went to the top level as it was still has records that the changelog showed folded. Paimon folds them now.
+        // A file that was moved to the top level without a rewrite has records that never met the engine. Paimon folds them here.
         this.foldsAllLevels = rewrite.writesChangelog() && table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.LOOKUP;
         this.previous = new SortedRecordsOutput(layout, false);
         this.changes = new ChangelogBatch(table);

@@ -21,10 +21,6 @@ import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
  */
 public final class MergeEngines
 {
-    private static final Set<String> ORDERLESS_IN_GROUPS = ImmutableSet.of(ColumnFunctions.LAST_VALUE, "sum", "product", "min", "max", "bool_and", "bool_or", "rbm32", "rbm64", "hll_sketch", "theta_sketch");
-
-    private static final Set<String> CLEANING_FUNCTIONS = ImmutableSet.of("listagg", "collect", "merge_map_with_keytime", "nested_update", "nested_partial_update");
-
     private MergeEngines() {}
 
     /**
@@ -43,19 +39,19 @@ public final class MergeEngines
     }
 
     /**
-     * Whether a function gives another result if newer records are combined first: one that forgets the map entries it was
-     * told to remove, or one in a sequence group that depends on the order in which records meet it.
+     * Whether a compaction of only the newer runs could change the result. That is so for a function that forgets removals,
+     * and for one in a sequence group that depends on the order of the records.
      */
     public static boolean needsOlderRecords(Table table)
     {
         ColumnFunctions functions = new ColumnFunctions(table);
         if (table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.PARTIAL_UPDATE) {
-            return table.schema().fields().stream().anyMatch(column -> functions.configuredName(column).equals(Optional.of("merge_map_with_keytime")));
+            return functions.anyColumnHas(FunctionTrait.FORGETS_REMOVALS);
         }
         PartialUpdateRules rules = PartialUpdateRules.of(table);
         return table.schema().fields().stream()
                 .filter(column -> rules.groupOf(column).filter(group -> !group.isOrderedBy(column.name())).isPresent())
-                .anyMatch(column -> functions.configuredName(column).filter(name -> !ORDERLESS_IN_GROUPS.contains(name)).isPresent());
+                .anyMatch(column -> functions.configuredTraits(column).filter(traits -> !traits.contains(FunctionTrait.ORDERLESS_IN_GROUP)).isPresent());
     }
 
     /**
@@ -68,7 +64,7 @@ public final class MergeEngines
         return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
             case DEDUPLICATE, FIRST_ROW -> false;
             case PARTIAL_UPDATE -> !PartialUpdateRules.of(table).groups().isEmpty();
-            case AGGREGATION -> retraction || table.schema().fields().stream().flatMap(column -> functions.configuredName(column).stream()).anyMatch(CLEANING_FUNCTIONS::contains);
+            case AGGREGATION -> retraction || functions.anyColumnHas(FunctionTrait.CHANGES_LONE_VALUE);
         };
     }
 

@@ -28,7 +28,6 @@ import dev.trinopaimon.reader.cast.Casts;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import io.trino.spi.TrinoException;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +36,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
@@ -60,7 +58,7 @@ public final class RuleChanges
     }
 
     /**
-     * Returns what stands against the change.
+     * Returns the reason to refuse the change, if there is one.
      */
     public static Optional<String> findObstacle(Table before, Table after, Snapshot snapshot)
     {
@@ -72,7 +70,7 @@ public final class RuleChanges
     }
 
     /**
-     * A definition that no query accepts gives no rows that could change, and must stay repairable.
+     * A table that cannot be read shows no rows that could change, and users must be able to repair its options.
      */
     private static boolean isReadable(Table table)
     {
@@ -97,7 +95,7 @@ public final class RuleChanges
         if (differs(table -> table.options().get(CoreOptions.IGNORE_DELETE)) && files().anyMatch(DataFileMeta::mayHaveRetractions)) {
             return describe(CoreOptions.IGNORE_DELETE);
         }
-        // With lookup a level holds a key's whole history, without it only its own share
+        // With lookups, a record above level 0 already includes the key's older records. Without them it does not.
         if (differs(Table::needsLookup) && after.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.DEDUPLICATE) {
             return describe(CoreOptions.CHANGELOG_PRODUCER);
         }
@@ -159,7 +157,9 @@ public final class RuleChanges
     {
         return before.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).contains(column)
                 || before.options().values().keySet().stream().anyMatch(key -> isGroup(key) && ColumnOptions.columnsInKey(key).contains(column.name()))
-                || new ColumnFunctions(before).configuredName(column).filter(name -> !name.endsWith("_value")).isPresent();
+                || new ColumnFunctions(before).configuredTraits(column)
+                .filter(traits -> !traits.contains(FunctionTrait.TAKES_FIRST) && !traits.contains(FunctionTrait.TAKES_LAST))
+                .isPresent();
     }
 
     private boolean isStored(DataField column)

@@ -28,7 +28,7 @@ import java.util.Optional;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
- * Holds a statement's changes against the stored records of their bucket.
+ * Compares a statement's changes with the stored records of their bucket, to find whether they can be added as a new run.
  */
 final class DeltaCheck
 {
@@ -52,9 +52,9 @@ final class DeltaCheck
     }
 
     /**
-     * Under an engine that combines records, a compaction of only the newer runs can fold a delete into a later insert,
-     * which then revives the older values. Lookups prevent that. Otherwise such records are the last resort of a table
-     * that owes a changelog.
+     * Whether a DELETE may be written as delete records. Under partial-update and aggregation, a compaction of only the newer
+     * runs can fold a delete into a later insert, and the older values then come back. Lookup compactions prevent that.
+     * Without them, these engines get delete records only if streaming readers must see the deletes.
      */
     static boolean hasDeleteRecords(Table table)
     {
@@ -87,14 +87,14 @@ final class DeltaCheck
         List<DataField> kept = KeyRowChanges.deleteRecordFields(table);
         return table.schema().fields().stream()
                 .filter(field -> !table.schema().primaryKeys().contains(field.name()) && !sequenceFields.contains(field))
-                .anyMatch(field -> functions.configuredName(field)
-                        .filter(name -> kept.contains(field) ? !name.startsWith("last_") : name.startsWith("first_") && !table.needsLookup())
+                .anyMatch(field -> functions.configuredTraits(field)
+                        .filter(traits -> kept.contains(field) ? !traits.contains(FunctionTrait.TAKES_LAST) : traits.contains(FunctionTrait.TAKES_FIRST) && !table.needsLookup())
                         .isPresent());
     }
 
     /**
-     * The statement read no level-0 file of a deletion-vector table, yet its records would outrank theirs. Under
-     * first-row such a file changes no row that the statement could have read.
+     * Queries do not see level 0 of a deletion-vector table. The statement fails if a file there has one of its keys, because
+     * it would overwrite a change that it has not read. Under first-row, such a file cannot change an existing row.
      */
     void checkNoKeyHasHiddenChange()
     {
@@ -120,7 +120,7 @@ final class DeltaCheck
     }
 
     /**
-     * SQL would keep both rows, and the table can keep only one.
+     * Fails if the statement inserts a key that already has a row.
      */
     void checkInsertedKeysAreNew()
     {

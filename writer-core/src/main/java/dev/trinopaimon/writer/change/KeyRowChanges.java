@@ -18,10 +18,8 @@ import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RunLengthEncodedBlock;
-
 import java.util.Arrays;
 import java.util.List;
-
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
@@ -79,7 +77,7 @@ public final class KeyRowChanges
     }
 
     /**
-     * Refuses early what would be refused once the rows are known.
+     * Refuses an UPDATE at planning time if it could only be done by a rewrite, and the table allows none.
      */
     public static void checkUpdatable(Table table)
     {
@@ -89,7 +87,8 @@ public final class KeyRowChanges
     }
 
     /**
-     * A change finds its row by the values that were read. Only a cross-partition table can tell if the engine has altered those.
+     * A change is routed by the partition values that the scan returned. Aggregation can alter those outside the primary key,
+     * and only a cross-partition table looks up where a key is stored.
      */
     public static void checkPartitionsAreKnown(Table table)
     {

@@ -33,7 +33,7 @@ final class SectionRewriter
     private SectionRewriter() {}
 
     /**
-     * Streaming readers skip a rewrite, which a table that promises them every change cannot allow.
+     * Refuses a table with a changelog producer, because streaming readers skip rewrites and would miss the change.
      */
     static void checkAllowed(Table table)
     {

@@ -24,61 +24,57 @@ import io.trino.spi.type.RealType;
 import io.trino.spi.type.RowType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarcharType;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
-
 import static com.google.common.base.Preconditions.checkArgument;
 import static dev.trinopaimon.format.options.MergeOptions.NESTED_KEY;
 import static dev.trinopaimon.format.options.MergeOptions.NESTED_SEQUENCE;
+import static dev.trinopaimon.reader.engine.function.FunctionTrait.CHANGES_LONE_VALUE;
+import static dev.trinopaimon.reader.engine.function.FunctionTrait.FORGETS_REMOVALS;
+import static dev.trinopaimon.reader.engine.function.FunctionTrait.ORDERLESS_IN_GROUP;
+import static dev.trinopaimon.reader.engine.function.FunctionTrait.TAKES_FIRST;
+import static dev.trinopaimon.reader.engine.function.FunctionTrait.TAKES_LAST;
 
 /**
- * Paimon's aggregate functions by name, with the types and parameters that each takes.
+ * Paimon's aggregate functions by name, with their traits and the types and parameters that each takes.
  */
 final class BuiltInFunctions
 {
     private static final Set<ScalarKind> INTEGERS = Sets.immutableEnumSet(ScalarKind.TINYINT, ScalarKind.SMALLINT, ScalarKind.INT, ScalarKind.BIGINT);
 
-    private static final Map<String, Binder> FUNCTIONS = ImmutableSortedMap.<String, Binder>naturalOrder()
-            .put("last_value", (_, _) -> (values, keys) -> new PickingAccumulator.Last(values, keys, false))
-            .put("last_non_null_value", (_, _) -> (values, keys) -> new PickingAccumulator.Last(values, keys, true))
-            .put("first_value", (_, _) -> (values, keys) -> new PickingAccumulator.First(values, keys, false))
-            .put("first_non_null_value", (_, _) -> (values, keys) -> new PickingAccumulator.First(values, keys, true))
-            .put("first_not_null_value", (_, _) -> (values, keys) -> new PickingAccumulator.First(values, keys, true))
-            .put("primary-key", (_, _) -> PickingAccumulator.Every::new)
-            .put("min", (type, _) -> extreme(type, false))
-            .put("max", (type, _) -> extreme(type, true))
-            .put("bool_and", (type, _) -> extreme(requireKind(type, ScalarKind.BOOLEAN), false))
-            .put("bool_or", (type, _) -> extreme(requireKind(type, ScalarKind.BOOLEAN), true))
-            .put("sum", (type, options) -> arithmetic(type, false, options.get(MergeOptions.SUM_FAILS_ON_OVERFLOW)))
-            .put("product", (type, options) -> arithmetic(type, true, options.get(MergeOptions.PRODUCT_FAILS_ON_OVERFLOW)))
-            .put("listagg", BuiltInFunctions::listAggregation)
-            .put("collect", BuiltInFunctions::collect)
-            .put("merge_map", (type, _) -> mergeMap(type, OptionalInt.empty()))
-            .put("merge_map_with_keytime", BuiltInFunctions::mergeMapWithKeyTime)
-            .put("nested_update", BuiltInFunctions::nestedUpdate)
-            .put("nested_partial_update", BuiltInFunctions::nestedPartialUpdate)
-            .put("rbm32", (type, _) -> union(type, SerializedUnion::uniteBitmaps32))
-            .put("rbm64", (type, _) -> union(type, SerializedUnion::uniteBitmaps64))
-            .put("hll_sketch", (type, _) -> union(type, SerializedUnion::uniteHllSketches))
-            .put("theta_sketch", (type, _) -> union(type, SerializedUnion::uniteThetaSketches))
-            .buildOrThrow();
-
-    interface Binder
-    {
-        /**
-         * @throws IllegalArgumentException if the type or the options do not suit the function
-         */
-        Accumulator.Factory bind(DataType type, FunctionOptions options);
-    }
+    private static final Map<String, AggregateFunction> FUNCTIONS = Stream.<AggregateFunction>builder()
+            .add(function("last_value", (_, _) -> (values, keys) -> new PickingAccumulator.Last(values, keys, false), TAKES_LAST, ORDERLESS_IN_GROUP))
+            .add(function("last_non_null_value", (_, _) -> (values, keys) -> new PickingAccumulator.Last(values, keys, true), TAKES_LAST))
+            .add(function("first_value", (_, _) -> (values, keys) -> new PickingAccumulator.First(values, keys, false), TAKES_FIRST))
+            .add(function("first_non_null_value", (_, _) -> (values, keys) -> new PickingAccumulator.First(values, keys, true), TAKES_FIRST))
+            .add(function("first_not_null_value", (_, _) -> (values, keys) -> new PickingAccumulator.First(values, keys, true), TAKES_FIRST))
+            .add(function("primary-key", (_, _) -> PickingAccumulator.Every::new))
+            .add(function("min", (type, _) -> extreme(type, false), ORDERLESS_IN_GROUP))
+            .add(function("max", (type, _) -> extreme(type, true), ORDERLESS_IN_GROUP))
+            .add(function("bool_and", (type, _) -> extreme(requireKind(type, ScalarKind.BOOLEAN), false), ORDERLESS_IN_GROUP))
+            .add(function("bool_or", (type, _) -> extreme(requireKind(type, ScalarKind.BOOLEAN), true), ORDERLESS_IN_GROUP))
+            .add(function("sum", (type, options) -> arithmetic(type, false, options.get(MergeOptions.SUM_FAILS_ON_OVERFLOW)), ORDERLESS_IN_GROUP))
+            .add(function("product", (type, options) -> arithmetic(type, true, options.get(MergeOptions.PRODUCT_FAILS_ON_OVERFLOW)), ORDERLESS_IN_GROUP))
+            .add(function("listagg", BuiltInFunctions::listAggregation, CHANGES_LONE_VALUE))
+            .add(function("collect", BuiltInFunctions::collect, CHANGES_LONE_VALUE))
+            .add(function("merge_map", (type, _) -> mergeMap(type, OptionalInt.empty())))
+            .add(function("merge_map_with_keytime", BuiltInFunctions::mergeMapWithKeyTime, CHANGES_LONE_VALUE, FORGETS_REMOVALS))
+            .add(function("nested_update", BuiltInFunctions::nestedUpdate, CHANGES_LONE_VALUE))
+            .add(function("nested_partial_update", BuiltInFunctions::nestedPartialUpdate, CHANGES_LONE_VALUE))
+            .add(function("rbm32", (type, _) -> union(type, SerializedUnion::uniteBitmaps32), ORDERLESS_IN_GROUP))
+            .add(function("rbm64", (type, _) -> union(type, SerializedUnion::uniteBitmaps64), ORDERLESS_IN_GROUP))
+            .add(function("hll_sketch", (type, _) -> union(type, SerializedUnion::uniteHllSketches), ORDERLESS_IN_GROUP))
+            .add(function("theta_sketch", (type, _) -> union(type, SerializedUnion::uniteThetaSketches), ORDERLESS_IN_GROUP))
+            .build()
+            .collect(ImmutableSortedMap.toImmutableSortedMap(Comparator.naturalOrder(), AggregateFunction::name, Function.identity()));
 
     private BuiltInFunctions() {}
 
-    static Optional<Binder> find(String name)
+    static Optional<AggregateFunction> find(String name)
     {
         return Optional.ofNullable(FUNCTIONS.get(name));
     }
@@ -86,6 +82,11 @@ final class BuiltInFunctions
     static Set<String> names()
     {
         return FUNCTIONS.keySet();
+    }
+
+    private static AggregateFunction function(String name, AggregateFunction.Binder binder, FunctionTrait... traits)
+    {
+        return new AggregateFunction(name, binder, ImmutableSet.copyOf(traits));
     }
 
     private static Accumulator.Factory extreme(DataType type, boolean greatest)

@@ -16,22 +16,22 @@ public final class ColumnFunction
 {
     private final TableName table;
     private final String column;
-    private final String name;
+    private final AggregateFunction function;
     private final boolean ignoreRetract;
     private final Accumulator.Factory accumulators;
 
-    ColumnFunction(TableName table, String column, String name, boolean ignoreRetract, Accumulator.Factory accumulators)
+    ColumnFunction(TableName table, String column, AggregateFunction function, boolean ignoreRetract, Accumulator.Factory accumulators)
     {
         this.table = requireNonNull(table, "table is null");
         this.column = requireNonNull(column, "column is null");
-        this.name = requireNonNull(name, "name is null");
+        this.function = requireNonNull(function, "function is null");
         this.ignoreRetract = ignoreRetract;
         this.accumulators = requireNonNull(accumulators, "accumulators is null");
     }
 
     public boolean takesLastValue()
     {
-        return name.equals(ColumnFunctions.LAST_VALUE) || name.equals(ColumnFunctions.LAST_NON_NULL_VALUE);
+        return function.traits().contains(FunctionTrait.TAKES_LAST);
     }
 
     /**
@@ -98,6 +98,6 @@ public final class ColumnFunction
 
     private TrinoException failure(String reason, RuntimeException cause)
     {
-        return new TrinoException(PaimonErrorCode.PAIMON_MERGE_ERROR, "Cannot merge column '%s' of table %s with function '%s': %s".formatted(column, table, name, reason), cause);
+        return new TrinoException(PaimonErrorCode.PAIMON_MERGE_ERROR, "Cannot merge column '%s' of table %s with function '%s': %s".formatted(column, table, function.name(), reason), cause);
     }
 }

@@ -4,9 +4,7 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.MergeOptions;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.TrinoException;
-
 import java.util.Optional;
-
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -28,7 +26,7 @@ public final class ColumnFunctions
     }
 
     /**
-     * The function that the options give to this very column.
+     * The function that the options name for this column, leaving the table's default function aside.
      */
     public Optional<String> ownName(DataField column)
     {
@@ -38,6 +36,19 @@ public final class ColumnFunctions
     public Optional<String> configuredName(DataField column)
     {
         return ownName(column).or(() -> table.options().find(MergeOptions.DEFAULT_AGGREGATE_FUNCTION));
+    }
+
+    /**
+     * The traits of the column's configured function, if it has one. An unknown function has no traits.
+     */
+    public Optional<Set<FunctionTrait>> configuredTraits(DataField column)
+    {
+        return configuredName(column).map(name -> BuiltInFunctions.find(name).map(AggregateFunction::traits).orElse(ImmutableSet.of()));
+    }
+
+    public boolean anyColumnHas(FunctionTrait trait)
+    {
+        return table.schema().fields().stream().flatMap(column -> configuredTraits(column).stream()).anyMatch(traits -> traits.contains(trait));
     }
 
     public void checkKnown(DataField column, String name)
@@ -62,7 +73,7 @@ public final class ColumnFunctions
                     "'%s' conflicts with '%s'",
                     options.key(MergeOptions.IGNORE_RETRACT),
                     MergeOptions.AGGREGATION_REMOVE_ON_DELETE.key());
-            return new ColumnFunction(table.name(), column.name(), name, ignoreRetract, BuiltInFunctions.find(name).orElseThrow().bind(column.type(), options));
+            return new ColumnFunction(table.name(), column.name(), builtIn(name), ignoreRetract, builtIn(name).binder().bind(column.type(), options));
         }
         catch (IllegalArgumentException e) {
             throw new TrinoException(INVALID_TABLE_PROPERTY, "Invalid aggregate function '%s' for column '%s' of table %s: %s".formatted(name, column.name(), table.name(), e.getMessage()), e);
@@ -74,7 +85,7 @@ public final class ColumnFunctions
      */
     public ColumnFunction ungrouped(DataField column)
     {
-        return new ColumnFunction(table.name(), column.name(), LAST_NON_NULL_VALUE, true, (values, keys) -> new PickingAccumulator.Last(values, keys, true));
+        return new ColumnFunction(table.name(), column.name(), builtIn(LAST_NON_NULL_VALUE), true, (values, keys) -> new PickingAccumulator.Last(values, keys, true));
     }
 
     /**
@@ -82,7 +93,7 @@ public final class ColumnFunctions
      */
     public ColumnFunction grouped(DataField column, boolean ordersGroup)
     {
-        return new ColumnFunction(table.name(), column.name(), LAST_VALUE, false, (values, keys) -> new PickingAccumulator.Newest(values, keys, !ordersGroup));
+        return new ColumnFunction(table.name(), column.name(), builtIn(LAST_VALUE), false, (values, keys) -> new PickingAccumulator.Newest(values, keys, !ordersGroup));
     }
 
     /**
@@ -90,6 +101,11 @@ public final class ColumnFunctions
      */
     public ColumnFunction key(DataField column)
     {
-        return new ColumnFunction(table.name(), column.name(), LAST_VALUE, false, PickingAccumulator.Every::new);
+        return new ColumnFunction(table.name(), column.name(), builtIn(LAST_VALUE), false, PickingAccumulator.Every::new);
+    }
+
+    private static AggregateFunction builtIn(String name)
+    {
+        return BuiltInFunctions.find(name).orElseThrow();
     }
 }
