@@ -1,10 +1,11 @@
 package dev.trinopaimon.writer;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.options.CoreOptions;
@@ -13,6 +14,10 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.route.PostponeBuckets;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Refuses the statements that cannot keep their meaning on a table with postponed buckets ({@code bucket = -2}). Streaming

@@ -1,6 +1,12 @@
 package dev.trinopaimon.product.write;
 
+import dev.trinopaimon.writer.testing.PaimonAudit;
+import org.junit.jupiter.api.Test;
+
+import java.util.List;
+
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * A delete record outranks later records of its key that have a lower value in {@code sequence.field}.

@@ -1,6 +1,18 @@
 package dev.trinopaimon.product.write;
 
+import com.google.common.collect.ObjectArrays;
+import dev.trinopaimon.format.manifest.ManifestEntry;
+import org.apache.paimon.schema.SchemaChange;
+import org.junit.jupiter.api.Test;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+import static dev.trinopaimon.format.testing.TextRows.row;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestPostponedRows
 {

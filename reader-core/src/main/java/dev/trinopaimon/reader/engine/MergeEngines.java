@@ -1,17 +1,15 @@
 package dev.trinopaimon.reader.engine;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
+import dev.trinopaimon.reader.engine.function.FunctionTrait;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;

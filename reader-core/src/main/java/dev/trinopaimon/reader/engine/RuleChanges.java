@@ -26,8 +26,10 @@ import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.reader.cast.Casts;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
+import dev.trinopaimon.reader.engine.function.FunctionTrait;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import io.trino.spi.TrinoException;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +38,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**

@@ -7,6 +7,7 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.ManifestStore;
+import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.Snapshot;
@@ -33,9 +34,8 @@ public final class ReadSupport
                 throw TableErrors.unsupported(table.name(), "read", "key or partition column '%s' has type %s".formatted(field.name(), field.type()));
             }
         }
-        if (!table.schema().hasPrimaryKey()) {
-            // Up to Paimon 0.5, such a table stored each distinct row as a key, with the number of its copies
-            refuseUnless(table, "write-mode", value -> !value.equalsIgnoreCase("change-log"));
+        if (!table.schema().hasPrimaryKey() && table.options().get(CoreOptions.WRITE_MODE).equalsIgnoreCase("change-log")) {
+            throw TableErrors.unsupported(table.name(), "read", "with option 'write-mode' = 'change-log', Paimon 0.5 stored each distinct row with the number of its copies. Copy the rows to a new table with that release");
         }
         if (table.schema().hasPrimaryKey()) {
             // Fails for an engine or function that is not known, even if no key happens to need merging

@@ -54,6 +54,8 @@ public final class CoreOptions
     public static final TableOption<Boolean> ADD_COLUMN_BEFORE_PARTITION = TableOption.flag("add-column-before-partition", false, "Add new columns before the first partition column");
     public static final TableOption<Boolean> NO_EXPLICIT_CASTS = TableOption.flag("disable-explicit-type-casting", false, "Allow only widening changes of type; if set to false, allow also those that lose values");
 
+    public static final TableOption<String> WRITE_MODE = TableOption.of("write-mode", NAME, "auto", "From Paimon 0.5 and earlier; a table with change-log and no primary key is refused");
+
     private CoreOptions() {}
 
     private static MergeEngineType parseMergeEngine(String value)

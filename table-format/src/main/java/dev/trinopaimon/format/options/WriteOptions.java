@@ -4,6 +4,7 @@ import static dev.trinopaimon.format.options.OptionTypes.COLUMN;
 import static dev.trinopaimon.format.options.OptionTypes.INT;
 import static dev.trinopaimon.format.options.OptionTypes.POSITIVE_INT;
 import static dev.trinopaimon.format.options.OptionTypes.POSITIVE_LONG;
+import static dev.trinopaimon.format.options.OptionTypes.POSITIVE_SIZE;
 import static dev.trinopaimon.format.options.OptionTypes.SIZE;
 import static dev.trinopaimon.format.options.TableOption.Trait.IMMUTABLE;
 

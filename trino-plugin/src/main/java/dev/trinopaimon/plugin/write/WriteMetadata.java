@@ -17,7 +17,9 @@ import dev.trinopaimon.plugin.PaimonSessionProperties;
 import dev.trinopaimon.plugin.PaimonTableHandle;
 import dev.trinopaimon.plugin.ddl.PendingTable;
 import dev.trinopaimon.plugin.ddl.TableCreation;
+import dev.trinopaimon.plugin.scan.PartitionFilter;
 import dev.trinopaimon.reader.scan.TableScan;
+import dev.trinopaimon.writer.PostponedRows;
 import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.change.KeyRowChanges;
@@ -37,6 +39,7 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableLayout;
 import io.trino.spi.connector.ConnectorTableMetadata;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +48,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Locale.ENGLISH;

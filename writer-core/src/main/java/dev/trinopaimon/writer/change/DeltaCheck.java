@@ -15,6 +15,7 @@ import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
+import dev.trinopaimon.reader.engine.function.FunctionTrait;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.LoneRecordFolder;
 import dev.trinopaimon.reader.merge.RowEquality;
@@ -23,8 +24,10 @@ import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.type.DoubleType;
 import io.trino.spi.type.RealType;
 import io.trino.spi.type.Type;
+
 import java.util.List;
 import java.util.Optional;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**

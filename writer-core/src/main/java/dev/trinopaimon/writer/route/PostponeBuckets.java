@@ -1,5 +1,14 @@
 package dev.trinopaimon.writer.route;
 
+import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.options.TableOption;
+import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.options.WriteOptions;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /**
  * The number of buckets that a partition of a postpone table gets with its first real files.
  */

@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.engine.function;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.files.blocks.ValueOrder;
@@ -24,12 +25,16 @@ import io.trino.spi.type.RealType;
 import io.trino.spi.type.RowType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarcharType;
+
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static dev.trinopaimon.format.options.MergeOptions.NESTED_KEY;
 import static dev.trinopaimon.format.options.MergeOptions.NESTED_SEQUENCE;

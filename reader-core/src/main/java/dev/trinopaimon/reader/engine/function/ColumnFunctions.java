@@ -1,10 +1,14 @@
 package dev.trinopaimon.reader.engine.function;
 
+import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.MergeOptions;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.TrinoException;
+
 import java.util.Optional;
+import java.util.Set;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
