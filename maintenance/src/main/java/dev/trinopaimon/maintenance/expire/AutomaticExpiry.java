@@ -2,27 +2,29 @@ package dev.trinopaimon.maintenance.expire;
 
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ExpiryOptions;
+import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.options.WriteOptions;
-import dev.trinopaimon.maintenance.history.StartTags;
 
 /**
  * The expiry that follows each commit, by the table's options.
  */
 public final class AutomaticExpiry
 {
+    private static final HistoryDigests DIGESTS = HistoryDigests.withMaximumBytes(32 << 20);
+
     private AutomaticExpiry() {}
 
     public static void run(Table committed)
     {
         // The statement may be older than a change of the retention
         Table table = committed.withSchema(committed.schemas().latest().orElse(committed.schema()));
-        if (table.options().get(WriteOptions.WRITE_ONLY)) {
+        if (table.options().get(WriteOptions.WRITE_ONLY) || table.options().findRefusal(Operation.DELETE_FILES).isPresent()) {
             return;
         }
         TagRemoval.removeExpired(table);
         // A fast-forward needs every snapshot of the branch
         if (!StartTags.mayRejoinMain(table)) {
-            SnapshotExpiry.run(table, Retention.ofSnapshots(table), table.options().get(ExpiryOptions.SNAPSHOT_EXPIRE_LIMIT));
+            SnapshotExpiry.run(table, Retention.ofSnapshots(table), table.options().get(ExpiryOptions.SNAPSHOT_EXPIRE_LIMIT), DIGESTS);
         }
     }
 }

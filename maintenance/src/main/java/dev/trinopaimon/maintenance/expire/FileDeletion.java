@@ -4,8 +4,6 @@ import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.ExpiryOptions;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.Snapshot;
 import io.trino.filesystem.Location;
 
 import java.io.IOException;
@@ -20,17 +18,6 @@ final class FileDeletion
     private static final int BATCH_SIZE = 1000;
 
     private FileDeletion() {}
-
-    /**
-     * Refuses a table whose snapshots may refer to files in ways that this version does not know.
-     */
-    static void checkKnownLayout(Table table)
-    {
-        int version = Math.max(table.schema().version() - TableSchema.CURRENT_VERSION, table.snapshots().latest().map(latest -> latest.version() - Snapshot.CURRENT_VERSION).orElse(0));
-        if (version > 0) {
-            throw TableErrors.unsupported(table.name(), "delete files of", "its schema or latest snapshot has a newer format version");
-        }
-    }
 
     static void delete(Table table, List<Location> files)
     {

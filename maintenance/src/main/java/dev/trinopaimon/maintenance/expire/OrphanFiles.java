@@ -6,6 +6,9 @@ import com.google.common.collect.Iterables;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.branch.BranchStore;
+import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.options.Operation;
+import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.path.TablePaths;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoInputFile;
@@ -13,8 +16,10 @@ import io.trino.filesystem.TrinoInputFile;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -22,19 +27,21 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
  * Removes old files that nothing in any branch refers to: what failed writes, rollbacks and interrupted expiries left behind.
- * It looks only where Paimon puts files, so anything else below the table's directory stays.
+ * It deletes only the kinds of file that Paimon writes, in the folders where Paimon puts them. Anything else stays.
  */
 public final class OrphanFiles
 {
     private static final Pattern BUCKET_DIRECTORY = Pattern.compile("bucket-(\\d+|postpone)");
     private static final Pattern TEMPORARY_FILE = Pattern.compile("\\..*\\.tmp");
+    private static final Pattern METADATA_FILE = Pattern.compile("(manifest|index|stat)-[^.]*(\\.avro\\.sidecar)?");
+    // Blob and vector files are left out, because data files can refer to them by their contents
+    private static final Pattern DATA_FILE = Pattern.compile(".*\\.(parquet|orc|avro)(\\.index)?");
     private static final Pattern CHECKSUM_FILE = Pattern.compile("\\.(.+)\\.crc");
-    // Only the contents of data files refer to these
-    private static final String MANAGED_BLOB_SUFFIX = ".managed.blob";
 
     private final Table table;
     private final UnusedFiles unused = new UnusedFiles();
     private final List<Location> temporaryFiles = new ArrayList<>();
+    private final Set<String> dataFilePrefixes = new HashSet<>();
     private long listedFiles;
 
     public record Result(long listedFiles, long orphanFiles, long orphanBytes) {}
@@ -44,7 +51,7 @@ public final class OrphanFiles
      */
     public static Result remove(Table table, Instant olderThan, boolean dryRun)
     {
-        FileDeletion.checkKnownLayout(table);
+        table.options().checkAllows(Operation.DELETE_FILES);
         try {
             return new OrphanFiles(table).remove(olderThan, dryRun);
         }
@@ -63,7 +70,7 @@ public final class OrphanFiles
     {
         // Listing comes first, so that a file which is committed meanwhile is either not listed or seen in use
         listFiles();
-        new RetainedFiles(table, unused).spareAll();
+        new RetainedFiles(table, unused, HistoryDigests.NONE).spareAllBut(RetainedFiles.Departing.NOTHING);
 
         List<Location> orphans = new ArrayList<>();
         long bytes = 0;
@@ -90,17 +97,21 @@ public final class OrphanFiles
     private void listFiles()
             throws IOException
     {
-        TablePaths paths = table.paths();
-        for (Location directory : ImmutableList.of(paths.manifestDirectory(), paths.indexDirectory(), paths.statisticsDirectory())) {
-            files(directory).forEach(unused::addMetadata);
-        }
-        listBuckets(table.dataPaths().dataRoot(), table.schema().partitionKeys().size());
         for (Table branch : Iterables.concat(ImmutableList.of(table), new BranchStore(table).others())) {
+            for (TableOption<String> prefix : ImmutableList.of(FileOptions.DATA_FILE_PREFIX, FileOptions.CHANGELOG_FILE_PREFIX)) {
+                dataFilePrefixes.add(branch.options().get(prefix));
+                dataFilePrefixes.add(prefix.defaultValue().orElseThrow());
+            }
             TablePaths own = branch.paths();
             for (Location directory : ImmutableList.of(own.snapshotDirectory(), own.schemaDirectory(), own.tagDirectory(), own.changelogDirectory(), own.consumerDirectory())) {
-                files(directory).stream().filter(file -> TEMPORARY_FILE.matcher(file.fileName()).matches()).forEach(temporaryFiles::add);
+                temporaryFiles.addAll(files(directory, TEMPORARY_FILE.asMatchPredicate()));
             }
         }
+        TablePaths paths = table.paths();
+        for (Location directory : ImmutableList.of(paths.manifestDirectory(), paths.indexDirectory(), paths.statisticsDirectory())) {
+            files(directory, this::isKnownKind).forEach(unused::addMetadata);
+        }
+        listBuckets(table.dataPaths().dataRoot(), table.schema().partitionKeys().size());
     }
 
     private void listBuckets(Location parent, int partitionLevels)
@@ -111,25 +122,32 @@ public final class OrphanFiles
                 listBuckets(parent.appendPath(name), partitionLevels - 1);
             }
             else if (partitionLevels == 0 && BUCKET_DIRECTORY.matcher(name).matches()) {
-                files(parent.appendPath(name)).forEach(unused::addData);
+                files(parent.appendPath(name), this::isKnownKind).forEach(unused::addData);
             }
         }
     }
 
-    private List<Location> files(Location directory)
+    /**
+     * Lists the files of some kinds, and Hadoop's checksums of such files that are gone.
+     */
+    private List<Location> files(Location directory, Predicate<String> kinds)
             throws IOException
     {
         Set<String> names = ImmutableSet.copyOf(table.storage().listFileNames(directory));
         listedFiles += names.size();
         return names.stream()
-                .filter(name -> !name.endsWith(MANAGED_BLOB_SUFFIX) && !isChecksumOfAny(name, names))
+                .filter(name -> {
+                    Matcher checksum = CHECKSUM_FILE.matcher(name);
+                    return checksum.matches() ? kinds.test(checksum.group(1)) && !names.contains(checksum.group(1)) : kinds.test(name);
+                })
                 .map(directory::appendPath)
                 .collect(toImmutableList());
     }
 
-    private static boolean isChecksumOfAny(String name, Set<String> names)
+    private boolean isKnownKind(String name)
     {
-        Matcher matcher = CHECKSUM_FILE.matcher(name);
-        return matcher.matches() && names.contains(matcher.group(1));
+        return METADATA_FILE.matcher(name).matches()
+                || TEMPORARY_FILE.matcher(name).matches()
+                || (DATA_FILE.matcher(name).matches() && dataFilePrefixes.stream().anyMatch(name::startsWith));
     }
 }

@@ -91,7 +91,7 @@ final class ReleasedFiles
             for (ManifestFileMeta manifest : table.manifests().readList(list)) {
                 files.addMetadata(table.paths().manifest(manifest.fileName()));
                 if (table.options().find(IrrelevantOptions.MANIFEST_SIDECARS).orElse(false) || table.options().get(IrrelevantOptions.MANIFEST_SORT)) {
-                    files.addMetadata(table.paths().manifest(UnusedFiles.sidecarOf(manifest)));
+                    files.addMetadata(table.paths().manifest(References.sidecarOf(manifest)));
                 }
             }
             files.addMetadata(table.paths().manifest(list.fileName()));

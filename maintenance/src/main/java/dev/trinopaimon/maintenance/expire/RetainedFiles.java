@@ -1,111 +1,192 @@
 package dev.trinopaimon.maintenance.expire;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.branch.BranchStore;
+import dev.trinopaimon.format.manifest.ManifestStore;
+import dev.trinopaimon.format.options.Operation;
+import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.ChangelogStore;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.snapshot.SnapshotStore;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
-import dev.trinopaimon.maintenance.history.StartTags;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
+import static java.util.Objects.requireNonNull;
 
 /**
- * Walks everything that keeps files alive. Others may commit, expire and tag meanwhile, so it follows the way that a file's
- * last use can move: from older snapshots to newer ones, then to changelogs and tags, then to branches.
+ * Works out which files a table still needs, for everything that deletes files of committed snapshots. It asks every
+ * snapshot, long-lived changelog and tag of every branch, and fails at any that it cannot read.
+ * <p>
+ * Others may commit, expire and tag meanwhile. So it reads in the order in which a file's last use can move: from older
+ * snapshots to newer ones, then to changelogs and tags, then to branches.
  */
-final class RetainedFiles
+public final class RetainedFiles
 {
     private static final int MAX_LISTINGS = 20;
 
     private final Table table;
     private final UnusedFiles files;
+    private final HistoryDigests digests;
 
-    RetainedFiles(Table table, UnusedFiles files)
+    /**
+     * The snapshots, changelogs and tags that a deleter is about to remove from its own branch.
+     */
+    record Departing(Set<Long> snapshots, Set<Long> changelogs, Set<String> tags)
     {
-        this.table = table;
-        this.files = files;
+        static final Departing NOTHING = new Departing(ImmutableSet.of(), ImmutableSet.of(), ImmutableSet.of());
     }
 
-    void spareAll()
+    RetainedFiles(Table table, UnusedFiles files, HistoryDigests digests)
     {
-        spareBranch(table);
-        spareOtherBranches();
+        this.table = requireNonNull(table, "table is null");
+        this.files = requireNonNull(files, "files is null");
+        this.digests = requireNonNull(digests, "digests is null");
     }
 
     /**
-     * Enough for files that older snapshots or changelogs of this branch released: of the later ones, the first that
-     * remains uses all that any of them does. The exception is Paimon's {@code rollback_to_as_latest}, which adds removed
-     * files again, so the latest counts too.
+     * Fails if the table may refer to files in a way that is unknown here. Rollbacks and branch drops need only this check,
+     * because they leave their files to orphan removal.
      */
-    void spareAfterExpiry()
+    public static void checkKnowable(Table table)
     {
-        spareSnapshots(table, true);
-        ChangelogStore changelogs = new ChangelogStore(table);
-        changelogs.ids().stream().flatMap(id -> changelogs.find(id).stream()).findFirst().ifPresent(changelog -> files.spareChanges(table, changelog));
-        spareTags(table);
-        spareOtherBranches();
+        checkFormat(table);
+        new BranchStore(table).folders().checkAllKnown();
     }
 
-    private void spareOtherBranches()
+    /**
+     * The first of two passes, which stops a deleter before it has changed anything.
+     */
+    void spareAllBut(Departing departing)
     {
-        new BranchStore(table).others().forEach(this::spareBranch);
+        checkKnowable(table);
+        spareBranches(departing);
     }
 
-    private void spareBranch(Table branch)
+    /**
+     * The second pass, after the departure. It sees the tags and branches that were made from a snapshot just before it went.
+     */
+    void spareLatecomers()
     {
-        spareSnapshots(branch, false);
-        ChangelogStore changelogs = new ChangelogStore(branch);
-        changelogs.ids().forEach(id -> changelogs.find(id).ifPresent(changelog -> files.spareChanges(branch, changelog)));
-        spareTags(branch);
+        spareBranches(Departing.NOTHING);
     }
 
-    private void spareSnapshots(Table branch, boolean endsOnly)
+    private void spareBranches(Departing departing)
+    {
+        spareBranch(table, table.manifests(), departing);
+        // A catalog's server may know a snapshot before its file is written
+        table.snapshotServer().flatMap(server -> server.latest(table)).ifPresent(latest -> spareSnapshot(table, table.manifests(), latest));
+
+        BranchStore branches = new BranchStore(table);
+        Set<String> asked = Sets.newHashSet(table.paths().branch());
+        // A branch may be made from another, or renamed, while the others are read
+        for (boolean foundNew = true; foundNew; ) {
+            foundNew = false;
+            for (String name : Iterables.concat(ImmutableList.of(TablePaths.MAIN_BRANCH), branches.names())) {
+                if (asked.add(name)) {
+                    foundNew = true;
+                    spareOtherBranch(name);
+                }
+            }
+        }
+    }
+
+    private void spareOtherBranch(String name)
+    {
+        TablePaths paths = new TablePaths(table.paths().root(), name);
+        Optional<Table> loaded = explained(paths, "the schema", () -> table.loadBranch(name));
+        loaded.ifPresent(RetainedFiles::checkFormat);
+        // A new branch gets its schemas last, and until then its snapshot is one of ours
+        Table branch = loaded.orElseGet(() -> new Table(table.environment(), table.name(), paths, table.schema()));
+        spareBranch(branch, loaded.orElse(table).manifests(), Departing.NOTHING);
+    }
+
+    private void spareBranch(Table branch, ManifestStore manifests, Departing departing)
+    {
+        explained(branch.paths(), "a snapshot", () -> spareSnapshots(branch, manifests, departing.snapshots()));
+        explained(branch.paths(), "a changelog", () -> spareChangelogs(branch, manifests, departing.changelogs()));
+        TagStore tags = new TagStore(branch);
+        for (Tag tag : explained(branch.paths(), "a tag", tags::list)) {
+            if (!departing.tags().contains(tag.name())) {
+                checkFormat(branch, tag.snapshot());
+                // Every expiry asks the same tags, so their lists come from the cache
+                explained(branch.paths(), "tag '%s'".formatted(tag.name()), () -> spareUnlessGone(
+                        () -> files.spareContent(manifests, tag.snapshot(), true),
+                        () -> !tags.find(tag.name()).equals(Optional.of(tag)) || StartTags.isOutdated(branch, tag)));
+            }
+        }
+    }
+
+    private void spareSnapshots(Table branch, ManifestStore manifests, Set<Long> departing)
     {
         SnapshotStore snapshots = branch.snapshots();
         for (int listing = 0; listing < MAX_LISTINGS; listing++) {
-            boolean reachedEnd = true;
-            boolean sparedFirst = false;
-            List<Long> ids = snapshots.ids();
+            List<Long> ids = snapshots.checkedIds().stream().filter(id -> !departing.contains(id)).toList();
+            Map<Long, HistoryDigests.Digest> known = digests.ofSnapshots(branch, manifests, ids);
+            long lastSpared = 0;
             for (long id : ids) {
-                if (endsOnly && sparedFirst && id != ids.getLast()) {
-                    continue;
+                HistoryDigests.Digest digest = known.get(id);
+                if (digest != null && digest.previousId() == lastSpared) {
+                    files.spare(digest);
+                    lastSpared = id;
                 }
-                Optional<Snapshot> snapshot = snapshots.find(id);
-                snapshot.ifPresent(found -> files.spareChangelog(branch, found));
-                reachedEnd = snapshot.isPresent() && spareUnlessGone(
-                        branch,
-                        "snapshot " + id,
-                        () -> files.spareContent(branch, snapshot.orElseThrow()),
-                        () -> !snapshots.find(id).equals(snapshot) || StartTags.isUnprotected(branch, id));
-                sparedFirst |= reachedEnd;
+                else if (snapshots.find(id).filter(snapshot -> spareSnapshot(branch, manifests, snapshot)).isPresent()) {
+                    lastSpared = id;
+                }
             }
-            if (reachedEnd) {
+            // If the last one is gone, newer ones have taken over its files
+            if (ids.isEmpty() || lastSpared == ids.getLast()) {
                 return;
             }
         }
         throw new TrinoException(TRANSACTION_CONFLICT, "Cannot tell which files table %s needs: its snapshots expire faster than they can be read".formatted(table.name()));
     }
 
-    private void spareTags(Table branch)
+    private boolean spareSnapshot(Table branch, ManifestStore manifests, Snapshot snapshot)
     {
-        TagStore tags = new TagStore(branch);
-        for (Tag tag : tags.list()) {
-            spareUnlessGone(branch, "tag '%s'".formatted(tag.name()), () -> files.spareTagged(branch, tag.snapshot()), () -> tags.find(tag.name()).isEmpty() || StartTags.isOutdated(branch, tag));
+        checkFormat(branch, snapshot);
+        files.spare(References.ofChangelogFiles(manifests, snapshot));
+        return explained(branch.paths(), "snapshot " + snapshot.id(), () -> spareUnlessGone(
+                () -> files.spareContent(manifests, snapshot, false),
+                () -> !branch.snapshots().find(snapshot.id()).equals(Optional.of(snapshot)) || StartTags.isUnprotected(branch, snapshot.id())));
+    }
+
+    private void spareChangelogs(Table branch, ManifestStore manifests, Set<Long> departing)
+    {
+        ChangelogStore changelogs = new ChangelogStore(branch);
+        List<Long> ids = changelogs.ids().stream().filter(id -> !departing.contains(id)).toList();
+        Map<Long, HistoryDigests.Digest> known = digests.ofChangelogs(branch, manifests, ids);
+        for (long id : ids) {
+            if (known.containsKey(id)) {
+                files.spare(known.get(id));
+                continue;
+            }
+            changelogs.find(id).ifPresent(changelog -> {
+                checkFormat(branch, changelog);
+                files.spare(References.ofLongLivedChangelog(manifests, changelog));
+            });
         }
     }
 
     /**
-     * A snapshot that still exists but cannot be read may need any file, so that fails.
+     * Returns false if a manifest is missing because its snapshot or tag is gone. One that still exists may need any file, so that fails.
      */
-    private static boolean spareUnlessGone(Table branch, String holder, Runnable spare, BooleanSupplier isGone)
+    private static boolean spareUnlessGone(Runnable spare, BooleanSupplier isGone)
     {
         try {
             spare.run();
@@ -115,8 +196,61 @@ final class RetainedFiles
             if (TableErrors.isMissingFile(e) && isGone.getAsBoolean()) {
                 return false;
             }
-            throw new TrinoException(e::getErrorCode, "%s. No file is deleted while %s of branch '%s' is unreadable: restore that file, or drop the tag or branch"
-                    .formatted(e.getRawMessage(), holder, branch.paths().branch()), e);
+            throw e;
+        }
+    }
+
+    private static void explained(TablePaths branch, String holder, Runnable reading)
+    {
+        explained(branch, holder, () -> {
+            reading.run();
+            return true;
+        });
+    }
+
+    /**
+     * Adds the way out to the error for a damaged or missing file.
+     */
+    private static <T> T explained(TablePaths branch, String holder, Supplier<T> reading)
+    {
+        try {
+            return reading.get();
+        }
+        catch (TrinoException e) {
+            boolean damaged = TableErrors.isMissingFile(e) || e.getErrorCode().equals(PAIMON_BAD_METADATA.toErrorCode());
+            throw damaged && !(e instanceof UnreadableHistory) ? new UnreadableHistory(e, holder, branch.branch()) : e;
+        }
+    }
+
+    private static void checkFormat(Table branch)
+    {
+        branch.options().checkAllows(Operation.DELETE_FILES);
+        if (branch.schema().version() > TableSchema.CURRENT_VERSION) {
+            throw newerFormat(branch, "schema " + branch.schema().id());
+        }
+    }
+
+    static void checkFormat(Table branch, Snapshot snapshot)
+    {
+        if (snapshot.version() > Snapshot.CURRENT_VERSION) {
+            throw newerFormat(branch, "snapshot " + snapshot.id());
+        }
+    }
+
+    private static TrinoException newerFormat(Table branch, String what)
+    {
+        return TableErrors.unsupported(branch.name(), "delete files of", "%s of branch '%s' has a newer format version. Let the engine that wrote it delete files".formatted(what, branch.paths().branch()));
+    }
+
+    private static final class UnreadableHistory
+            extends TrinoException
+    {
+        private static final long serialVersionUID = 1;
+
+        UnreadableHistory(TrinoException cause, String holder, String branch)
+        {
+            super(cause::getErrorCode, ("%s. No file is deleted while %s of branch '%s' is unreadable: restore that file, or give up what needs it with "
+                    + "expire_snapshots, drop_tag or DROP BRANCH, or by moving a damaged snapshot or tag out of the table's folder").formatted(cause.getRawMessage(), holder, branch), cause);
         }
     }
 }

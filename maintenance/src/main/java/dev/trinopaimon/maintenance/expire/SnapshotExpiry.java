@@ -1,11 +1,13 @@
 package dev.trinopaimon.maintenance.expire;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.ExpiryOptions;
+import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.snapshot.ChangelogStore;
 import dev.trinopaimon.format.snapshot.ConsumerStore;
 import dev.trinopaimon.format.snapshot.Snapshot;
@@ -17,6 +19,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
  * Removes the oldest snapshots and long-lived changelogs, and the files that only they used.
@@ -35,18 +41,28 @@ public final class SnapshotExpiry
     private final ChangelogStore changelogs;
     private final UnusedFiles unused = new UnusedFiles();
     private final ReleasedFiles released;
+    private final RetainedFiles retained;
 
-    public record Result(int snapshots, int changelogs, int files) {}
+    /**
+     * @param awaitingTag the snapshot at which the run stopped, if that is because it is due an automatic tag
+     */
+    public record Result(int snapshots, int changelogs, int files, OptionalLong awaitingTag) {}
 
     /**
      * @param limit the most snapshots, and the most changelogs, to remove
      */
     public static Result run(Table table, Retention retention, int limit)
     {
-        return new SnapshotExpiry(table, retention, limit).run();
+        return run(table, retention, limit, HistoryDigests.NONE);
     }
 
-    private SnapshotExpiry(Table table, Retention retention, int limit)
+    static Result run(Table table, Retention retention, int limit, HistoryDigests digests)
+    {
+        table.options().checkAllows(Operation.DELETE_FILES);
+        return new SnapshotExpiry(table, retention, limit, digests).run();
+    }
+
+    private SnapshotExpiry(Table table, Retention retention, int limit, HistoryDigests digests)
     {
         this.table = table;
         this.retention = retention;
@@ -55,71 +71,66 @@ public final class SnapshotExpiry
         this.snapshots = table.snapshots();
         this.changelogs = new ChangelogStore(table);
         this.released = new ReleasedFiles(table, unused);
+        this.retained = new RetainedFiles(table, unused, digests);
     }
 
     private Result run()
     {
-        Result removed = CommitQueue.inTurn(table, this::removeFromHistory);
-        if (removed.snapshots() == 0 && removed.changelogs() == 0) {
-            return removed;
-        }
-        new RetainedFiles(table, unused).spareAfterExpiry();
-        List<Location> files = unused.remaining();
-        FileDeletion.delete(table, files);
-        return new Result(removed.snapshots(), removed.changelogs(), files.size());
-    }
-
-    private Result removeFromHistory()
-    {
         List<Long> ids = snapshots.ids();
         if (ids.isEmpty() || (ids.size() <= retention.min() && changelogRetention.equals(retention))) {
-            return new Result(0, 0, 0);
+            return new Result(0, 0, 0, OptionalLong.empty());
         }
-        ConsumerStore consumers = new ConsumerStore(table);
-        table.options().find(ExpiryOptions.CONSUMER_EXPIRATION_TIME).ifPresent(idle -> consumers.deleteIdleSince(Instant.now().minus(idle)));
-        long firstUnread = consumers.nextSnapshots().values().stream().min(Long::compare).orElse(Long.MAX_VALUE);
-
-        int expiredSnapshots = removeSnapshots(ids, firstUnread);
-        return new Result(expiredSnapshots, removeChangelogs(ids.getLast(), firstUnread), 0);
-    }
-
-    private int removeSnapshots(List<Long> ids, long firstUnread)
-    {
-        List<Snapshot> range = expiredAndFirstRetained(ids, firstUnread);
-        if (range.size() < 2) {
-            return 0;
+        long firstUnread = firstUnread();
+        List<Snapshot> range = overdueAndNext(ids, table.options().get(ExpiryOptions.CONSUMER_CHANGELOG_ONLY) ? Long.MAX_VALUE : firstUnread);
+        if (range.isEmpty()) {
+            return new Result(0, 0, 0, OptionalLong.empty());
         }
-        FileDeletion.checkKnownLayout(table);
-        List<Snapshot> expired = range.subList(0, range.size() - 1);
+        List<Snapshot> overdue = range.subList(0, range.size() - 1);
+        List<Snapshot> expired = overdue.isEmpty() ? overdue : overdue.stream().takeWhile(AutomaticTags.due(table).negate()).toList();
+        Snapshot firstRetained = range.get(expired.size());
+        OptionalLong awaitingTag = expired.size() < overdue.size() ? OptionalLong.of(firstRetained.id()) : OptionalLong.empty();
+
+        List<Long> changelogIds = changelogs.ids();
         // Older changelogs may need files that these snapshots removed, even if the options no longer ask for changelogs
-        boolean keepChanges = !changelogRetention.equals(retention) || !changelogs.ids().isEmpty();
-        // Without a changelog producer, streaming readers read the data files that were appended
-        boolean keepAppends = keepChanges && table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.NONE;
-        for (Snapshot snapshot : range.subList(1, range.size())) {
-            released.addRemovedData(snapshot, file -> !keepAppends || file.fileSource().equals(Optional.of(FileSource.COMPACT)));
-        }
-        for (Snapshot snapshot : expired) {
-            released.addIndexesAndStatistics(snapshot);
-            if (!keepAppends) {
-                released.addManifests(snapshot);
-            }
-            if (!keepChanges) {
-                released.addChangelog(snapshot);
-            }
+        boolean keepChanges = !changelogRetention.equals(retention) || !changelogIds.isEmpty();
+        List<Snapshot> newChangelogs = keepChanges ? expired : ImmutableList.of();
+        // An interrupted run leaves a changelog beside its snapshot
+        List<Long> olderIds = changelogIds.stream().filter(id -> id < range.getFirst().id()).toList();
+        List<Snapshot> expiredChangelogs = Stream.concat(olderIds.stream().map(changelogs::find).filter(Optional::isPresent).map(Optional::orElseThrow), newChangelogs.stream())
+                .takeWhile(changelog -> changelog.id() < firstUnread && changelogRetention.expires(changelog.id(), ids.getLast(), changelog::timeMillis))
+                .limit(limit)
+                .toList();
+        if (expired.isEmpty() && expiredChangelogs.isEmpty()) {
+            return new Result(0, 0, 0, awaitingTag);
         }
 
-        if (keepChanges) {
-            changelogs.add(expired);
+        releaseSnapshots(range.subList(0, expired.size() + 1), keepChanges);
+        expiredChangelogs.forEach(this::releaseChangelog);
+        retained.spareAllBut(new RetainedFiles.Departing(ids(expired), ids(expiredChangelogs), ImmutableSet.of()));
+        if (!CommitQueue.inTurn(table, () -> removeFromHistory(expired, firstRetained, newChangelogs, expiredChangelogs))) {
+            return new Result(0, 0, 0, awaitingTag);
         }
-        expired.forEach(snapshot -> FileDeletion.delete(table, ImmutableList.of(snapshots.location(snapshot.id()))));
-        snapshots.hintEarliest(range.getLast().id());
-        return expired.size();
+        retained.spareLatecomers();
+        List<Location> files = unused.remaining();
+        FileDeletion.delete(table, files);
+        return new Result(expired.size(), expiredChangelogs.size(), files.size(), awaitingTag);
     }
 
     /**
-     * A snapshot ages from the moment that the next one replaced it, because until then queries could start on it.
+     * The first snapshot that some consumer has yet to read.
      */
-    private List<Snapshot> expiredAndFirstRetained(List<Long> ids, long firstUnread)
+    private long firstUnread()
+    {
+        ConsumerStore consumers = new ConsumerStore(table);
+        table.options().find(ExpiryOptions.CONSUMER_EXPIRATION_TIME).ifPresent(idle -> consumers.deleteIdleSince(Instant.now().minus(idle)));
+        return consumers.nextSnapshots().values().stream().min(Long::compare).orElse(Long.MAX_VALUE);
+    }
+
+    /**
+     * The snapshots that have outlived the retention, and the one after them. A snapshot ages from the moment that the next
+     * one replaced it, because until then queries could start on it.
+     */
+    private List<Snapshot> overdueAndNext(List<Long> ids, long firstHeld)
     {
         List<Snapshot> range = new ArrayList<>();
         for (long id : ids) {
@@ -131,7 +142,7 @@ public final class SnapshotExpiry
             Snapshot next = found.orElseThrow();
             if (!range.isEmpty()) {
                 long previous = range.getLast().id();
-                if (range.size() > limit || previous >= firstUnread || !retention.expires(previous, ids.getLast(), next::timeMillis)) {
+                if (range.size() > limit || previous >= firstHeld || !retention.expires(previous, ids.getLast(), next::timeMillis)) {
                     break;
                 }
             }
@@ -140,25 +151,56 @@ public final class SnapshotExpiry
         return range;
     }
 
-    private int removeChangelogs(long latestId, long firstUnread)
+    /**
+     * @param range the expired snapshots, and the first that is retained
+     */
+    private void releaseSnapshots(List<Snapshot> range, boolean keepChanges)
     {
-        List<Long> expired = new ArrayList<>();
-        for (long id : changelogs.ids()) {
-            Optional<Snapshot> found = changelogs.find(id);
-            if (found.isEmpty()) {
-                continue;
-            }
-            Snapshot changelog = found.orElseThrow();
-            // An interrupted run leaves a changelog beside its snapshot
-            if (expired.size() >= limit || id >= firstUnread || !changelogRetention.expires(id, latestId, changelog::timeMillis) || snapshots.find(id).isPresent()) {
-                break;
-            }
-            released.addRemovedData(changelog, _ -> true);
-            released.addManifests(changelog);
-            released.addChangelog(changelog);
-            expired.add(id);
+        // Without a changelog producer, streaming readers read the data files that were appended
+        boolean keepAppends = keepChanges && table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.NONE;
+        for (Snapshot snapshot : range.subList(1, range.size())) {
+            released.addRemovedData(snapshot, file -> !keepAppends || file.fileSource().equals(Optional.of(FileSource.COMPACT)));
         }
-        changelogs.delete(expired);
-        return expired.size();
+        for (Snapshot snapshot : range.subList(0, range.size() - 1)) {
+            RetainedFiles.checkFormat(table, snapshot);
+            released.addIndexesAndStatistics(snapshot);
+            if (!keepAppends) {
+                released.addManifests(snapshot);
+            }
+            if (!keepChanges) {
+                released.addChangelog(snapshot);
+            }
+        }
+    }
+
+    private void releaseChangelog(Snapshot changelog)
+    {
+        released.addRemovedData(changelog, _ -> true);
+        released.addManifests(changelog);
+        released.addChangelog(changelog);
+    }
+
+    /**
+     * Returns false if a rollback or another expiry has overtaken this one.
+     */
+    private boolean removeFromHistory(List<Snapshot> expired, Snapshot firstRetained, List<Snapshot> newChangelogs, List<Snapshot> expiredChangelogs)
+    {
+        if (!snapshots.find(firstRetained.id()).equals(Optional.of(firstRetained))) {
+            return false;
+        }
+        if (!newChangelogs.isEmpty()) {
+            changelogs.add(newChangelogs);
+        }
+        if (!expired.isEmpty()) {
+            expired.forEach(snapshot -> FileDeletion.delete(table, ImmutableList.of(snapshots.location(snapshot.id()))));
+            snapshots.hintEarliest(firstRetained.id());
+        }
+        changelogs.delete(ids(expiredChangelogs).asList());
+        return true;
+    }
+
+    private static ImmutableSet<Long> ids(List<Snapshot> snapshots)
+    {
+        return snapshots.stream().map(Snapshot::id).collect(toImmutableSet());
     }
 }

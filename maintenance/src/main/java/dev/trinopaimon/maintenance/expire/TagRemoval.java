@@ -1,5 +1,6 @@
 package dev.trinopaimon.maintenance.expire;
 
+import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.snapshot.Snapshot;
@@ -11,9 +12,11 @@ import io.trino.filesystem.Location;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
  * Removes tags, and then the files that only they kept.
@@ -46,24 +49,31 @@ public final class TagRemoval
         if (tags.isEmpty()) {
             return new Result(0, 0);
         }
-        FileDeletion.checkKnownLayout(table);
+
         UnusedFiles unused = new UnusedFiles();
         ReleasedFiles released = new ReleasedFiles(table, unused);
         for (Tag tag : tags) {
             Snapshot snapshot = tag.snapshot();
+            RetainedFiles.checkFormat(table, snapshot);
             if (!table.snapshots().find(snapshot.id()).equals(Optional.of(snapshot))) {
                 released.addLiveData(snapshot);
                 released.addManifests(snapshot);
                 released.addIndexesAndStatistics(snapshot);
             }
         }
+        RetainedFiles retained = new RetainedFiles(table, unused, HistoryDigests.NONE);
+        Set<String> names = tags.stream().map(Tag::name).collect(toImmutableSet());
+        // Where several tags have lost their manifests, each must be droppable in spite of the others. Their files then stay.
+        boolean proven = !unused.remaining().isEmpty()
+                && MissingFiles.ignore(() -> retained.spareAllBut(new RetainedFiles.Departing(ImmutableSet.of(), ImmutableSet.of(), names)));
         CommitQueue.inTurn(table, () -> {
-            tags.forEach(tag -> new TagStore(table).delete(tag.name()));
-            return tags;
+            names.forEach(new TagStore(table)::delete);
+            return names;
         });
-        if (!unused.remaining().isEmpty()) {
-            new RetainedFiles(table, unused).spareAll();
+        if (!proven) {
+            return new Result(tags.size(), 0);
         }
+        retained.spareLatecomers();
         List<Location> files = unused.remaining();
         FileDeletion.delete(table, files);
         return new Result(tags.size(), files.size());

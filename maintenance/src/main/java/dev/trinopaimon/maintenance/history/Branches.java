@@ -7,9 +7,10 @@ import dev.trinopaimon.format.branch.BranchStore;
 import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.maintenance.expire.RetainedFiles;
+import dev.trinopaimon.maintenance.expire.StartTags;
 import dev.trinopaimon.reader.scan.TableScan;
 import dev.trinopaimon.writer.WriteSupport;
-import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
@@ -75,23 +76,20 @@ public final class Branches
             throw TableErrors.unsupported(main.name(), "drop branch '%s' of".formatted(name), "option '%s' names it".formatted(option));
         });
         Table branch = new Table(main.environment(), main.name(), new TablePaths(main.paths().root(), name), main.schema());
-        Map<Table, Tag> startTags = StartTags.handOver(branch);
-        Location directory = TablePaths.child(main.paths().branchesDirectory(), TablePaths.BRANCH_PREFIX + name);
+        RetainedFiles.checkKnowable(main);
+        BranchStore branches = new BranchStore(main);
+        if (main.snapshotServer().isPresent() && branches.hasNestedBranch(name)) {
+            throw TableErrors.unsupported(main.name(), "drop branch '%s' of".formatted(name), "the catalog would also delete the branches named '%s/...'. Drop those first".formatted(name));
+        }
+        Map<Table, Tag> startTags = StartTagMoves.handOver(branch);
         main.snapshotServer().ifPresent(server -> server.dropBranch(main, name));
-        try {
-            // Without schemas the branch is gone, so a failure cannot leave it with part of its history
-            main.fileSystem().deleteDirectory(branch.paths().schemaDirectory());
-            main.fileSystem().deleteDirectory(directory);
-        }
-        catch (IOException e) {
-            throw TableErrors.fileSystemFailure(main.name(), "delete", directory, e);
-        }
+        branches.delete(name);
         startTags.forEach((holder, tag) -> new Tags(holder).drop(tag.name()));
     }
 
     private void checkName(String name)
     {
-        if (!TagStore.isValidName(StartTags.nameFor(name)) || name.isBlank() || CharMatcher.anyOf("$:").matchesAnyOf(name) || name.chars().allMatch(Character::isDigit)) {
+        if (!TagStore.isValidName(StartTags.nameFor(name)) || name.isBlank() || CharMatcher.anyOf("/$:").matchesAnyOf(name) || name.chars().allMatch(Character::isDigit)) {
             throw new TrinoException(INVALID_ARGUMENTS, "Cannot create branch '%s' of table %s: a name must not be blank, a number or very long, nor hold slashes, '$', ':' or control characters".formatted(name, main.name()));
         }
         checkNew(name, !name.equalsIgnoreCase(TablePaths.MAIN_BRANCH) && new BranchStore(main).names().stream().noneMatch(name::equalsIgnoreCase));

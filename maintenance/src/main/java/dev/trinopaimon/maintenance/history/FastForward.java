@@ -50,7 +50,7 @@ public final class FastForward
             }
             publish(base, snapshots);
             if (!snapshots.isEmpty()) {
-                StartTags.share(behind, ahead, snapshots.getLast());
+                StartTagMoves.share(behind, ahead, snapshots.getLast());
             }
             return snapshots;
         });

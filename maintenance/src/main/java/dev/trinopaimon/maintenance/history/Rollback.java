@@ -1,11 +1,14 @@
 package dev.trinopaimon.maintenance.history;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.ChangelogStore;
+import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.snapshot.SnapshotJson;
 import dev.trinopaimon.format.snapshot.SnapshotServer;
@@ -13,10 +16,14 @@ import dev.trinopaimon.format.snapshot.SnapshotStore;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
 import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.maintenance.compaction.CompactionOnWrite;
+import dev.trinopaimon.maintenance.expire.RetainedFiles;
 import dev.trinopaimon.reader.engine.RuleChanges;
 import dev.trinopaimon.reader.file.NarrowedValues;
 import dev.trinopaimon.writer.WriteSupport;
+import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.CommitQueue;
+import dev.trinopaimon.writer.commit.publish.Committer;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
@@ -36,6 +43,9 @@ import static java.util.Objects.requireNonNull;
  * <p>
  * The latest snapshot goes last, so the table's rows change in one step. A run that is cut short before it leaves them as
  * they were, with a gap in the history.
+ * <p>
+ * In a table that hides level 0, a write shows only after the compaction that follows it. A rollback to the write therefore
+ * keeps that compaction, or repeats it if other commits came between or it has expired.
  */
 public final class Rollback
 {
@@ -60,11 +70,59 @@ public final class Rollback
         return CommitQueue.inTurn(table, () -> rollBack(new Tags(table).get(name).snapshot()));
     }
 
-    private Result rollBack(Snapshot target)
+    private Result rollBack(Snapshot requested)
     {
         WriteSupport.checkChangeable(table);
-        checkUsable(target);
-        StartTags.rollBack(table, target);
+        RetainedFiles.checkKnowable(table);
+        checkUsable(requested);
+        Snapshot target = withCompactions(requested);
+        List<BucketFiles> hidden = hiddenBuckets(target);
+        Result result = removeLaterHistory(target);
+        if (!hidden.isEmpty()) {
+            showRows(target, hidden);
+        }
+        return new Result(requested.id(), result.removedSnapshots(), result.removedTags());
+    }
+
+    private List<BucketFiles> hiddenBuckets(Snapshot snapshot)
+    {
+        if (!table.hidesLevelZero()) {
+            return ImmutableList.of();
+        }
+        return SnapshotFiles.buckets(table, snapshot, bucket -> bucket.bucket() >= 0).stream()
+                .filter(bucket -> bucket.files().stream().anyMatch(file -> file.meta().level() == 0))
+                .collect(toImmutableList());
+    }
+
+    /**
+     * Goes on from a snapshot with hidden rows through the compactions that directly follow it, until they show.
+     */
+    private Snapshot withCompactions(Snapshot snapshot)
+    {
+        if (hiddenBuckets(snapshot).isEmpty()) {
+            return snapshot;
+        }
+        return snapshots.find(snapshot.id() + 1)
+                .filter(next -> next.commitKind() == CommitKind.COMPACT && next.schemaId() == snapshot.schemaId())
+                .map(this::withCompactions)
+                .orElse(snapshot);
+    }
+
+    private void showRows(Snapshot target, List<BucketFiles> hidden)
+    {
+        try {
+            Committer committer = new Committer(table, CommitHooks.NONE);
+            committer.compact(Optional.of(target), new CompactionOnWrite().compact(table, target, hidden, committer.budget()));
+        }
+        catch (TrinoException e) {
+            throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "Table %s was rolled back to snapshot %s, but its newest rows stay hidden until it is compacted: %s. Run the statement again, or compact"
+                    .formatted(table.name(), target.id(), e.getMessage()), e);
+        }
+    }
+
+    private Result removeLaterHistory(Snapshot target)
+    {
+        StartTagMoves.rollBack(table, target);
         if (table.snapshotServer().isPresent()) {
             return rollBackOnServer(table.snapshotServer().orElseThrow(), target);
         }

@@ -10,6 +10,7 @@ import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.snapshot.SnapshotHistory;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.maintenance.expire.RetainedFiles;
 import dev.trinopaimon.maintenance.expire.TagRemoval;
 import dev.trinopaimon.writer.commit.CommitQueue;
 import io.trino.spi.TrinoException;
@@ -75,6 +76,7 @@ public final class Tags
             Tag tag = new Tag(name, snapshot, kept.map(_ -> LocalDateTime.now(table.environment().zone())), kept);
             publish(tag);
             checkNotExpiredMeanwhile(tag);
+            announce(name);
             return tag;
         });
     }
@@ -85,6 +87,7 @@ public final class Tags
     public int drop(String name)
     {
         checkNotWatched();
+        RetainedFiles.checkKnowable(table);
         return TagRemoval.remove(table, ImmutableList.of(get(name))).files();
     }
 
@@ -112,6 +115,16 @@ public final class Tags
         }
         catch (IOException e) {
             throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "It is unknown whether tag '%s' of table %s was created: %s".formatted(tag.name(), table.name(), e.getMessage()), e);
+        }
+    }
+
+    private void announce(String name)
+    {
+        try {
+            store.announce(name);
+        }
+        catch (IOException e) {
+            throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "Tag '%s' of table %s was created, but perhaps not its success file: %s. Drop the tag and create it again".formatted(name, table.name(), e.getMessage()), e);
         }
     }
 

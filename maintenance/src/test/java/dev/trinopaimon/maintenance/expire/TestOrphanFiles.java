@@ -33,7 +33,18 @@ final class TestOrphanFiles
         OracleTable table = new PaimonOracle(warehouse).createTable("t", "p STRING, k INT", "primary-key=p,k", "partition=p", "index-file-in-data-file-dir=true");
         PendingWrite.insert(table, row("a/b c", 1)).commit();
         List<Path> orphans = files(table, "p=x/bucket-0/data-lost.parquet", "manifest/manifest-lost", "index/index-lost", "statistics/stat-lost", "snapshot/.snapshot-2.lost.tmp");
-        List<Path> foreign = files(table, "notes.txt", "p=x/_SUCCESS", "p=x/export/part-0", "backup/bucket-0/data-1.parquet", "p=x/bucket-0/1.managed.blob");
+        List<Path> foreign = files(
+                table,
+                "notes.txt",
+                "p=x/_SUCCESS",
+                "p=x/export/part-0",
+                "backup/bucket-0/data-1.parquet",
+                "p=x/bucket-0/1.managed.blob",
+                "p=x/bucket-0/export.parquet",
+                "p=x/bucket-0/data-1.unknown",
+                "manifest/notes.txt",
+                "index/vectors.bin",
+                "statistics/report");
         Instant dayAgo = Instant.now().minus(Duration.ofDays(1));
         try (Stream<Path> paths = Files.walk(table.directory())) {
             for (Path file : paths.toList()) {

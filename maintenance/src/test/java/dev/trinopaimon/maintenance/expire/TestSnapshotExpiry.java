@@ -7,6 +7,7 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.snapshot.ChangelogStore;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.maintenance.history.Tags;
@@ -14,6 +15,7 @@ import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.commit.publish.Committer;
+import dev.trinopaimon.writer.testing.DirectoryImage;
 import dev.trinopaimon.writer.testing.Faults;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import dev.trinopaimon.writer.testing.PendingWrite;
@@ -36,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 import static com.google.common.collect.Iterables.getOnlyElement;
@@ -150,6 +153,68 @@ final class TestSnapshotExpiry
 
         expire(table.alter(SchemaChange.setOption("consumer.expiration-time", "0s")), LATEST_ONLY);
         assertThat(table.open().snapshots().ids()).containsExactly(4L);
+    }
+
+    @Test
+    void testConsumerThatHoldsOnlyChangelogs()
+    {
+        OracleTable table = create("consumer.changelog-only=true", "changelog-producer=input", "changelog.num-retained.max=2", "changelog.num-retained.min=1", "snapshot.num-retained.min=1", "snapshot.num-retained.max=1", "write-only=true");
+        IntStream.rangeClosed(1, 5).forEach(value -> PendingWrite.insert(table, row(0, 1, value)).commit());
+        table.paimon().consumerManager().resetConsumer("job", new Consumer(2));
+
+        expire(table, LATEST_ONLY);
+
+        assertThat(table.open().snapshots().ids()).containsExactly(5L);
+        assertThat(new ChangelogStore(table.open()).ids()).containsExactly(2L, 3L, 4L);
+        assertThat(PaimonAudit.changesFrom(table, 2)).containsExactly("+I 0|1|2", "+I 0|1|3", "+I 0|1|4", "+I 0|1|5");
+    }
+
+    @Test
+    void testSnapshotStaysUntilPaimonHasGivenItItsAutomaticTag()
+            throws Exception
+    {
+        for (String options : ImmutableList.of(
+                "tag.creation-period=daily",
+                "tag.period-formatter=without_dashes tag.creation-delay=5h sink.watermark-time-zone=Asia/Shanghai",
+                "tag.creation-period=hourly tag.period-formatter=without_dashes_and_spaces",
+                "tag.creation-period=hourly tag.automatic-completion=true",
+                "tag.creation-period=two-hours",
+                "tag.creation-period-duration=90min")) {
+            OracleTable table = create(("write-only=true tag.automatic-creation=watermark " + options).split(" "));
+            long step = Duration.ofMinutes(options.matches(".*(hour|min).*") ? 40 : 600).toMillis();
+            for (int id = 1; id <= 8; id++) {
+                try (TableCommitImpl commit = table.paimon().newCommit("job").ignoreEmptyCommit(false)) {
+                    commit.commit(new ManifestCommittable(id, id == 1 ? null : 1_700_000_000_000L + id * step));
+                }
+            }
+            DirectoryImage untagged = DirectoryImage.of(table.directory());
+            table.paimon().newTagAutoManager().run();
+            Map<Long, String> expected = new TreeMap<>();
+            table.paimon().tagManager().tags().forEach((snapshot, names) -> expected.put(snapshot.id(), getOnlyElement(names)));
+            assertThat(expected.size()).as(options).isBetween(3, 6);
+            untagged.restore();
+
+            expected.forEach((id, name) -> {
+                assertThat(expire(table, LATEST_ONLY).awaitingTag().orElse(8)).as(options).isEqualTo(id);
+                assertThat(table.open().snapshots().ids().getFirst()).as(options).isEqualTo(id);
+                table.paimon().createTag(name, id);
+            });
+            expire(table, LATEST_ONLY);
+            assertThat(table.open().snapshots().ids()).as(options).containsExactly(8L);
+        }
+    }
+
+    @Test
+    void testAutomaticTagsByCommitTime()
+    {
+        OracleTable table = create("tag.automatic-creation=process-time", "tag.creation-period-duration=1000d");
+        IntStream.range(0, 3).forEach(key -> PendingWrite.insert(table, row(0, key, key)).commit());
+        assertThat(expire(table, LATEST_ONLY).awaitingTag()).hasValue(1);
+
+        table.paimon().newTagAutoManager().run();
+
+        assertThat(expire(table, LATEST_ONLY).snapshots()).isEqualTo(2);
+        assertThat(PaimonAudit.readTag(table, getOnlyElement(table.paimon().tagManager().allTagNames()))).containsExactly("0|0|0");
     }
 
     @Test

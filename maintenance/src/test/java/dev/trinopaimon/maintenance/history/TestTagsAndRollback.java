@@ -7,15 +7,18 @@ import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
+import dev.trinopaimon.maintenance.compaction.CompactionOnWrite;
 import dev.trinopaimon.maintenance.expire.AutomaticExpiry;
 import dev.trinopaimon.maintenance.expire.OrphanFiles;
 import dev.trinopaimon.maintenance.expire.Retention;
 import dev.trinopaimon.maintenance.expire.SnapshotExpiry;
 import dev.trinopaimon.maintenance.expire.TagRemoval;
+import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.testing.Faults;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import org.apache.paimon.options.ExpireConfig;
+import org.apache.paimon.partition.file.SuccessFile;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.types.DataTypes;
@@ -89,6 +92,46 @@ final class TestTagsAndRollback
             assertThatThrownBy(() -> new Rollback(table).toTag(name)).hasMessageContaining("has no tag");
         }
         assertThat(table.snapshots().ids()).hasSize(3);
+    }
+
+    @Test
+    void testSuccessFiles()
+    {
+        OracleTable table = threeCommits().alter(SchemaChange.setOption("tag.create-success-file", "true"));
+        table.paimon().createTag("theirs", 1);
+        new Tags(table.open()).create("ours", Optional.empty(), Optional.empty());
+        Path folder = table.directory().resolve("tag/tag-success-file");
+
+        assertThat(folder.resolve("ours_SUCCESS")).content().satisfies(json -> assertThat(SuccessFile.fromJson(json).creationTime()).isPositive());
+        assertThat(new TagStore(table.open()).list()).extracting(Tag::name).containsExactly("theirs", "ours");
+
+        SnapshotExpiry.run(table.open(), LATEST_ONLY, 50);
+        new Tags(table.open()).drop("theirs");
+        assertThat(folder.toFile().list()).containsExactly("ours_SUCCESS");
+    }
+
+    @Test
+    void testRollbackShowsTheRowsOfItsTarget()
+    {
+        CompactionOnWrite compaction = new CompactionOnWrite();
+        int count = 0;
+        for (String option : ImmutableList.of("deletion-vectors.enabled=true", "merge-engine=first-row", "changelog-producer=lookup")) {
+            for (boolean expired : ImmutableList.of(false, true)) {
+                OracleTable table = new PaimonOracle(warehouse).createTable("t" + count++, "k INT, v INT", "primary-key=k", "bucket=2", option);
+                for (int key = 1; key < 6; key += 2) {
+                    PendingWrite.write(table.open(), WriteMode.APPEND, compaction, ImmutableList.of(row(key, key), row(key + 1, key))).commit();
+                }
+                table.paimon().createTag("write", 3);
+                if (expired) {
+                    SnapshotExpiry.run(table.open(), LATEST_ONLY, 50);
+                }
+
+                assertThat(new Rollback(table.open()).toSnapshot(3).snapshotId()).isEqualTo(3);
+
+                assertThat(table.read()).as(option).containsExactly("1|1", "2|1", "3|3", "4|3");
+                assertThat(table.insert(row(9, 9)).read()).as(option).hasSize(5);
+            }
+        }
     }
 
     @Test

@@ -1,6 +1,8 @@
 package dev.trinopaimon.format.branch;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.catalog.CatalogNames;
@@ -29,20 +31,54 @@ public final class BranchStore
     }
 
     /**
-     * The sorted names of the branches other than main.
+     * The sorted names of the branches other than main. They include one that has no schema, because it is half created or half dropped.
      */
     public List<String> names()
     {
-        Location directory = table.paths().branchesDirectory();
+        return ImmutableList.copyOf(folders().filesByBranch().keySet());
+    }
+
+    /**
+     * Whether a slash in another branch's name has put it inside this branch's folder.
+     */
+    public boolean hasNestedBranch(String name)
+    {
+        return names().stream().anyMatch(other -> other.startsWith(name + "/"));
+    }
+
+    /**
+     * Deletes a branch's schemas, snapshots, tags and consumers, but no branch that is nested in its folder.
+     */
+    public void delete(String name)
+    {
+        TablePaths paths = new TablePaths(table.paths().root(), name);
         try {
-            return table.storage().listDirectoryNames(directory).stream()
-                    .filter(name -> name.startsWith(TablePaths.BRANCH_PREFIX))
-                    .map(name -> name.substring(TablePaths.BRANCH_PREFIX.length()))
-                    .collect(toImmutableList());
+            // Without schemas the branch is gone, so a failure cannot leave it with part of its history
+            if (hasNestedBranch(name)) {
+                String schemas = paths.schemaDirectory() + "/";
+                List<Location> files = folders().filesByBranch().get(name);
+                table.fileSystem().deleteFiles(files.stream().filter(file -> file.toString().startsWith(schemas)).toList());
+                table.fileSystem().deleteFiles(files);
+                for (Location folder : ImmutableSet.copyOf(Lists.transform(files, Location::parentDirectory))) {
+                    table.storage().deleteIfEmpty(folder);
+                }
+                return;
+            }
+            table.fileSystem().deleteDirectory(paths.schemaDirectory());
+            table.fileSystem().deleteDirectory(paths.branchRoot());
+            // Paimon would list the empty folder that 'a/b' leaves as a branch 'a'
+            for (int slash = name.lastIndexOf('/'); slash >= 0; slash = name.lastIndexOf('/', slash - 1)) {
+                table.storage().deleteIfEmpty(TablePaths.descendant(paths.branchesDirectory(), TablePaths.BRANCH_PREFIX + name.substring(0, slash)));
+            }
         }
         catch (IOException e) {
-            throw TableErrors.fileSystemFailure(table.name(), "list", directory, e);
+            throw TableErrors.fileSystemFailure(table.name(), "delete", paths.branchRoot(), e);
         }
+    }
+
+    public HistoryFolders folders()
+    {
+        return new HistoryFolders(table.name(), table.storage(), table.paths().root());
     }
 
     /**

@@ -69,6 +69,13 @@ public final class LockedStorage
     }
 
     @Override
+    public List<String> listFilePaths(Location directory)
+            throws IOException
+    {
+        return delegate.listFilePaths(directory);
+    }
+
+    @Override
     public boolean hasDirectories(Location location)
     {
         return delegate.hasDirectories(location);

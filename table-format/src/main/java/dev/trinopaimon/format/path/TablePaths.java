@@ -1,5 +1,6 @@
 package dev.trinopaimon.format.path;
 
+import com.google.common.base.Splitter;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
@@ -81,6 +82,18 @@ public record TablePaths(Location root, String branch)
     }
 
     /**
+     * Like {@link #child}, for the name of a branch, tag or consumer, in which Paimon allows slashes.
+     */
+    public static Location descendant(Location directory, String path)
+    {
+        Location location = directory;
+        for (String name : Splitter.on('/').split(path)) {
+            location = child(location, name);
+        }
+        return location;
+    }
+
+    /**
      * For a parser, whose caller names the file that held the name.
      */
     public static String checkFileName(String name)
@@ -102,8 +115,11 @@ public record TablePaths(Location root, String branch)
         return ("/" + path + "/").contains("/../");
     }
 
-    private Location branchRoot()
+    /**
+     * The folder of the branch's schemas, snapshots and tags. A slash in its name nests it, perhaps in another branch's folder.
+     */
+    public Location branchRoot()
     {
-        return branch.equals(MAIN_BRANCH) ? root : child(branchesDirectory(), BRANCH_PREFIX + branch);
+        return branch.equals(MAIN_BRANCH) ? root : descendant(branchesDirectory(), BRANCH_PREFIX + branch);
     }
 }

@@ -132,14 +132,37 @@ public final class SnapshotStore
     }
 
     /**
+     * Like {@link #ids}, but fails if the hint shows that the newest snapshot, or every snapshot, has been lost.
+     */
+    public List<Long> checkedIds()
+    {
+        Optional<Long> hint = readHint(LATEST_HINT);
+        List<Long> ids = ids();
+        if (ids.isEmpty() && hint.isPresent()) {
+            // A listing can miss both the snapshot that expires during it and the one that is added
+            ids = ids();
+            if (ids.isEmpty()) {
+                throw lost(hint.orElseThrow());
+            }
+        }
+        checkNewestIsNotLost(hint, ids);
+        return ids;
+    }
+
+    /**
      * A hint is written after its snapshot and changed before a rollback, so one that names the next id has lost its file.
      */
     private void checkNewestIsNotLost(Optional<Long> hint, List<Long> ids)
     {
         long next = ids.isEmpty() ? Snapshot.FIRST_ID : ids.getLast() + 1;
         if (hint.equals(Optional.of(next)) && readHint(LATEST_HINT).equals(hint) && !files.exists(next)) {
-            throw new TrinoException(PAIMON_BAD_METADATA, "Cannot read table %s: its latest snapshot %s does not exist. Restore it, or delete %s beside it to give up that commit".formatted(files.table(), location(next), LATEST_HINT));
+            throw lost(next);
         }
+    }
+
+    private TrinoException lost(long id)
+    {
+        return new TrinoException(PAIMON_BAD_METADATA, "Cannot read table %s: its latest snapshot %s does not exist. Restore it, or delete %s beside it to give up that commit".formatted(files.table(), location(id), LATEST_HINT));
     }
 
     private static Snapshot parse(long id, String json)

@@ -9,7 +9,7 @@ import java.io.IOException;
 import static java.util.Objects.requireNonNull;
 
 /**
- * HDFS, where a file is published by a rename, which refuses an existing target.
+ * HDFS and the file systems that follow its contract, where a file is published by a rename, which refuses an existing target.
  */
 public final class HdfsStorage
         implements Storage

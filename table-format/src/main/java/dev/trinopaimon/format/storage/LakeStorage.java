@@ -97,6 +97,13 @@ public final class LakeStorage
     }
 
     @Override
+    public List<String> listFilePaths(Location directory)
+            throws IOException
+    {
+        return storeOf(directory).listFilePaths(directory);
+    }
+
+    @Override
     public boolean hasDirectories(Location location)
     {
         return Locations.isLocal(location) || stores.remote(location).hasDirectories(location);

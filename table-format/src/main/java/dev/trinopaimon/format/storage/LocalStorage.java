@@ -7,11 +7,16 @@ import io.trino.filesystem.TrinoFileSystem;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -82,6 +87,41 @@ public final class LocalStorage
         catch (NoSuchFileException | NotDirectoryException _) {
             return ImmutableList.of();
         }
+    }
+
+    @Override
+    public List<String> listFilePaths(Location directory)
+            throws IOException
+    {
+        Path root = view.toPath(directory);
+        ImmutableList.Builder<String> paths = ImmutableList.builder();
+        Files.walkFileTree(root, EnumSet.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>()
+        {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
+                    throws IOException
+            {
+                // Only a link that leads nowhere is still a link here. It must not pass for a file that was deleted.
+                if (attributes.isSymbolicLink()) {
+                    throw new IOException("the target of the link %s does not exist".formatted(file));
+                }
+                if (!file.equals(root)) {
+                    paths.add(root.relativize(file).toString());
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException failure)
+                    throws IOException
+            {
+                if (failure instanceof NoSuchFileException) {
+                    return FileVisitResult.CONTINUE;
+                }
+                throw failure;
+            }
+        });
+        return paths.build();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.trinopaimon.format.storage;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.ByteStreams;
 import dev.trinopaimon.format.Limits;
@@ -83,6 +84,21 @@ public interface Storage
             }
         }
         return names.build();
+    }
+
+    /**
+     * Lists the files at any depth below a directory, which may be absent or changing, by their paths relative to it.
+     */
+    default List<String> listFilePaths(Location directory)
+            throws IOException
+    {
+        ImmutableList.Builder<String> paths = ImmutableList.builder();
+        int start = CharMatcher.is('/').trimTrailingFrom(directory.path()).length() + 1;
+        FileIterator files = fileSystem().listFiles(directory);
+        while (files.hasNext()) {
+            paths.add(files.next().location().path().substring(start));
+        }
+        return paths.build();
     }
 
     /**

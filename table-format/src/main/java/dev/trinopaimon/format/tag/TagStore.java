@@ -1,11 +1,13 @@
 package dev.trinopaimon.format.tag;
 
 import com.google.common.base.CharMatcher;
+import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.options.ExpiryOptions;
+import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.storage.MetadataFiles;
-import io.trino.filesystem.Location;
+import dev.trinopaimon.format.storage.NamedFiles;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
@@ -16,28 +18,30 @@ import java.util.stream.Gatherers;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The tag files of one branch.
  */
 public final class TagStore
 {
-    private static final String PREFIX = "tag-";
+    private static final String SUCCESS_FOLDER = "success-file/";
+    private static final String SUCCESS_SUFFIX = "_SUCCESS";
     private static final int MAX_NAME_BYTES = 200;
     // The expiry after each commit reads all tags, and a table may have hundreds
     private static final int CONCURRENT_READS = 16;
     private static final CharMatcher FORBIDDEN = CharMatcher.anyOf("/\\").or(CharMatcher.javaIsoControl());
 
-    private final Table table;
+    private final NamedFiles files;
+    private final TableOptions options;
 
     public TagStore(Table table)
     {
-        this.table = requireNonNull(table, "table is null");
+        this.files = new NamedFiles(table.name(), table.storage(), table.paths().tagDirectory(), "tag-");
+        this.options = table.options();
     }
 
     /**
-     * Whether the name can be part of a file name.
+     * Whether a new tag may have this name. Paimon allows more, and such tags can be read and dropped.
      */
     public static boolean isValidName(String name)
     {
@@ -45,27 +49,40 @@ public final class TagStore
     }
 
     /**
+     * Lists the names in ascending order, without reading the tags.
+     */
+    public List<String> names()
+    {
+        return files.names().stream().filter(name -> !name.startsWith(SUCCESS_FOLDER) || !name.endsWith(SUCCESS_SUFFIX)).collect(toImmutableList());
+    }
+
+    /**
      * Lists the tags by ascending snapshot id.
      */
     public List<Tag> list()
     {
-        Location directory = table.paths().tagDirectory();
-        try {
-            return table.storage().listFileNames(directory).stream()
-                    .filter(fileName -> fileName.startsWith(PREFIX))
-                    .gather(Gatherers.mapConcurrent(CONCURRENT_READS, fileName -> read(fileName.substring(PREFIX.length()))))
-                    .flatMap(Optional::stream)
-                    .sorted(comparingLong((Tag tag) -> tag.snapshot().id()).thenComparing(Tag::name))
-                    .collect(toImmutableList());
-        }
-        catch (IOException e) {
-            throw TableErrors.fileSystemFailure(table.name(), "list", directory, e);
-        }
+        return names().stream()
+                .gather(Gatherers.mapConcurrent(CONCURRENT_READS, this::read))
+                .flatMap(Optional::stream)
+                .sorted(comparingLong((Tag tag) -> tag.snapshot().id()).thenComparing(Tag::name))
+                .collect(toImmutableList());
     }
 
     public Optional<Tag> find(String name)
     {
-        return isValidName(name) ? read(name) : Optional.empty();
+        if (!isValidName(name) && !names().contains(name)) {
+            return Optional.empty();
+        }
+        try {
+            return read(name);
+        }
+        catch (TrinoException e) {
+            // The tag 'a/b' makes a folder where the file of 'a' would be
+            if (files.names().stream().anyMatch(other -> other.startsWith(name + "/")) && !names().contains(name)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     /**
@@ -76,7 +93,20 @@ public final class TagStore
     public boolean publish(Tag tag)
             throws IOException
     {
-        return table.storage().publish(location(tag.name()), TagJson.write(tag).getBytes(UTF_8));
+        return files.storage().publish(files.location(tag.name()), TagJson.write(tag).getBytes(UTF_8));
+    }
+
+    /**
+     * Writes the file for which schedulers wait, if option {@code tag.create-success-file} asks for one.
+     */
+    public void announce(String name)
+            throws IOException
+    {
+        if (options.get(ExpiryOptions.TAG_SUCCESS_FILE)) {
+            long now = System.currentTimeMillis();
+            String json = Json.newObject().put("creationTime", now).put("modificationTime", now).toPrettyString();
+            files.storage().replace(files.location(successFile(name)), json.getBytes(UTF_8));
+        }
     }
 
     /**
@@ -85,27 +115,30 @@ public final class TagStore
     public void replace(Tag tag)
     {
         try {
-            table.storage().replace(location(tag.name()), TagJson.write(tag).getBytes(UTF_8));
+            files.storage().replace(files.location(tag.name()), TagJson.write(tag).getBytes(UTF_8));
         }
         catch (IOException e) {
-            throw TableErrors.writeFailure(table.name(), location(tag.name()), e);
+            throw TableErrors.writeFailure(files.table(), files.location(tag.name()), e);
         }
     }
 
     public void delete(String name)
     {
-        try {
-            table.fileSystem().deleteFile(location(name));
+        if (options.get(ExpiryOptions.TAG_SUCCESS_FILE)) {
+            files.delete(successFile(name));
         }
-        catch (IOException e) {
-            throw TableErrors.fileSystemFailure(table.name(), "delete", location(name), e);
-        }
+        files.delete(name);
+    }
+
+    private static String successFile(String name)
+    {
+        return SUCCESS_FOLDER + name + SUCCESS_SUFFIX;
     }
 
     private Optional<Tag> read(String name)
     {
         try {
-            return Optional.of(MetadataFiles.readJson(table.name(), table.storage(), "tag", location(name), json -> TagJson.read(name, json)));
+            return Optional.of(MetadataFiles.readJson(files.table(), files.storage(), "tag", files.location(name), json -> TagJson.read(name, json)));
         }
         catch (TrinoException e) {
             if (TableErrors.isMissingFile(e)) {
@@ -113,10 +146,5 @@ public final class TagStore
             }
             throw e;
         }
-    }
-
-    private Location location(String name)
-    {
-        return TablePaths.child(table.paths().tagDirectory(), PREFIX + name);
     }
 }

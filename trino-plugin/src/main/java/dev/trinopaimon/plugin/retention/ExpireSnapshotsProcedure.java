@@ -48,10 +48,12 @@ public final class ExpireSnapshotsProcedure
 
         TagRemoval.Result tags = TagRemoval.removeExpired(table);
         SnapshotExpiry.Result expired = SnapshotExpiry.run(table, retention, Integer.MAX_VALUE);
-        return ImmutableMap.of(
-                "expired_snapshots_count", (long) expired.snapshots(),
-                "expired_changelogs_count", (long) expired.changelogs(),
-                "expired_tags_count", (long) tags.tags(),
-                "deleted_files_count", (long) expired.files() + tags.files());
+        ImmutableMap.Builder<String, Long> metrics = ImmutableMap.<String, Long>builder()
+                .put("expired_snapshots_count", (long) expired.snapshots())
+                .put("expired_changelogs_count", (long) expired.changelogs())
+                .put("expired_tags_count", (long) tags.tags())
+                .put("deleted_files_count", (long) expired.files() + tags.files());
+        expired.awaitingTag().ifPresent(id -> metrics.put("snapshot_awaiting_automatic_tag", id));
+        return metrics.buildOrThrow();
     }
 }

@@ -17,6 +17,7 @@ import io.trino.spi.security.ConnectorIdentity;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 import static io.trino.spi.StandardErrorCode.CONFIGURATION_INVALID;
 import static java.util.Objects.requireNonNull;
@@ -28,6 +29,9 @@ final class ConfiguredStores
         implements LakeStorage.Stores
 {
     private static final ConnectorIdentity IDENTITY = ConnectorIdentity.ofUser("paimon");
+
+    // Hadoop's drivers for these rename by copying and deleting, and replace an existing target
+    private static final Pattern OBJECT_STORE_SCHEME = Pattern.compile("(s3|emr|oss|wasb|abfs|gs|cosn|http|ftp).*|obs|cos|bos|tos|ks3|oci|swift");
 
     private final FileSystemConfig config;
     private final Tracer tracer;
@@ -63,6 +67,7 @@ final class ConfiguredStores
         if (!store.isEnabled(config)) {
             throw new TrinoException(CONFIGURATION_INVALID, "Cannot reach %s: scheme '%s' needs the catalog property %s=true".formatted(location, scheme, store.enablingKey()));
         }
-        return Store.HADOOP.schemes().contains(scheme) ? hdfs : objects;
+        // Paimon publishes by rename on any other file system, such as JuiceFS, Ozone or Alluxio, and takes no lock there
+        return OBJECT_STORE_SCHEME.matcher(scheme).matches() ? objects : hdfs;
     }
 }

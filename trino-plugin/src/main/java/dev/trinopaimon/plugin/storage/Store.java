@@ -18,7 +18,7 @@ enum Store
     GCS("gcs.", FileSystemConfig::isGcsEnabled, "gs"),
     AZURE("azure.", FileSystemConfig::isAzureEnabled, "abfs", "abfss", "wasb", "wasbs"),
     /**
-     * Its schemes are those that rename atomically. It also serves any other for which it has a driver.
+     * Besides the schemes of HDFS, it serves any other for which it has a driver.
      */
     HADOOP("hive.config.resources", FileSystemConfig::isHadoopEnabled, "hdfs", "viewfs", "webhdfs", "swebhdfs");
 

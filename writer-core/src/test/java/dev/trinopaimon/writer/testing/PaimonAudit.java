@@ -126,7 +126,10 @@ public final class PaimonAudit
         return used;
     }
 
-    private static void addContent(FileStoreTable table, Snapshot snapshot, Set<String> used)
+    /**
+     * Adds the names of the files that reading a snapshot needs.
+     */
+    public static void addContent(FileStoreTable table, Snapshot snapshot, Set<String> used)
     {
         used.add(snapshot.baseManifestList());
         used.add(snapshot.deltaManifestList());

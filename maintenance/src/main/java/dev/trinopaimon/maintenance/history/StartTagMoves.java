@@ -6,7 +6,7 @@ import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.tag.Tag;
 import dev.trinopaimon.format.tag.TagStore;
-import dev.trinopaimon.reader.scan.TableScan;
+import dev.trinopaimon.maintenance.expire.StartTags;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,28 +19,23 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
- * Paimon's expiry ignores branches. So the source of a branch has a tag, named after the branch, that holds the files they share.
+ * Keeps the {@link StartTags} in place when branches are fast-forwarded, rolled back or dropped.
  */
-public final class StartTags
+final class StartTagMoves
 {
-    private StartTags() {}
-
-    static String nameFor(String branch)
-    {
-        return TablePaths.BRANCH_PREFIX + branch;
-    }
+    private StartTagMoves() {}
 
     /**
-     * For two branches that have come to share a snapshot, so that neither's expiry deletes its files, nor those of the
-     * branches that left either of them earlier.
+     * After a fast-forward, both branches have the snapshot. Each gets start tags for it, and for the branches that were
+     * made from the other, so that expiry on either keeps their files.
      */
     static void share(Table first, Table second, Snapshot snapshot)
     {
         lackedBy(first, second).forEach(new TagStore(first)::replace);
         lackedBy(second, first).forEach(new TagStore(second)::replace);
         Stream.of(first, second).map(table -> table.paths().branch()).filter(name -> !name.equals(TablePaths.MAIN_BRANCH)).forEach(name -> {
-            move(first, nameFor(name), snapshot);
-            move(second, nameFor(name), snapshot);
+            move(first, StartTags.nameFor(name), snapshot);
+            move(second, StartTags.nameFor(name), snapshot);
         });
     }
 
@@ -50,7 +45,7 @@ public final class StartTags
     static void rollBack(Table branch, Snapshot target)
     {
         heldBy(branch).stream().filter(tag -> tag.snapshot().id() > target.id()).forEach(tag -> move(branch, tag.name(), target));
-        own(branch).filter(start -> start.snapshot().id() > target.id()).ifPresent(start -> {
+        StartTags.own(branch).filter(start -> start.snapshot().id() > target.id()).ifPresent(start -> {
             handOver(branch).forEach((holder, tag) -> {
                 if (tag.snapshot().id() > target.id()) {
                     move(holder, start.name(), target);
@@ -61,51 +56,19 @@ public final class StartTags
     }
 
     /**
-     * Before the tags that others hold for a branch go or move, gives their holders tags for the branches that started from it.
-     * Returns the former by their holders. One may have been moved to an earlier snapshot than the branch's own.
+     * Prepares for dropping or moving a branch's start tag. Each branch that holds that tag gets start tags for the branches
+     * that were made from this one. Returns the start tag by its holders; a rollback may have moved it to an earlier snapshot.
      */
     static Map<Table, Tag> handOver(Table branch)
     {
         Map<Table, Tag> tags = new LinkedHashMap<>();
-        own(branch).ifPresent(start -> {
+        StartTags.own(branch).ifPresent(start -> {
             for (Table other : new BranchStore(branch).others()) {
                 new TagStore(other).find(start.name()).filter(tag -> tag.snapshot().id() <= start.snapshot().id()).ifPresent(tag -> tags.put(other, tag));
             }
         });
         tags.forEach((holder, tag) -> lackedBy(holder, branch).forEach(offspring -> move(holder, offspring.name(), tag.snapshot())));
         return tags;
-    }
-
-    /**
-     * Whether a fast-forward has moved the branch's tag past the snapshot, so that Paimon's expiry on the other branch may delete its files.
-     */
-    public static boolean isUnprotected(Table branch, long snapshotId)
-    {
-        return own(branch).filter(start -> snapshotId < start.snapshot().id()).isPresent();
-    }
-
-    /**
-     * The same for a tag that a branch holds for another, which has moved on since.
-     */
-    public static boolean isOutdated(Table holder, Tag tag)
-    {
-        return new BranchStore(holder).others().stream().anyMatch(other -> nameFor(other.paths().branch()).equals(tag.name()) && isUnprotected(other, tag.snapshot().id()));
-    }
-
-    /**
-     * Whether main has not moved since the branch left it, so that it could still be fast-forwarded to the branch.
-     */
-    public static boolean mayRejoinMain(Table branch)
-    {
-        return !branch.paths().branch().equals(TablePaths.MAIN_BRANCH) && branch.loadBranch(TablePaths.MAIN_BRANCH)
-                .filter(main -> TableScan.otherBranchOption(main).isEmpty())
-                .filter(main -> main.snapshots().latest().equals(own(branch).map(Tag::snapshot)))
-                .isPresent();
-    }
-
-    private static Optional<Tag> own(Table branch)
-    {
-        return new TagStore(branch).find(nameFor(branch.paths().branch()));
     }
 
     /**

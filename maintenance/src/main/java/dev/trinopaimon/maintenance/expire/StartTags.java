@@ -1,0 +1,60 @@
+package dev.trinopaimon.maintenance.expire;
+
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.branch.BranchStore;
+import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.tag.Tag;
+import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.reader.scan.TableScan;
+
+import java.util.Optional;
+
+/**
+ * Paimon's expiry ignores branches. So a branch and its source both hold a <i>start tag</i>, named after the branch, which
+ * keeps the files that they share.
+ */
+public final class StartTags
+{
+    private StartTags() {}
+
+    public static String nameFor(String branch)
+    {
+        // A slash would make a folder, and Paimon cannot list tags beside one
+        return TablePaths.BRANCH_PREFIX + branch.replace("/", "%2F");
+    }
+
+    /**
+     * The branch's own copy of its start tag.
+     */
+    public static Optional<Tag> own(Table branch)
+    {
+        return new TagStore(branch).find(nameFor(branch.paths().branch()));
+    }
+
+    /**
+     * Whether a fast-forward has moved the start tag past the snapshot, so that Paimon's expiry on the other branch may delete its files.
+     */
+    static boolean isUnprotected(Table branch, long snapshotId)
+    {
+        return own(branch).filter(start -> snapshotId < start.snapshot().id()).isPresent();
+    }
+
+    /**
+     * Whether the tag is an old copy of the start tag of another branch, which has been fast-forwarded since.
+     */
+    static boolean isOutdated(Table holder, Tag tag)
+    {
+        return new BranchStore(holder).others().stream().anyMatch(other -> nameFor(other.paths().branch()).equals(tag.name()) && isUnprotected(other, tag.snapshot().id()));
+    }
+
+    /**
+     * Whether main has not moved since the branch left it, so that it could still be fast-forwarded to the branch.
+     */
+    static boolean mayRejoinMain(Table branch)
+    {
+        return !branch.paths().branch().equals(TablePaths.MAIN_BRANCH) && branch.loadBranch(TablePaths.MAIN_BRANCH)
+                .filter(main -> TableScan.otherBranchOption(main).isEmpty())
+                .filter(main -> main.snapshots().latest().equals(own(branch).map(Tag::snapshot)))
+                .isPresent();
+    }
+}
