@@ -72,7 +72,10 @@ public final class Table
      */
     public static Optional<Table> load(TableEnvironment environment, TableName name, TablePaths paths)
     {
-        return new SchemaStore(name, environment.storageOf(name, paths), paths).latest().map(schema -> new Table(environment, name, paths, schema));
+        SchemaStore schemas = new SchemaStore(name, environment.storageOf(name, paths), paths);
+        return schemas.latest()
+                .map(latest -> schemas.inEffect(latest, () -> new Table(environment, name, paths, latest).snapshots().schemaOfRows()))
+                .map(schema -> new Table(environment, name, paths, schema));
     }
 
     public Optional<Table> loadBranch(String branch)

@@ -149,8 +149,7 @@ public final class RestCatalog
     @Override
     public boolean createTable(TableName name, TableSchema schema)
     {
-        ObjectNode definition = ((ObjectNode) Json.parse(SchemaJson.write(schema))).retain("fields", "partitionKeys", "primaryKeys", "options", "comment");
-        return client.sendUnlessTaken(RestRequest.of("create table " + name, RestOperation.CREATE_TABLE, name.database()).withBody(RestNames.creation(name, definition)));
+        return client.sendUnlessTaken(RestRequest.of("create table " + name, RestOperation.CREATE_TABLE, name.database()).withBody(RestNames.creation(name, definition(schema))));
     }
 
     /**
@@ -200,6 +199,32 @@ public final class RestCatalog
         return table.paths().branch().equals(TablePaths.MAIN_BRANCH) ? alterTable(table, next) : alter(table, next);
     }
 
+    /**
+     * The server numbers the new columns from zero.
+     */
+    @Override
+    public TableSchema planReplacement(Table table, TableSchema definition)
+    {
+        return definition.renumbered(table.schema().id() + 1, definition.fields(), definition.highestFieldId());
+    }
+
+    /**
+     * The server empties the table first, so it has no rows until the new ones are committed.
+     */
+    @Override
+    public Optional<Table> replaceSchema(Table table, TableSchema next)
+    {
+        if (!isLatest(table)) {
+            return Optional.empty();
+        }
+        RestReply reply = client.send(RestRequest.of("replace table " + table.name(), RestOperation.REPLACE_TABLE, table.name()).withBody(Json.newObject().set("schema", definition(next))));
+        if (reply.isMissing() || reply.isNotImplemented()) {
+            throw TableErrors.unsupported(table.name(), "replace", "the REST catalog does not offer that. Keep the definition, or drop the table first");
+        }
+        reply.check();
+        return loadTable(table.name()).filter(replaced -> replaced.schema().id() == next.id() && routing(replaced).equals(routing(table.withSchema(next))));
+    }
+
     @Override
     public void renameTable(TableName source, TableName target)
     {
@@ -233,6 +258,11 @@ public final class RestCatalog
             client.send(RestRequest.of("alter table " + table.name(), RestOperation.ALTER_TABLE, RestNames.branchOf(table)).withBody(Json.newObject().set("changes", changes))).check();
         }
         return true;
+    }
+
+    private static ObjectNode definition(TableSchema schema)
+    {
+        return ((ObjectNode) Json.parse(SchemaJson.write(schema))).retain("fields", "partitionKeys", "primaryKeys", "options", "comment");
     }
 
     private Optional<Entry> find(TableName name)

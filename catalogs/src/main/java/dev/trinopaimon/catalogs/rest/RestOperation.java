@@ -18,6 +18,7 @@ enum RestOperation
     CREATE_TABLE("POST", "databases/*/tables", "CreateTable"),
     GET_TABLE("GET", "databases/*/tables/*", "GetTable"),
     ALTER_TABLE("POST", "databases/*/tables/*", "AlterTable"),
+    REPLACE_TABLE("POST", "databases/*/tables/*/replace", "ReplaceTable"),
     DROP_TABLE("DELETE", "databases/*/tables/*", "DropTable"),
     RENAME_TABLE("POST", "tables/rename", "RenameTable"),
     GET_SNAPSHOT("GET", "databases/*/tables/*/snapshot", "GetTableSnapshot"),

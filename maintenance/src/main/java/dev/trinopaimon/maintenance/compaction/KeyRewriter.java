@@ -15,6 +15,7 @@ import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.reader.merge.Sections;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.predicate.TupleDomain;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -10,6 +10,7 @@ import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.ChangelogStore;
 import dev.trinopaimon.format.snapshot.CommitKind;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.snapshot.SnapshotHistory;
 import dev.trinopaimon.format.snapshot.SnapshotJson;
 import dev.trinopaimon.format.snapshot.SnapshotServer;
 import dev.trinopaimon.format.snapshot.SnapshotStore;
@@ -176,6 +177,9 @@ public final class Rollback
     {
         if (snapshots.find(target.id()).filter(stored -> !stored.baseManifestList().equals(target.baseManifestList())).isPresent()) {
             throw TableErrors.unsupported(table.name(), "roll back", "the tag holds a snapshot %s that is not part of its history".formatted(target.id()));
+        }
+        if (new SnapshotHistory(table).isReplacedSince(target.schemaId())) {
+            throw TableErrors.unsupported(table.name(), "roll back", "it was replaced after snapshot %s. Bring those rows back with CREATE OR REPLACE TABLE ... AS SELECT ... FOR VERSION AS OF".formatted(target.id()));
         }
         TableSchema then = table.schema(target.schemaId());
         if (!ids(then.partitionFields()).equals(ids(table.schema().partitionFields())) || !ids(then.keyFields()).equals(ids(table.schema().keyFields()))) {

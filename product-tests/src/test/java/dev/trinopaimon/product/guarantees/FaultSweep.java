@@ -37,7 +37,7 @@ import static org.assertj.core.api.Assertions.assertThat;
  */
 final class FaultSweep
 {
-    private static final Pattern DECISIVE = Pattern.compile("(publish|renameDirectory|swapDirectories) .*|deleteFile .*/snapshot-\\d+");
+    private static final Pattern DECISIVE = Pattern.compile("(publish|renameDirectory) .*|deleteFile .*/snapshot-\\d+");
 
     private final SharedCluster cluster = SharedCluster.get();
     private final WatchedCatalog catalog = WatchedCatalog.get();

@@ -52,6 +52,9 @@ public final class ReadSupport
 
     static void check(Table table, DataFileMeta file)
     {
+        if (!table.schema().hasPrimaryKey() && file.minKey().fieldCount() > 0) {
+            throw TableErrors.unsupported(table.name(), "read", "it has no primary key, but data file %s has keys, as with option 'write-mode' = 'change-log'".formatted(file.fileName()));
+        }
         if (file.schemaId() != table.schema().id()) {
             ManifestStore manifests = table.manifests();
             manifests.keys().checkComparable(file);

@@ -4,7 +4,9 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.schema.FieldIds;
 import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.view.ViewStore;
 import io.trino.spi.TrinoException;
 
@@ -97,6 +99,21 @@ public interface Catalog
     Optional<Table> loadTable(TableName name);
 
     /**
+     * Like {@link #loadTable}, for a change of schema. It first calls off a replacement that was cut short.
+     */
+    default Optional<Table> loadForChange(TableName name)
+    {
+        return loadTable(name).flatMap(table -> table.schemas().latest()
+                .flatMap(latest -> table.schemas().findRestoration(latest, table.snapshots()::schemaOfRows))
+                .map(restoration -> {
+                    // If this loses a race, the winner has settled it
+                    alterTable(table, restoration);
+                    return loadTable(name);
+                })
+                .orElse(Optional.of(table)));
+    }
+
+    /**
      * Returns the table that {@link #createTable} would create, and changes nothing.
      */
     Table planTable(TableName name, TableSchema schema);
@@ -144,6 +161,26 @@ public interface Catalog
             return alterTable(table, next);
         }
         return table.loadBranch(table.paths().branch()).map(Table::schema).equals(Optional.of(table.schema())) && table.schemas().publish(next);
+    }
+
+    /**
+     * Returns the schema that follows the table's if it is replaced by the given definition, and changes nothing.
+     */
+    default TableSchema planReplacement(Table table, TableSchema definition)
+    {
+        FieldIds ids = new FieldIds(table.schema().highestFieldId());
+        List<DataField> fields = ids.assign(definition.fields());
+        return definition.renumbered(table.schema().id() + 1, fields, ids.highest());
+    }
+
+    /**
+     * Publishes a schema from {@link #planReplacement}, and returns the table to which the new rows are then committed.
+     *
+     * @return empty if the table's schema is no longer the latest
+     */
+    default Optional<Table> replaceSchema(Table table, TableSchema next)
+    {
+        return alterTable(table, next) ? Optional.of(table.withSchema(next)) : Optional.empty();
     }
 
     /**

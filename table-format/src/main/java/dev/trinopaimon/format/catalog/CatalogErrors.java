@@ -35,7 +35,7 @@ public final class CatalogErrors
      */
     public static TrinoException cannotReplace(TableName name, String place)
     {
-        return TableErrors.unsupported(name, "replace", "%s, its definition cannot be exchanged in one step. Keep the definition, or drop the table first".formatted(place));
+        return TableErrors.unsupported(name, "replace", "%s, a table can be replaced only if its partitioning stays and its metadata is readable. Keep the partitioning, or drop the table first".formatted(place));
     }
 
     /**

@@ -39,6 +39,7 @@ final class ObjectDirectories
     public Table stage(Table planned, boolean replace)
     {
         if (replace && !planned.schemas().ids().isEmpty()) {
+            TableDirectories.checkLosesNoNames(planned.name(), planned.storage(), planned.paths().root());
             throw CatalogErrors.cannotReplace(planned.name(), "on an object store");
         }
         Leftovers.checkNothingElse(planned);

@@ -10,12 +10,14 @@ import dev.trinopaimon.format.storage.Storage;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.spi.TrinoException;
 
 import java.io.IOException;
 import java.time.Instant;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Verify.verify;
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
 import static dev.trinopaimon.format.catalog.CatalogErrors.fileSystemFailure;
 
 /**
@@ -44,6 +46,9 @@ final class RenamedDirectories
         Location target = planned.paths().root();
         try {
             // Fail before the data is written, not after
+            if (replace) {
+                TableDirectories.checkLosesNoNames(name, storage, target);
+            }
             if (!isTable(name, target) && fileSystem.listFiles(target).hasNext() && !isTable(name, target)) {
                 throw CatalogErrors.occupied(name, target);
             }
@@ -65,9 +70,7 @@ final class RenamedDirectories
             if (!replace || !isTable(name, target)) {
                 return moveIfVacant(name, staged.paths().root(), target);
             }
-            if (TableMoves.swap(storage, staged, TablePaths.main(target))) {
-                return true;
-            }
+            TableDirectories.checkLosesNoNames(name, storage, target);
             Location retired = area.newEntry(Purpose.REPLACED);
             TableMoves.move(fileSystem, name, target, retired);
             boolean published;
@@ -77,6 +80,9 @@ final class RenamedDirectories
             catch (IOException e) {
                 restore(name, retired, target);
                 throw e;
+            }
+            catch (TrinoException e) {
+                throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "%s. If the table is missing, move its old files from %s back to %s".formatted(e.getRawMessage(), retired, target), e);
             }
             // Either this table or a rival has replaced the old one
             deleteHidden(retired);
@@ -175,7 +181,7 @@ final class RenamedDirectories
             fileSystem.renameDirectory(retired, target);
         }
         catch (IOException e) {
-            throw fileSystemFailure("replace table %s, whose files are now in %s".formatted(name, retired), e);
+            throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "Cannot replace table %s: %s. If the table is missing, move its old files from %s back to %s".formatted(name, e.getMessage(), retired, target), e);
         }
     }
 

@@ -1,12 +1,21 @@
 package dev.trinopaimon.format.catalog;
 
+import com.google.common.collect.ImmutableSortedSet;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.storage.Storage;
+import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 
+import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Makes, moves and deletes the directories of tables, in the way that their store allows.
@@ -45,6 +54,37 @@ public sealed interface TableDirectories
             throw CatalogErrors.occupied(table.name(), table.paths().root());
         }
         return table.schemas().publish(table.schema());
+    }
+
+    /**
+     * Refuses to put another table in the place of one that has tags or branches. It reads no file, since the table may be broken.
+     */
+    static void checkLosesNoNames(TableName name, Storage storage, Location directory)
+    {
+        TablePaths paths = TablePaths.main(directory);
+        List<String> lost = new ArrayList<>();
+        try {
+            for (String file : storage.listFileNames(paths.tagDirectory())) {
+                if (file.startsWith("tag-")) {
+                    lost.add("tag '%s'".formatted(file.substring("tag-".length())));
+                }
+            }
+            FileIterator files = storage.fileSystem().listFiles(paths.branchesDirectory());
+            while (files.hasNext()) {
+                // The name of a branch can have slashes
+                Matcher matcher = Pattern.compile("/branch-(.+)/schema/schema-\\d+").matcher(files.next().location().path().substring(paths.branchesDirectory().path().length()));
+                if (matcher.matches()) {
+                    lost.add("branch '%s'".formatted(matcher.group(1)));
+                }
+            }
+        }
+        catch (IOException e) {
+            throw TableErrors.fileSystemFailure(name, "list", directory, e);
+        }
+        if (!lost.isEmpty()) {
+            throw TableErrors.unsupported(name, "replace", "its history cannot be kept if its partitioning changes or its metadata is damaged, so %s would be lost. Keep the partitioning, or drop them first"
+                    .formatted(String.join(", ", ImmutableSortedSet.copyOf(lost))));
+        }
     }
 
     /**

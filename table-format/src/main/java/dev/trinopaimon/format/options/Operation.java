@@ -30,6 +30,10 @@ public enum Operation
      */
     DELETE_FILES("delete files of"),
     /**
+     * CREATE OR REPLACE TABLE. The history stays, so it must not outlive the rules that guard it.
+     */
+    REPLACE("replace"),
+    /**
      * Adding, dropping, renaming and retyping columns. Options can always be altered, so that a table can be repaired.
      */
     ALTER_COLUMNS("alter");

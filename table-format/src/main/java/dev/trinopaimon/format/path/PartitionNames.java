@@ -81,6 +81,17 @@ public final class PartitionNames
         return texts.buildOrThrow();
     }
 
+    /**
+     * Whether {@code partition.legacy-name} changes how values of the type are spelled.
+     */
+    public static boolean hasLegacyName(ScalarType type)
+    {
+        return switch (type.kind()) {
+            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL, CHAR, VARCHAR -> false;
+            case BINARY, VARBINARY, DATE, TIME, TIMESTAMP, TIMESTAMP_LTZ -> true;
+        };
+    }
+
     private String text(DataField field, Object value)
     {
         ScalarType type = (ScalarType) field.type();

@@ -19,6 +19,9 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 public final class SchemaJson
 {
+    // Our own field, which Paimon passes over
+    private static final String REPLACEMENT = "trinoReplacement";
+
     private SchemaJson() {}
 
     public static TableSchema read(String json)
@@ -46,7 +49,8 @@ public final class SchemaJson
                 readNames(node, "primaryKeys"),
                 options,
                 Json.optionalText(node, "comment"),
-                Json.optionalLong(node, "timeMillis").orElse(0));
+                Json.optionalLong(node, "timeMillis").orElse(0),
+                node.path(REPLACEMENT).asBoolean());
     }
 
     public static String write(TableSchema schema)
@@ -58,6 +62,9 @@ public final class SchemaJson
         schema.primaryKeys().forEach(node.putArray("primaryKeys")::add);
         schema.options().forEach(node.putObject("options")::put);
         schema.comment().ifPresent(comment -> node.put("comment", comment));
+        if (schema.replacement()) {
+            node.put(REPLACEMENT, true);
+        }
         return node.put("timeMillis", schema.timeMillis()).toPrettyString();
     }
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
@@ -63,6 +64,43 @@ public final class SchemaStore
     {
         List<Long> ids = ids();
         return ids.isEmpty() ? Optional.empty() : Optional.of(read(ids.getLast()));
+    }
+
+    /**
+     * The schema with which the latest snapshot is to be read.
+     * <p>
+     * Replacing a table takes two files: a schema with new columns, and then a snapshot with new rows. In between, and
+     * after a crash in between, the latest schema fits none of the rows. It is therefore marked as a replacement, and
+     * counts only once a snapshot names it. Say schema 3 replaces schema 2: while the latest snapshot names schema 2 or an
+     * earlier one, schema 2 is in effect.
+     *
+     * @param schemaOfRows the schema id of the latest snapshot, or empty if any schema fits
+     */
+    public TableSchema inEffect(TableSchema latest, Supplier<Optional<Long>> schemaOfRows)
+    {
+        long first = latest.replacement() ? schemaOfRows.get().orElse(latest.id()) : latest.id();
+        if (first >= latest.id()) {
+            return latest;
+        }
+        TableSchema current = read(first);
+        for (long id = first + 1; id <= latest.id(); id++) {
+            TableSchema next = read(id);
+            if (next.replacement() ? next.sharesColumns(current) : current.id() == id - 1) {
+                current = next;
+            }
+        }
+        return current;
+    }
+
+    /**
+     * The schema to publish in order to call off an unfinished replacement, for Paimon's readers too. It is itself marked,
+     * in case the replacement's snapshot still arrives.
+     */
+    public Optional<TableSchema> findRestoration(TableSchema latest, Supplier<Optional<Long>> schemaOfRows)
+    {
+        return Optional.of(inEffect(latest, schemaOfRows))
+                .filter(schema -> schema.id() != latest.id())
+                .map(schema -> schema.renumbered(latest.id() + 1, schema.fields(), latest.highestFieldId()).asReplacement());
     }
 
     /**

@@ -16,6 +16,8 @@ import static java.util.Objects.requireNonNull;
 
 /**
  * One {@code schema/schema-N} file. Options include the defaults that older schema versions imply.
+ *
+ * @param replacement whether this schema waits for a snapshot before it takes effect; see {@link SchemaStore#inEffect}
  */
 public record TableSchema(
         int version,
@@ -26,7 +28,8 @@ public record TableSchema(
         List<String> primaryKeys,
         Map<String, String> options,
         Optional<String> comment,
-        long timeMillis)
+        long timeMillis,
+        boolean replacement)
 {
     public static final int CURRENT_VERSION = 3;
 
@@ -42,9 +45,44 @@ public record TableSchema(
         checkArgument(names.containsAll(primaryKeys), "primary keys %s are not all columns", primaryKeys);
     }
 
+    public TableSchema(
+            int version,
+            long id,
+            List<DataField> fields,
+            int highestFieldId,
+            List<String> partitionKeys,
+            List<String> primaryKeys,
+            Map<String, String> options,
+            Optional<String> comment,
+            long timeMillis)
+    {
+        this(version, id, fields, highestFieldId, partitionKeys, primaryKeys, options, comment, timeMillis, false);
+    }
+
     public TableSchema withOptions(Map<String, String> options)
     {
-        return new TableSchema(version, id, fields, highestFieldId, partitionKeys, primaryKeys, options, comment, timeMillis);
+        return new TableSchema(version, id, fields, highestFieldId, partitionKeys, primaryKeys, options, comment, timeMillis, replacement);
+    }
+
+    /**
+     * The same definition under another id.
+     */
+    public TableSchema renumbered(long id, List<DataField> fields, int highestFieldId)
+    {
+        return new TableSchema(version, id, fields, highestFieldId, partitionKeys, primaryKeys, options, comment, timeMillis, replacement);
+    }
+
+    public TableSchema asReplacement()
+    {
+        return new TableSchema(version, id, fields, highestFieldId, partitionKeys, primaryKeys, options, comment, timeMillis, true);
+    }
+
+    /**
+     * False if all columns were exchanged between the two schemas, so that the files of one hold nothing of the other.
+     */
+    public boolean sharesColumns(TableSchema other)
+    {
+        return fields.stream().anyMatch(field -> other.findField(field.id()).isPresent());
     }
 
     public boolean hasPrimaryKey()

@@ -15,6 +15,9 @@ import static java.util.Objects.requireNonNull;
  */
 public final class SnapshotHistory
 {
+    // Paimon's replaceTable empties the table as this user, and then gives the new columns the ids of the old ones
+    private static final String REPLACING_USER = "replace-table-";
+
     private final Table table;
     private final SnapshotStore snapshots;
 
@@ -60,6 +63,29 @@ public final class SnapshotHistory
     }
 
     /**
+     * Whether the table was replaced after it had an earlier schema, so that the files of that time are not its own.
+     */
+    public boolean isReplacedSince(long schemaId)
+    {
+        if (schemaId >= table.schema().id()) {
+            return false;
+        }
+        if (!table.schema(schemaId).sharesColumns(table.schema())) {
+            return true;
+        }
+        for (Optional<Snapshot> next = snapshots.latest(); next.isPresent(); next = snapshots.find(next.orElseThrow().id() - 1)) {
+            Snapshot snapshot = next.orElseThrow();
+            if (snapshot.schemaId() >= schemaId && snapshot.schemaId() < table.schema().id() && emptiesForReplacement(snapshot)) {
+                return true;
+            }
+            if (snapshot.schemaId() <= schemaId) {
+                break;
+            }
+        }
+        return false;
+    }
+
+    /**
      * @param what such as "snapshot 3"
      */
     public TrinoException missing(String what)
@@ -68,6 +94,11 @@ public final class SnapshotHistory
                 .flatMap(first -> snapshots.latest().map(last -> "its snapshots are %s to %s".formatted(describe(first), describe(last))))
                 .orElse("it has no snapshots");
         return new TrinoException(INVALID_ARGUMENTS, "Table %s has no %s: %s".formatted(table.name(), what, range));
+    }
+
+    public static boolean emptiesForReplacement(Snapshot snapshot)
+    {
+        return snapshot.commitUser().startsWith(REPLACING_USER);
     }
 
     private static String describe(Snapshot snapshot)

@@ -5,6 +5,7 @@ import com.google.common.primitives.Longs;
 import dev.trinopaimon.format.Limits;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.catalog.PartitionRegistry;
+import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.storage.NumberedFiles;
 import dev.trinopaimon.format.storage.PublishRefusedException;
 import dev.trinopaimon.format.storage.StoredFile;
@@ -64,6 +65,14 @@ public final class SnapshotStore
     public Optional<Snapshot> latest()
     {
         return table.snapshotServer().map(server -> server.latest(table)).orElseGet(this::latestFile);
+    }
+
+    /**
+     * The schema id of the latest snapshot. An empty branch has none, because it starts with a copy of all schemas.
+     */
+    public Optional<Long> schemaOfRows()
+    {
+        return latest().map(Snapshot::schemaId).or(() -> Optional.of(0L).filter(_ -> table.paths().branch().equals(TablePaths.MAIN_BRANCH)));
     }
 
     public Optional<Snapshot> latestFile()

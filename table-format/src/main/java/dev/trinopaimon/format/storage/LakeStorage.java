@@ -116,13 +116,6 @@ public final class LakeStorage
         storeOf(directory).deleteIfEmpty(directory);
     }
 
-    @Override
-    public boolean swapDirectories(Location first, Location second)
-            throws IOException
-    {
-        return storeOf(first).swapDirectories(first, second);
-    }
-
     private Storage storeOf(Location location)
     {
         if (Locations.isLocal(location)) {

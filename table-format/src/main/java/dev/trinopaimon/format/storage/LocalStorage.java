@@ -139,18 +139,6 @@ public final class LocalStorage
         }
     }
 
-    @Override
-    public boolean swapDirectories(Location first, Location second)
-            throws IOException
-    {
-        if (!DirectorySwap.swap(view.toPath(first), view.toPath(second))) {
-            return false;
-        }
-        DiskSync.sync(view.toPath(first).getParent());
-        DiskSync.sync(view.toPath(second).getParent());
-        return true;
-    }
-
     private Path writeTemporary(Location target, byte[] content)
             throws IOException
     {

@@ -125,18 +125,6 @@ public interface Storage
             throws IOException;
 
     /**
-     * Gives two directories each other's names in one step.
-     *
-     * @return false if this store cannot, or one of them is missing
-     * @throws IOException if it is not known whether they were swapped
-     */
-    default boolean swapDirectories(Location first, Location second)
-            throws IOException
-    {
-        return false;
-    }
-
-    /**
      * Reads a small file, such as a snapshot.
      */
     default byte[] readAll(Location location)

@@ -35,14 +35,13 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
 import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static java.util.Objects.requireNonNull;
 
 /**
- * CREATE TABLE in all its forms. A table that comes with data, or replaces another, is filled out of sight and then
- * published. Replacing a table by one of the same definition is a single overwrite, which keeps its history.
+ * CREATE TABLE in all its forms. A new table that comes with data is filled out of sight and then published. So is
+ * one that replaces a table whose history it cannot continue; for all others see {@link TableReplacement}.
  */
 public final class TableCreation
 {
@@ -52,6 +51,7 @@ public final class TableCreation
     private final Catalog catalog;
     private final TableEnvironment environment;
     private final CommitHooks emptyingHooks;
+    private final TableReplacement replacement;
     // Whoever removes an entry owns the staged table, so that a cancellation cannot delete what is being published
     private final Map<String, Table> stagedByQuery = new ConcurrentHashMap<>();
 
@@ -60,6 +60,7 @@ public final class TableCreation
     {
         this.emptyingHooks = new CommitHooks(CommitHooks.NONE.recompactor(), CommitHooks.NONE.afterCommit(), hooks.listener());
         this.catalog = requireNonNull(catalog, "catalog is null");
+        this.replacement = new TableReplacement(catalog);
         this.environment = requireNonNull(environment, "environment is null");
     }
 
@@ -88,13 +89,19 @@ public final class TableCreation
     public PendingTable begin(ConnectorSession session, ConnectorTableMetadata metadata, boolean replace)
     {
         Table table = define(session, metadata);
-        Optional<Table> same = replace ? findSameDefinition(table) : Optional.empty();
-        if (same.isPresent()) {
-            return new PendingTable(same.orElseThrow().reference(), Optional.empty(), true);
+        Optional<Table> continued = replace ? replacement.findContinued(table) : Optional.empty();
+        if (continued.isPresent()) {
+            Table old = continued.orElseThrow();
+            old.storage().checkCanPublish(old.paths().snapshotDirectory());
+            if (TableReplacement.isSameDefinition(old.schema(), table.schema())) {
+                return new PendingTable(old.reference(), Optional.empty(), true, Optional.empty());
+            }
+            Table next = old.withSchema(catalog.planReplacement(old, table.schema()));
+            return new PendingTable(next.reference(), Optional.empty(), true, Optional.of(old.reference()));
         }
         Table staged = catalog.stageTable(table.name(), table.schema(), replace);
         stagedByQuery.put(session.getQueryId(), staged);
-        return new PendingTable(staged.reference(), Optional.of(session.getQueryId()), replace);
+        return new PendingTable(staged.reference(), Optional.of(session.getQueryId()), replace, Optional.empty());
     }
 
     /**
@@ -103,6 +110,10 @@ public final class TableCreation
     public void finish(PendingTable pending, CommitHooks hooks, Function<Table, List<BucketChange>> changes)
     {
         Table table = pending.table().open(environment);
+        if (pending.replaced().isPresent()) {
+            replacement.commit(pending.replaced().orElseThrow().open(environment), table, hooks, changes.apply(table));
+            return;
+        }
         NewRows rows = new WrittenRows(hooks, changes, pending.replace());
         if (pending.stagingQuery().isEmpty()) {
             rows.commit(table);
@@ -148,30 +159,6 @@ public final class TableCreation
             options.putIfAbsent(CoreOptions.PARTITION_LEGACY_NAME.key(), "false");
         }
         return new TableSchema(TableSchema.CURRENT_VERSION, 0, fields, ids.highest(), partitionKeys, primaryKeys, options, metadata.getComment(), LAST_CREATION_MILLIS.updateAndGet(last -> Math.max(last + 1, System.currentTimeMillis())));
-    }
-
-    private Optional<Table> findSameDefinition(Table table)
-    {
-        TableSchema wanted = table.schema();
-        try {
-            Optional<Table> same = catalog.loadTable(table.name()).filter(existing -> {
-                TableSchema schema = existing.schema();
-                return new FieldIds(-1).assign(schema.fields()).equals(wanted.fields())
-                        && schema.primaryKeys().equals(wanted.primaryKeys())
-                        && schema.partitionKeys().equals(wanted.partitionKeys())
-                        && schema.options().equals(wanted.options())
-                        && schema.comment().equals(wanted.comment());
-            });
-            same.ifPresent(existing -> existing.snapshots().latest());
-            return same;
-        }
-        catch (TrinoException e) {
-            // A broken table is replaced whole, but a read that failed says nothing about the table
-            if (e.getErrorCode().equals(PAIMON_BAD_METADATA.toErrorCode())) {
-                return Optional.empty();
-            }
-            throw e;
-        }
     }
 
     private record WrittenRows(CommitHooks hooks, Function<Table, List<BucketChange>> changes, boolean replace)

@@ -179,7 +179,7 @@ public final class TableStatements
         TableName name = TableHandles.storedName(handle);
         String branch = handle instanceof PaimonTableHandle table ? table.table().branch() : TablePaths.MAIN_BRANCH;
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Table main = catalog.loadTable(name).orElseThrow(() -> new TableNotFoundException(new SchemaTableName(name.database(), name.table())));
+            Table main = catalog.loadForChange(name).orElseThrow(() -> new TableNotFoundException(new SchemaTableName(name.database(), name.table())));
             Table before = branch.equals(TablePaths.MAIN_BRANCH) ? main : TableVersions.branch(main, branch);
             if (before.schema().version() > TableSchema.CURRENT_VERSION) {
                 throw TableErrors.unsupported(name, "alter", "its schema has the unknown version " + before.schema().version());

@@ -75,7 +75,14 @@ final class ChangeRanges
 
     private PaimonTableHandle scan(Selection.Kind kind, long afterId, Optional<Snapshot> start, Optional<Snapshot> end)
     {
-        PaimonTableHandle handle = PaimonTableHandle.of(TableVersions.withSchemaFor(table, end), end);
+        Table current = TableVersions.withSchemaFor(table, end);
+        // The changes of a table that was since replaced have the columns that it had then
+        Table then = end.map(Snapshot::schemaId).filter(history::isReplacedSince).map(id -> table.withSchema(table.schema(id))).orElse(current);
+        Optional<Snapshot> first = kind == Selection.Kind.DIFF ? start : end.filter(last -> last.id() > afterId).flatMap(_ -> table.snapshots().find(afterId + 1));
+        if (first.filter(snapshot -> new SnapshotHistory(then).isReplacedSince(snapshot.schemaId())).isPresent()) {
+            throw invalid("the table was replaced within the range; ask for the changes before and after that separately");
+        }
+        PaimonTableHandle handle = PaimonTableHandle.of(then, end);
         return TableVersions.select(table, handle, new Selection(kind, afterId, start.filter(_ -> kind == Selection.Kind.DIFF)));
     }
 

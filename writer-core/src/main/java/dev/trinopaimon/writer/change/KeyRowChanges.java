@@ -18,8 +18,10 @@ import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RunLengthEncodedBlock;
+
 import java.util.Arrays;
 import java.util.List;
+
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**

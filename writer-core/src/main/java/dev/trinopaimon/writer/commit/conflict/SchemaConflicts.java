@@ -11,6 +11,7 @@ import dev.trinopaimon.format.row.TypeWidening;
 import dev.trinopaimon.format.schema.SchemaStore;
 import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.snapshot.SnapshotHistory;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.CommitErrors;
@@ -53,9 +54,12 @@ public final class SchemaConflicts
         // A new store, because the table's own caches schemas and would not notice a drop
         SchemaStore schemas = new SchemaStore(table.name(), table.storage(), table.paths());
         Table own = table.withSchema(checkNotDropped(table, schemas));
-        Table latest = table.withSchema(schemas.latest().orElseThrow(() -> dropped(table)));
+        Table latest = table.withSchema(settledLatest(table, schemas));
         WriteSupport.checkChangeable(latest);
         if (latest.schema().id() != own.schema().id()) {
+            if (new SnapshotHistory(latest).isReplacedSince(own.schema().id())) {
+                throw dropped(table);
+            }
             checkSameKeys(own, latest);
             checkSameOptions(own, latest);
             checkNoNewNotNull(own, latest);
@@ -71,6 +75,20 @@ public final class SchemaConflicts
         long baseSchemaId = base.map(Snapshot::schemaId).orElse(0L);
         if (baseSchemaId > table.schema().id() && !table.schema(baseSchemaId).fields().equals(table.schema().fields())) {
             throw CommitErrors.conflict(table, "its columns changed while the statement started");
+        }
+    }
+
+    /**
+     * Calls off an unfinished replacement of the table, unless this commit is the one that finishes it.
+     */
+    private static TableSchema settledLatest(Table table, SchemaStore schemas)
+    {
+        while (true) {
+            TableSchema latest = schemas.latest().orElseThrow(() -> dropped(table));
+            Optional<TableSchema> restoration = latest.id() == table.schema().id() ? Optional.empty() : schemas.findRestoration(latest, table.snapshots()::schemaOfRows);
+            if (restoration.isEmpty() || schemas.publish(restoration.orElseThrow())) {
+                return restoration.orElse(latest);
+            }
         }
     }
 
