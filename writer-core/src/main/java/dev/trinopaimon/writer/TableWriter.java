@@ -1,6 +1,7 @@
 package dev.trinopaimon.writer;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableKind;
@@ -8,6 +9,7 @@ import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.IndexFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.writer.bucket.BucketWriter;
 import dev.trinopaimon.writer.bucket.WriterFiles;
@@ -24,6 +26,7 @@ import io.trino.spi.TrinoException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -33,7 +36,7 @@ import static java.util.Objects.requireNonNull;
 
 /**
  * One thread's share of a statement: the buckets that it owns, under one memory budget. After any failure the caller
- * must {@link #abort}.
+ * must {@link #abort}. Its methods are synchronized because the node has it spill from another thread.
  */
 public final class TableWriter<W extends BucketWriter>
 {
@@ -41,6 +44,8 @@ public final class TableWriter<W extends BucketWriter>
      * A column of a buffer is a single array.
      */
     private static final long MAX_BUFFER_SIZE = 1 << 30;
+// A page of repeated values is small until it is copied
+    private static final long MAX_PAGE_SIZE = 4 << 20;
 
     private final WriteContext context;
     private final Table table;
@@ -49,7 +54,13 @@ public final class TableWriter<W extends BucketWriter>
     private final WriterFiles files;
     private final long bufferSize;
     private final Map<BucketId, W> buckets = new LinkedHashMap<>();
-    private long retainedBytes;
+    private final NodeMemory.Reservation bufferMemory;
+    private final NodeMemory.Reservation indexMemory;
+    private volatile long retainedBytes;
+    private long checkedBytes;
+// From the first row until the buffers are written or dropped
+    private boolean writing;
+    private Optional<RuntimeException> spillFailure = Optional.empty();
 
     public interface Factory<W>
     {
@@ -64,25 +75,31 @@ public final class TableWriter<W extends BucketWriter>
         this.context = requireNonNull(context, "context is null");
         this.factory = requireNonNull(factory, "factory is null");
         this.table = context.table();
+        boolean rowLevel = context.mode() == WriteMode.CHANGE_ROWS;
+        this.files = new WriterFiles(table, context.spillDirectory(), !rowLevel);
         this.assigner = table.kind() == TableKind.CROSS_PARTITION
-                ? new CrossPartitionAssigner(context.base(), context.mode() == WriteMode.CHANGE_ROWS)
+                ? new CrossPartitionAssigner(context.base(), rowLevel, files.spillFile())
                 : new RowRouter(context.base(), context.lanes());
-        this.files = new WriterFiles(table, context.spillDirectory());
+        this.bufferMemory = table.environment().memory().forBuffer(this::spillForOthers);
+        this.indexMemory = table.environment().memory().forStatement("the new keys of table " + table.name());
         this.bufferSize = Math.min(table.options().get(WriteOptions.BUFFER_SIZE), MAX_BUFFER_SIZE);
     }
 
     /**
      * @param changes one channel per field of the table, in storage types, and then the row kind
      */
-    public void write(Page changes)
+    public synchronized void write(Page changes)
     {
-        if (changes.getPositionCount() > 0) {
-            assigner.assign(changes, this::append);
-            enforceBudget();
+        throwSpillFailure();
+        if (changes.getSizeInBytes() > MAX_PAGE_SIZE) {
+            Pages.drain(Pages.split(changes), this::assign);
+        }
+        else if (changes.getPositionCount() > 0) {
+            assign(changes);
         }
     }
 
-    public W writerOf(BucketId bucket)
+    public synchronized W writerOf(BucketId bucket)
     {
         W writer = buckets.get(bucket);
         if (writer == null) {
@@ -97,9 +114,17 @@ public final class TableWriter<W extends BucketWriter>
         return writer;
     }
 
-    public List<BucketChange> finish()
+    public synchronized List<BucketChange> finish()
     {
-        assigner.finish(this::append);
+        throwSpillFailure();
+        assigner.finish((bucket, changes) -> {
+            append(bucket, changes);
+// Adding up all buckets for each small page would take quadratic time
+            retainedBytes += changes.getSizeInBytes();
+            if (retainedBytes - checkedBytes > Math.min(bufferSize, MAX_PAGE_SIZE) / 4) {
+                enforceBudget();
+            }
+        });
         Map<BucketId, FileChanges> writes = new LinkedHashMap<>();
         for (BucketId bucket : ImmutableList.copyOf(buckets.keySet())) {
             FileChanges write = buckets.remove(bucket).finish();
@@ -107,8 +132,7 @@ public final class TableWriter<W extends BucketWriter>
         }
         // Compaction starts once all buffers are free
         files.spillFile().close();
-        context.bufferPool().leave(this);
-        retainedBytes = 0;
+        releaseMemory();
 
         ImmutableList.Builder<BucketChange> changes = ImmutableList.builder();
         writes.forEach((bucket, write) -> {
@@ -123,11 +147,10 @@ public final class TableWriter<W extends BucketWriter>
     /**
      * Deletes all that was written, also after {@link #finish}.
      */
-    public void abort()
+    public synchronized void abort()
     {
         buckets.clear();
-        context.bufferPool().leave(this);
-        retainedBytes = 0;
+        releaseMemory();
         files.deleteAll();
     }
 
@@ -136,9 +159,55 @@ public final class TableWriter<W extends BucketWriter>
         return retainedBytes;
     }
 
-    public long writtenBytes()
+    public synchronized long writtenBytes()
     {
         return files.writtenBytes();
+    }
+
+    private void assign(Page changes)
+    {
+        if (!writing) {
+            context.base().retain();
+            writing = true;
+        }
+        assigner.assign(changes, this::append);
+        enforceBudget();
+        if (context.mode() == WriteMode.CHANGE_ROWS) {
+            indexMemory.setBytes(assigner.retainedBytes());
+        }
+    }
+
+    private void releaseMemory()
+    {
+        if (writing) {
+            context.base().release();
+            writing = false;
+        }
+        bufferMemory.close();
+        indexMemory.close();
+        retainedBytes = 0;
+    }
+
+    private synchronized void spillForOthers()
+    {
+        try {
+            if (writing && spillFailure.isEmpty()) {
+                enforceBudget();
+            }
+        }
+        catch (RuntimeException | Error e) {
+            spillFailure = Optional.of(e instanceof RuntimeException failure ? failure : new IllegalStateException(e));
+        }
+    }
+
+    /**
+     * A failed spill may have lost rows.
+     */
+    private void throwSpillFailure()
+    {
+        if (spillFailure.isPresent()) {
+            throw spillFailure.orElseThrow();
+        }
     }
 
     private void append(BucketId bucket, Page changes)
@@ -152,23 +221,27 @@ public final class TableWriter<W extends BucketWriter>
      */
     private void enforceBudget()
     {
-        long buffered = 0;
+        long buffered = assigner.bufferedBytes();
         long pinned = assigner.retainedBytes();
         for (W writer : buckets.values()) {
             buffered += writer.bufferedBytes();
             pinned += writer.pinnedBytes();
         }
-        long share = context.bufferPool().share(this);
+        long share = bufferMemory.share(buffered);
         long budget = Math.min(bufferSize, Math.max(share - pinned, share / 4));
         if (buffered > budget) {
+            buffered -= assigner.bufferedBytes();
+            assigner.releaseBuffer();
             for (W writer : ImmutableList.sortedCopyOf(comparingLong(BucketWriter::bufferedBytes).reversed(), buckets.values())) {
                 if (buffered > budget / 2) {
                     buffered -= writer.bufferedBytes();
                     writer.releaseBuffer();
                 }
             }
+            bufferMemory.share(buffered);
         }
-        retainedBytes = buffered + pinned;
+        checkedBytes = buffered + pinned;
+        retainedBytes = checkedBytes;
     }
 
     private FileChanges compact(BucketFiles base, FileChanges write)
@@ -180,6 +253,6 @@ public final class TableWriter<W extends BucketWriter>
         }
         List<LiveFile> live = Stream.concat(base.files().stream(), write.added().stream().map(LiveFile::of)).collect(toImmutableList());
         WrittenBucket written = new WrittenBucket(table, context.base().snapshot(), new BucketFiles(base.bucket(), base.totalBuckets(), live), write.added(), context.mode() == WriteMode.OVERWRITE);
-        return context.compactor().compact(written, ReadContext.unaccounted());
+        return context.compactor().compact(written, ReadContext.onNode(table));
     }
 }

@@ -2,7 +2,6 @@ package dev.trinopaimon.writer;
 
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
-import dev.trinopaimon.writer.buffer.BufferPool;
 import dev.trinopaimon.writer.route.BaseFiles;
 
 import java.nio.file.Path;
@@ -12,7 +11,7 @@ import java.nio.file.Path;
  *
  * @param lanes see {@link RowRouter}
  */
-public record WriteContext(BaseFiles base, WriteMode mode, int lanes, BucketCompactor compactor, BufferPool bufferPool, Path spillDirectory)
+public record WriteContext(BaseFiles base, WriteMode mode, int lanes, BucketCompactor compactor, Path spillDirectory)
 {
     public Table table()
     {

@@ -26,6 +26,7 @@ import dev.trinopaimon.writer.bucket.BucketCompactor;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import dev.trinopaimon.writer.testing.WatchedStorage;
 import io.trino.filesystem.Location;
+import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
@@ -173,7 +174,7 @@ final class TestFailingStore
         AtomicLong rows = new AtomicLong();
         Iterators.concat(new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), new ReadMetrics()).plan(new TableScan.Source(table, table.snapshots().latest())))
                 .forEachRemaining(planned -> Pages.drain(
-                        planned.task().open(table, table.schema().fields(), filter, ReadContext.unaccounted().withSmallFileBytes(0)),
+                        planned.task().open(table, table.schema().fields(), filter, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()).withSmallFileBytes(0)),
                         page -> rows.addAndGet(page.getPositionCount())));
         return rows.get();
     }

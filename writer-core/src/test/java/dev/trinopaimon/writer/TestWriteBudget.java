@@ -8,6 +8,7 @@ import com.google.common.collect.Streams;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
@@ -15,22 +16,24 @@ import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
-import dev.trinopaimon.writer.buffer.BufferPool;
 import dev.trinopaimon.writer.change.RowChangeWriter;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.route.BaseFiles;
+import dev.trinopaimon.writer.testing.PendingWrite;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 import io.trino.spi.type.Type;
 import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -184,6 +187,80 @@ final class TestWriteBudget
     }
 
     @Test
+    @Timeout(60)
+    void testIdleWriterSpillsWhenOthersNeedTheMemory()
+            throws InterruptedException
+    {
+        OracleTable table = create("primary-key=k", "bucket=1", "write-buffer-size=1 gb");
+        NodeMemory memory = NodeMemory.isolated(4 << 20, 4 << 20, Duration.ZERO);
+        WriteContext context = context(table, WriteMode.APPEND, memory);
+        InsertWriter inserts = new InsertWriter(context);
+        pages(table, randomRows(100)).forEach(inserts::insert);
+        assertThat(memory.bufferedBytes()).isGreaterThan(1 << 20);
+
+        try (NodeMemory.Reservation index = memory.forStatement("an index")) {
+            index.setBytes(7 << 19);
+            while (memory.bufferedBytes() > 0) {
+                Thread.sleep(10);
+            }
+        }
+        new Committer(context.table(), CommitHooks.NONE).insert(context.base().snapshot(), inserts.writer().finish());
+        assertThat(table.rows()).hasSize(100);
+        assertThat(memory.requiredBytes()).isZero();
+    }
+
+    @Test
+    void testKeysMoveBetweenPartitionsInPasses()
+    {
+        OracleTable table = create("primary-key=k", "partition=v", "write-buffer-size=256 kb");
+        // Less than all keys need at once
+        NodeMemory memory = NodeMemory.isolated(2 << 20, 1 << 20, Duration.ZERO);
+        int keys = 30_000;
+        List<List<Object>> rows = IntStream.range(0, 2 * keys).mapToObj(index -> TextRows.row(index % keys, "p" + (index / keys + index % 2))).toList();
+        WriteContext insert = context(table, WriteMode.APPEND, memory);
+        InsertWriter inserts = new InsertWriter(insert);
+        pages(table, rows).forEach(inserts::insert);
+        new Committer(insert.table(), CommitHooks.NONE).insert(insert.base().snapshot(), inserts.writer().finish());
+        List<List<Object>> newest = rows.subList(keys, 2 * keys);
+        assertThat(table.read()).isEqualTo(TextRows.of(newest));
+
+        List<List<Object>> moved = Lists.transform(newest, row -> TextRows.row((int) row.getFirst() + 1, row.getLast()));
+        WriteContext update = context(table, WriteMode.CHANGE_ROWS, memory);
+        RowChangeWriter changes = RowChangeWriter.create(update);
+        pages(table, moved).forEach(changes::insert);
+        pages(table, newest).forEach(changes::delete);
+        new Committer(update.table(), CommitHooks.NONE).changeRows(update.base().snapshot(), changes.writer().finish());
+        assertThat(table.read()).isEqualTo(TextRows.of(moved));
+
+        RowChangeWriter duplicates = RowChangeWriter.create(context(table, WriteMode.CHANGE_ROWS, memory));
+        pages(table, IntStream.range(keys, 2 * keys).mapToObj(key -> TextRows.row(key, "other")).toList()).forEach(duplicates::insert);
+        assertThatThrownBy(duplicates.writer()::finish).hasMessageContaining("two rows with the primary key k = " + keys);
+        duplicates.writer().abort();
+        assertThat(memory.requiredBytes() + memory.bufferedBytes()).isZero();
+    }
+
+    @Test
+    void testWritersShareOneHashIndexUntilTheLastEnds()
+    {
+        int keys = 10_000;
+        OracleTable table = create("primary-key=k");
+        PendingWrite.write(table.open(), WriteMode.APPEND, BucketCompactor.NONE, IntStream.range(0, keys).mapToObj(key -> TextRows.row(key, "v")).toList()).commit();
+        Page row = pages(table, ImmutableList.of(TextRows.row(1, "w"))).getFirst();
+        NodeMemory memory = NodeMemory.isolated(1 << 20, 1 << 20, Duration.ZERO);
+        WriteContext context = context(table, WriteMode.APPEND, memory);
+        List<InsertWriter> writers = ImmutableList.of(new InsertWriter(context), new InsertWriter(context));
+        writers.forEach(writer -> writer.insert(row));
+
+        writers.getFirst().writer().abort();
+        assertThat(memory.requiredBytes()).isBetween(8L * keys, 16L * keys);
+        writers.getLast().writer().finish();
+        assertThat(memory.requiredBytes()).isZero();
+
+        InsertWriter tooLarge = new InsertWriter(context(table, WriteMode.APPEND, NodeMemory.isolated(keys, keys, Duration.ZERO)));
+        assertThatThrownBy(() -> tooLarge.insert(row)).hasMessageContainingAll("hash index of table test." + table.name(), "paimon.max-node-memory");
+    }
+
+    @Test
     void testAbortLeavesNoFile()
             throws IOException
     {
@@ -236,10 +313,16 @@ final class TestWriteBudget
         return changes;
     }
 
-    private WriteContext context(OracleTable oracle, WriteMode mode, long nodeLimit)
+    private WriteContext context(OracleTable oracle, WriteMode mode, long bufferLimit)
     {
-        Table table = oracle.open();
-        return new WriteContext(new BaseFiles(table, table.snapshots().latest()), mode, 1, BucketCompactor.NONE, new BufferPool(nodeLimit), directory.resolve("spill"));
+        return context(oracle, mode, NodeMemory.isolated(Long.MAX_VALUE, bufferLimit, Duration.ZERO));
+    }
+
+    private WriteContext context(OracleTable oracle, WriteMode mode, NodeMemory memory)
+    {
+        Table opened = oracle.open();
+        Table table = new Table(opened.environment().withMemory(memory), opened.name(), opened.paths(), opened.schema());
+        return new WriteContext(new BaseFiles(table, table.snapshots().latest()), mode, 1, BucketCompactor.NONE, directory.resolve("spill"));
     }
 
     private static List<Page> pages(OracleTable table, List<List<Object>> rows)

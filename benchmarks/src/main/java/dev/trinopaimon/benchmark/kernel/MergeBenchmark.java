@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
@@ -19,6 +20,7 @@ import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.reader.merge.RecordPage;
 import dev.trinopaimon.reader.merge.SortedRun;
 import io.trino.filesystem.Location;
+import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
@@ -73,7 +75,7 @@ public class MergeBenchmark
     public long merger()
     {
         long sum = 0;
-        try (PageReader reader = merger.liveRows(runs.stream().map(DecodedRun::new).toList(), KeyRange.ALL, TupleDomain.all(), ReadContext.unaccounted())) {
+        try (PageReader reader = merger.liveRows(runs.stream().map(DecodedRun::new).toList(), KeyRange.ALL, TupleDomain.all(), new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()))) {
             for (Optional<SourcePage> next = reader.nextPage(); next.isPresent(); next = reader.nextPage()) {
                 SourcePage page = next.orElseThrow();
                 if (page.getPositionCount() > 0) {

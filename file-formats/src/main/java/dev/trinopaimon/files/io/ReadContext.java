@@ -1,11 +1,14 @@
 package dev.trinopaimon.files.io;
 
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ListenableFuture;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.memory.NodeMemory;
 import io.trino.memory.context.AggregatedMemoryContext;
+import io.trino.memory.context.MemoryReservationHandler;
 import io.trino.spi.connector.MemoryContext;
 
 import java.util.concurrent.atomic.AtomicLong;
-
-import static io.trino.memory.context.AggregatedMemoryContext.newSimpleAggregatedMemoryContext;
 
 /**
  * Where a read accounts for its memory and its work.
@@ -44,8 +47,30 @@ public record ReadContext(AggregatedMemoryContext memory, ReadMetrics metrics, l
         return new ReadContext(memory, metrics, bytes);
     }
 
-    public static ReadContext unaccounted()
+    /**
+     * For a read that Trino cannot count. Its memory goes back to the node as its readers are closed.
+     */
+    public static ReadContext onNode(Table table)
     {
-        return new ReadContext(newSimpleAggregatedMemoryContext(), new ReadMetrics());
+        NodeMemory.Reservation reservation = table.environment().memory().forStep("reading the files of table " + table.name());
+        MemoryReservationHandler handler = new MemoryReservationHandler()
+        {
+            private long bytes;
+
+            @Override
+            public ListenableFuture<Void> reserveMemory(String tag, long delta)
+            {
+                reservation.setBytes(bytes + delta);
+                bytes += delta;
+                return Futures.immediateVoidFuture();
+            }
+
+            @Override
+            public boolean tryReserveMemory(String tag, long delta)
+            {
+                return reserveMemory(tag, delta).isDone();
+            }
+        };
+        return new ReadContext(AggregatedMemoryContext.newRootAggregatedMemoryContext(handler, 0), new ReadMetrics());
     }
 }

@@ -25,8 +25,11 @@ import io.trino.orc.metadata.ColumnMetadata;
 import io.trino.orc.metadata.Footer;
 import io.trino.orc.metadata.OrcMetadataReader;
 import io.trino.orc.metadata.OrcType;
+import io.trino.orc.metadata.PostScript.HiveWriterVersion;
+import io.trino.orc.metadata.RowGroupIndex;
 import io.trino.orc.metadata.StripeFooter;
 import io.trino.orc.metadata.StripeInformation;
+import io.trino.orc.metadata.statistics.ColumnStatistics;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.connector.SourcePage;
@@ -53,6 +56,7 @@ public final class OrcFileReader
     private static final OrcReaderOptions OPTIONS = new OrcReaderOptions()
             .withMaxBufferSize(DataSize.of(4, DataSize.Unit.MEGABYTE))
             .withStreamBufferSize(DataSize.of(4, DataSize.Unit.MEGABYTE))
+            .withMaxReadBlockSize(DataSize.of(8, DataSize.Unit.MEGABYTE))
             .withMaxMergeDistance(DataSize.of(256, DataSize.Unit.KILOBYTE))
             .withTinyStripeThreshold(DataSize.of(512, DataSize.Unit.KILOBYTE));
 
@@ -70,11 +74,12 @@ public final class OrcFileReader
         ZoneId zone = table.environment().zone();
         boolean legacyZonedTimestamps = table.options().get(FileOptions.ORC_LEGACY_ZONED_TIMESTAMPS);
         OrcDataSource source = new Source(input);
-        StripeZones stripeZones = new StripeZones(zone);
-        OrcTail tail = OrcTail.read(source, stripeZones);
+        StripeMetadata stripeMetadata = new StripeMetadata(zone);
+        OrcTail tail = OrcTail.read(source, stripeMetadata);
         Footer footer = tail.footer();
         read.checkRowCount(footer.getStripes().stream().mapToLong(StripeInformation::getNumberOfRows).sum());
-        OrcColumns fileColumns = new OrcColumns(source.getId(), footer.getTypes(), stripeZones::current, zone, legacyZonedTimestamps);
+        stripeMetadata.groupRows = Math.clamp(footer.getNumberOfRows() / Math.max(1, footer.getStripes().size()), 1, Math.max(1, footer.getRowsInRowGroup().orElse(Integer.MAX_VALUE)));
+        OrcColumns fileColumns = new OrcColumns(source.getId(), footer.getTypes(), stripeMetadata::current, zone, legacyZonedTimestamps);
 
         List<OrcColumns.Decoded> columns = new ArrayList<>();
         TupleDomainOrcPredicateBuilder predicate = TupleDomainOrcPredicate.builder().setBloomFiltersEnabled(true).setDomainCompactionThreshold(MAX_BLOOM_FILTER_PROBES);
@@ -118,7 +123,7 @@ public final class OrcFileReader
                 footer.getRowsInRowGroup(),
                 DateTimeZone.UTC,
                 tail.writerVersion(),
-                stripeZones,
+                stripeMetadata,
                 OPTIONS,
                 ImmutableMap.of(),
                 context.memory(),
@@ -152,14 +157,15 @@ public final class OrcFileReader
     /**
      * Keeps the zone that the current stripe was written in, and hides it from Trino's reader, which knows fewer zone names.
      */
-    private static final class StripeZones
+    private static final class StripeMetadata
             extends OrcMetadataReader
     {
         private final ZoneId fallback;
         private TimeZone current;
+        private int groupRows = Integer.MAX_VALUE;
 
         @SuppressWarnings("deprecation") // Writers record whatever name their JVM has for its zone, such as "PST"
-        StripeZones(ZoneId fallback)
+        StripeMetadata(ZoneId fallback)
         {
             super(OPTIONS.withReadLegacyShortZoneId(true));
             this.fallback = fallback;
@@ -169,6 +175,25 @@ public final class OrcFileReader
         TimeZone current()
         {
             return current;
+        }
+
+        /**
+ * Trino sizes its batches as if a row had one value per column. For the elements of collections, this gives it the size of a row's worth.
+ */
+        @Override
+        public List<RowGroupIndex> readRowIndexes(HiveWriterVersion version, InputStream input)
+                throws IOException
+        {
+            return super.readRowIndexes(version, input).stream().map(index -> {
+                ColumnStatistics values = index.getColumnStatistics();
+                long valuesPerRow = values == null ? 0 : values.getNumberOfValues() / groupRows;
+                if (valuesPerRow < 2) {
+                    return index;
+                }
+
+                long rowBytes = values.getMinAverageValueSizeInBytes() * valuesPerRow;
+                return new RowGroupIndex(index.getPositions(), new ColumnStatistics(values.getNumberOfValues(), rowBytes, values.getBooleanStatistics(), values.getIntegerStatistics(), values.getDoubleStatistics(), values.getNumberOfNanValues(), values.getStringStatistics(), values.getDateStatistics(), values.getTimestampStatistics(), values.getDecimalStatistics(), values.getBinaryStatistics(), values.getBloomFilter()));
+            }).collect(toImmutableList());
         }
 
         @Override

@@ -21,6 +21,7 @@ final class ColumnChunkWriter
     private final LeafColumn column;
     private final PlainEncoding encoding;
     private final PageEncoder pages;
+    private final long maxPageBytes;
     private final ByteSink values = new ByteSink();
     private final IntArrayList definitions = new IntArrayList();
     private final IntArrayList repetitions = new IntArrayList();
@@ -36,8 +37,9 @@ final class ColumnChunkWriter
     private long plainBytes = 1;
     private long storedBytes = 1;
 
-    ColumnChunkWriter(LeafColumn column, PageEncoder pages)
+    ColumnChunkWriter(LeafColumn column, PageEncoder pages, long maxPageBytes)
     {
+        this.maxPageBytes = maxPageBytes;
         this.column = column;
         this.encoding = new PlainEncoding(column.type());
         this.pages = pages;
@@ -84,7 +86,8 @@ final class ColumnChunkWriter
             throws IOException
     {
         rowCount += rows;
-        if (endsPage || values.size() + entryCount / Byte.SIZE >= pages.settings().pageSize()) {
+        long heldBytes = values.size() + (long) Integer.BYTES * (definitions.size() + repetitions.size());
+        if (endsPage || values.size() + entryCount / Byte.SIZE >= pages.settings().pageSize() || heldBytes >= maxPageBytes) {
             finishPage();
         }
     }
@@ -106,6 +109,14 @@ final class ColumnChunkWriter
     long estimatedSize()
     {
         return chunk.storedBytes() + dictionary.entries().size() + (long) (values.size() * Math.min(1, (double) storedBytes / plainBytes));
+    }
+
+    /**
+     * The finished pages before their compression, and the dictionary as it is in memory.
+     */
+    long rawSize()
+    {
+        return chunk.uncompressedBytes() + dictionary.retainedBytes();
     }
 
     long retainedBytes()
@@ -145,6 +156,10 @@ final class ColumnChunkWriter
             valueEncoding = Encoding.PLAIN_DICTIONARY;
         }
         else {
+            if (usesDictionary && dictionary.size() == 0) {
+// Frees the tables of the failed attempt
+                dictionary = new ValueDictionary(encoding.width());
+            }
             usesDictionary = false;
             pages.addPlain(values);
         }

@@ -42,6 +42,7 @@ final class EncodedChunk
 
     private Optional<EncodedPage> dictionaryPage = Optional.empty();
     private long storedBytes;
+    private long uncompressedBytes;
 
     /**
      * @param columnIndex absent if some page has no bounds
@@ -66,6 +67,11 @@ final class EncodedChunk
         return storedBytes;
     }
 
+    long uncompressedBytes()
+    {
+        return uncompressedBytes;
+    }
+
     void setDictionaryPage(EncodedPage page)
     {
         dictionaryPage = Optional.of(page);
@@ -76,6 +82,7 @@ final class EncodedChunk
     {
         dataPages.add(page);
         pageRowCounts.add(rowCount);
+        uncompressedBytes += page.uncompressedSize();
         storedBytes += page.storedSize();
         bounds.add(pageBounds);
 

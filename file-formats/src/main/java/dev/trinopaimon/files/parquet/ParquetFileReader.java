@@ -97,6 +97,7 @@ public final class ParquetFileReader
         RowGroupSelection selection = RowGroupSelection.select(source, OPTIONS, footer.getBlocks(read.start(), read.length()), leaves, domains);
         context.metrics().add(ReadCounter.ROWS_SKIPPED, selection.skippedRows());
         this.remainingRows = new ArrayDeque<>(selection.rows());
+        int batchRows = BatchRows.of(source, footer.getParquetMetadata(), selection.rowGroups(), leaves);
         this.reader = new ParquetReader(
                 Optional.ofNullable(footer.getFileMetaData().getCreatedBy()),
                 columns,
@@ -105,7 +106,7 @@ public final class ParquetFileReader
                 source,
                 UTC,
                 context.memory(),
-                OPTIONS,
+                ParquetReaderOptions.builder(OPTIONS).withMaxReadBlockRowCount(batchRows).build(),
                 exception -> new IllegalStateException(exception.getMessage(), exception),
                 Optional.of(selection.predicate()),
                 Optional.empty(),

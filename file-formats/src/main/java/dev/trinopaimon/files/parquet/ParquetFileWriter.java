@@ -41,6 +41,11 @@ final class ParquetFileWriter
 {
     private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
     private static final int MAX_BATCH_ROWS = 4096;
+// The open pages of all columns share this, so a wide table gets smaller pages. Its readers hold a page per column too.
+    private static final long MAX_OPEN_PAGE_BYTES = 32 << 20;
+    private static final long MIN_PAGE_BYTES = 8 << 10;
+// Values that compress well must not make a row group of any size
+    private static final long MIN_RAW_ROW_GROUP_LIMIT = 128 << 20;
 
     private final CountingOutputStream output;
     private final List<DataField> fields;
@@ -70,8 +75,10 @@ final class ParquetFileWriter
                 sources[copy] = field;
             }
         }
+        int leafCount = IntStream.of(sources).distinct().map(source -> schema.leavesOf(source).size()).sum();
+        long maxPageBytes = Math.max(MIN_PAGE_BYTES, MAX_OPEN_PAGE_BYTES / Math.max(1, leafCount));
         for (int source : sources) {
-            writersBySource.computeIfAbsent(source, _ -> schema.leavesOf(source).stream().map(leaf -> new ColumnChunkWriter(leaf, pages)).collect(toImmutableList()));
+            writersBySource.computeIfAbsent(source, _ -> schema.leavesOf(source).stream().map(leaf -> new ColumnChunkWriter(leaf, pages, maxPageBytes)).collect(toImmutableList()));
         }
         this.output.write(MAGIC);
     }
@@ -90,7 +97,7 @@ final class ParquetFileWriter
             writeBatch(page, offset, rows, rows == rowsLeftInPage);
             offset += rows;
             rowGroupRows += rows;
-            if (rowGroupRows == settings.rowGroupRows() || bufferedSize() >= settings.rowGroupSize()) {
+            if (rowGroupRows == settings.rowGroupRows() || bufferedSize() >= settings.rowGroupSize() || rawSize() >= Math.max(MIN_RAW_ROW_GROUP_LIMIT, 2 * settings.rowGroupSize())) {
                 finishRowGroup();
             }
         }
@@ -157,6 +164,17 @@ final class ParquetFileWriter
         for (int source : sources) {
             for (ColumnChunkWriter writer : writersBySource.get(source)) {
                 size += writer.estimatedSize();
+            }
+        }
+        return size;
+    }
+
+    private long rawSize()
+    {
+        long size = 0;
+        for (List<ColumnChunkWriter> writers : writersBySource.values()) {
+            for (ColumnChunkWriter writer : writers) {
+                size += writer.rawSize();
             }
         }
         return size;

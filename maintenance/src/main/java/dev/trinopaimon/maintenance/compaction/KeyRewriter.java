@@ -8,7 +8,6 @@ import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.reader.merge.KeyRanges;
 import dev.trinopaimon.reader.merge.LoneRecordFolder;
 import dev.trinopaimon.reader.merge.Merger;
@@ -53,9 +52,9 @@ final class KeyRewriter
         this.output = output;
         this.context = context;
         this.merger = new Merger(table, table.schema().fields());
-        this.maxRuns = table.options().get(CompactionOptions.MAX_MERGED_RUNS);
 
         List<LiveFile> level0 = rewrite.inputs().stream().filter(file -> file.meta().level() == 0).sorted(Levels.OLDEST_FIRST).toList();
+        this.maxRuns = MergeMemory.maxRuns(table, level0);
         level0.forEach(file -> waiting.add(ImmutableList.of(file)));
         this.staging = Sections.runs(table, level0).size() > maxRuns && CompactionPlanner.mergesInParts(table, level0);
     }

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.ManifestEntry;
@@ -13,6 +14,7 @@ import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.writer.commit.CommitHooks;
+import io.trino.memory.context.AggregatedMemoryContext;
 
 import java.util.List;
 import java.util.Map;
@@ -35,7 +37,7 @@ public final class Compactions
 
     static List<String> runJobs(OracleTable table, JobPlan plan)
     {
-        return plan.jobs().stream().map(description -> runJob(table, description, ReadContext.unaccounted(), () -> {})).toList();
+        return plan.jobs().stream().map(description -> runJob(table, description, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()), () -> {})).toList();
     }
 
     static String runJob(OracleTable table, String description, ReadContext context, Runnable afterStep)

@@ -1,7 +1,5 @@
 package dev.trinopaimon.maintenance.compaction;
 
-import org.apache.paimon.schema.Schema;
-import org.apache.paimon.types.RowKind;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.OptionValues;
@@ -16,7 +14,9 @@ import dev.trinopaimon.reader.engine.RandomTypes;
 import dev.trinopaimon.writer.testing.DirectoryImage;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import dev.trinopaimon.writer.testing.PendingWrite;
+import org.apache.paimon.schema.Schema;
 import org.apache.paimon.types.DataTypes;
+import org.apache.paimon.types.RowKind;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;

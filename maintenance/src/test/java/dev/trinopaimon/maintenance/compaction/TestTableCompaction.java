@@ -6,6 +6,7 @@ import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadCounter;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.testing.OracleTable;
@@ -15,6 +16,7 @@ import dev.trinopaimon.maintenance.LargeRows;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.reader.merge.Sections;
+import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.TrinoException;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.types.DataTypes;
@@ -142,7 +144,7 @@ final class TestTableCompaction
         Set<String> inputs = dataFilesOnDisk(table);
 
         JobPlan plan = plan(table, FULL);
-        ReadContext context = ReadContext.unaccounted();
+        ReadContext context = new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics());
         List<Long> opened = new ArrayList<>(ImmutableList.of(0L));
         String result = runJob(table, getOnlyElement(plan.jobs()), context, () -> opened.add(context.metrics().get(ReadCounter.FILES_OPENED)));
         plan.finish(ImmutableList.of(result));
@@ -159,7 +161,7 @@ final class TestTableCompaction
     {
         OracleTable table = keyTable("sort-spill-threshold=2").insertAll(rows(0, 3000, "a")).insertAll(rows(0, 3000, "b")).insertAll(rows(0, 3000, "c"));
         Set<String> before = dataFilesOnDisk(table);
-        ReadContext context = ReadContext.unaccounted();
+        ReadContext context = new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics());
 
         try (Job job = CompactionJob.start(table.open(), getOnlyElement(plan(table, FULL).jobs()), context)) {
             // Until there is a scratch file and an output file

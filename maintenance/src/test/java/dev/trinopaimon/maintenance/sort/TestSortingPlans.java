@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.catalog.FileSystemCatalog;
 import dev.trinopaimon.format.options.ClusteringStrategy;
@@ -25,6 +26,7 @@ import dev.trinopaimon.writer.testing.Faults;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import dev.trinopaimon.writer.testing.WatchedStorage;
 import io.trino.filesystem.Location;
+import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import org.apache.paimon.schema.Schema;
@@ -148,7 +150,7 @@ final class TestSortingPlans
             throws IOException
     {
         OracleTable table = oracle.createTable("cancelled", "a INT").insertAll(IntStream.range(0, 20_000).mapToObj(TextRows::row).toList());
-        ReadContext context = ReadContext.unaccounted();
+        ReadContext context = new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics());
         try (Job job = new ClusterJob(table.open(), getOnlyElement(cluster(table, ClusteringStrategy.ORDER, "a").jobs()), settings, context)) {
             while (dataFileCount(table) == 1) {
                 assertThat(job.step()).isEmpty();
@@ -265,12 +267,12 @@ final class TestSortingPlans
 
     private List<String> runClustering(OracleTable table, JobPlan plan)
     {
-        return plan.jobs().stream().map(job -> run(new ClusterJob(table.open(), job, settings, ReadContext.unaccounted()))).toList();
+        return plan.jobs().stream().map(job -> run(new ClusterJob(table.open(), job, settings, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics())))).toList();
     }
 
     private List<String> runRescale(OracleTable table, JobPlan plan)
     {
-        return plan.jobs().stream().map(job -> run(RescaleTask.fromJson(job).start(table.open(), settings, ReadContext.unaccounted()))).toList();
+        return plan.jobs().stream().map(job -> run(RescaleTask.fromJson(job).start(table.open(), settings, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics())))).toList();
     }
 
     private static String run(Job job)

@@ -1,5 +1,6 @@
 package dev.trinopaimon.product.guarantees;
 
+import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
@@ -82,13 +83,9 @@ final class CancellationTrial
 
         assertThat(result.error()).as(result.message()).contains(StandardErrorCode.USER_CANCELED.toErrorCode());
         assertThat(opened).as("files that %s opened", sql).hasValueLessThan(FILES);
-        Waiting.until("%s has closed its files".formatted(sql), () -> {
-            if (sql.startsWith("UPDATE")) {
-                // The engine never tells a merge sink of a cancellation
-                System.gc();
-            }
-            return openFiles(catalog.spillDirectory()).isEmpty() && openFiles(before.directory()).isEmpty();
-        });
+        Waiting.until("%s has closed its files".formatted(sql), () -> openFiles(catalog.spillDirectory()).isEmpty() && openFiles(before.directory()).isEmpty());
+        NodeMemory node = table.open().environment().memory();
+        Waiting.until("%s has left the node's budget".formatted(sql), () -> node.bufferedBytes() + node.requiredBytes() == 0);
         Waiting.until("%s has left every thread".formatted(sql), () -> Thread.getAllStackTraces().values().stream()
                 .flatMap(Arrays::stream)
                 .noneMatch(frame -> frame.getClassName().matches("dev\\.trinopaimon\\.(format|reader|writer|maintenance|plugin)\\..*")));

@@ -219,7 +219,7 @@ final class DamageTrial
         ReadSupport.check(table);
         List<DataField> fields = table.schema().fields().stream().filter(field -> StorageTypes.findOpaque(field.type()).isEmpty()).toList();
         List<List<Object>> rows = new ArrayList<>();
-        ReadContext context = ReadContext.unaccounted();
+        ReadContext context = ReadContext.onNode(table);
         Iterators.concat(new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), context.metrics()).plan(new TableScan.Source(table, snapshot)))
                 .forEachRemaining(planned -> Pages.drain(planned.task().open(table, fields, filter, context), page -> rows.addAll(BlockValues.toRows(StorageTypes.of(fields), page))));
         return TextRows.of(rows);

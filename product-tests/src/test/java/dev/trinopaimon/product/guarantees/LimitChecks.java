@@ -2,6 +2,7 @@ package dev.trinopaimon.product.guarantees;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.hash.Hashing;
+import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.format.Limits;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -17,11 +18,19 @@ import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;
+import dev.trinopaimon.server.QueryResult;
+import dev.trinopaimon.writer.InsertWriter;
+import dev.trinopaimon.writer.WriteContext;
+import dev.trinopaimon.writer.WriteMode;
+import dev.trinopaimon.writer.bucket.BucketCompactor;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.file.RollingFileWriter;
+import dev.trinopaimon.writer.route.BaseFiles;
+import io.trino.spi.Page;
+import io.trino.spi.block.Block;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -34,7 +43,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 import static dev.trinopaimon.format.testing.TextRows.row;
 import static io.trino.spi.type.BigintType.BIGINT;
@@ -82,6 +93,70 @@ record LimitChecks(SmallServer server, PaimonOracle oracle)
 
         server.execute("ALTER TABLE %s EXECUTE compact".formatted(table.name()));
         assertThat(table.rows()).hasSize(3).allMatch(row -> Arrays.equals((byte[]) row.getLast(), value));
+    }
+
+    void concurrentUpdatesAcrossPartitions()
+            throws SQLException
+    {
+        server.execute("CREATE TABLE moving WITH (primary_key = ARRAY['k'], partitioned_by = ARRAY['p']) AS SELECT k, k %% 4 p, 0 v, lpad('', 200, 'x') s FROM %s".formatted(keys(1_500_000)));
+        // Each is too large to be held in memory, and the table's keys would not fit four times
+        List<CompletableFuture<QueryResult>> updates = IntStream.range(0, 4)
+                .mapToObj(part -> "UPDATE moving SET v = 1 WHERE k >= %s AND k < %<s + 150000".formatted(part * 300_000))
+                .map(sql -> CompletableFuture.supplyAsync(() -> {
+                    try {
+                        return server.execute(sql);
+                    }
+                    catch (SQLException e) {
+                        throw new IllegalStateException(e);
+                    }
+                }, task -> Thread.ofPlatform().daemon().start(task)))
+                .toList();
+        updates.forEach(CompletableFuture::join);
+        assertThat(server.query("SELECT count(*), sum(v) FROM moving")).containsExactly("1500000|600000");
+    }
+
+    void valuesLargerThanTheHeapTogether()
+            throws SQLException
+    {
+        String rows = "SELECT k, 0 v, CAST(k AS varchar) || rpad('x', 500000, 'abcdefghij') s FROM " + keys(1000);
+        for (String format : ImmutableList.of("parquet", "orc", "avro")) {
+            String table = "large_" + format;
+            server.execute("CREATE TABLE %s WITH (primary_key = ARRAY['k'], bucket = '1', changelog_producer = 'lookup', file_format = '%s') AS %s".formatted(table, format, rows));
+            assertThat(server.query("SELECT length(s) FROM %s WHERE k + v = 999".formatted(table))).containsExactly("500003");
+            server.execute("INSERT INTO %s VALUES (0, 1, 'a'), (999, 1, 'b')".formatted(table));
+            assertThat(server.query("SELECT k, length(s) FROM %s WHERE k >= 998".formatted(table))).containsExactly("998|500003", "999|1");
+        }
+    }
+
+    void wideCompaction()
+            throws SQLException
+    {
+        int columns = 500;
+        int rowsPerBucket = 4000;
+        String definition = IntStream.range(0, columns).mapToObj("c%s BIGINT"::formatted).collect(joining(", "));
+        OracleTable oracleTable = oracle.createTable("wide_runs", definition, "primary-key=c0", "bucket=2", "write-only=true");
+        Random random = new Random(1);
+        for (int run = 0; run < 2; run++) {
+            Table table = oracleTable.open();
+            Block[] blocks = new Block[columns];
+            Arrays.setAll(blocks, column -> Blocks.ofLongs((column == 0 ? LongStream.range(0, 2L * rowsPerBucket) : random.longs(2L * rowsPerBucket)).toArray()));
+            WriteContext context = new WriteContext(new BaseFiles(table, table.snapshots().latest()), WriteMode.APPEND, 1, BucketCompactor.NONE, oracle.warehouse());
+            InsertWriter writer = new InsertWriter(context);
+            writer.insert(new Page(blocks));
+            new Committer(table, CommitHooks.NONE).insert(context.base().snapshot(), writer.writer().finish());
+        }
+        String checksum = "SELECT count(*), bitwise_xor_agg(c1), bitwise_xor_agg(c499) FROM wide_runs";
+        List<String> before = server.query(checksum);
+        assertThat(server.query("ALTER TABLE wide_runs EXECUTE optimize")).contains("rewritten_data_files_count|4");
+        assertThat(server.query(checksum)).isEqualTo(before);
+    }
+
+    /**
+     * A relation with a column {@code k} from 0.
+     */
+    static String keys(int count)
+    {
+        return "(SELECT sequential_number k FROM TABLE(system.builtin.sequence(0, %s)))".formatted(count - 1);
     }
 
     void thousandRuns()
@@ -157,7 +232,7 @@ record LimitChecks(SmallServer server, PaimonOracle oracle)
         ManifestEntry entry = Forgery.onlyEntry(table);
         IndexFileMeta index = new IndexFileMeta(IndexFileMeta.HASH, "index-0", 240_000_000, 60_000_000, ImmutableList.of(), Optional.empty());
         Forgery.replaceFiles(table, ImmutableList.of(entry), ImmutableList.of(new IndexManifestEntry(entry.bucket(), index)));
-        assertRefused("INSERT INTO hashes VALUES 2", "test.hashes", "more than a third of the heap");
+        assertRefused("INSERT INTO hashes VALUES 2", "test.hashes", "Not enough memory for the hash index");
     }
 
     void tooLargeSchema()

@@ -64,6 +64,9 @@ final class TestSmallServers
         return Stream.of(
                 DynamicTest.dynamicTest("2,000 columns", limits::wideTable),
                 DynamicTest.dynamicTest("10 MB values", limits::largeValues),
+                DynamicTest.dynamicTest("500 MB of 500 kB values", limits::valuesLargerThanTheHeapTogether),
+                DynamicTest.dynamicTest("four updates of a cross-partition table", limits::concurrentUpdatesAcrossPartitions),
+                DynamicTest.dynamicTest("optimize of 500 columns", limits::wideCompaction),
                 DynamicTest.dynamicTest("1,000 level-0 files", limits::thousandRuns),
                 DynamicTest.dynamicTest("deepest type", limits::deepestType),
                 DynamicTest.dynamicTest("too many runs", limits::tooManyOrTooLargeRuns),

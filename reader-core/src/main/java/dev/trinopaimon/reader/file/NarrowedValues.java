@@ -121,7 +121,7 @@ public final class NarrowedValues
 
     private static boolean fileFits(Table table, BucketId bucket, LiveFile file, Narrowing narrowing)
     {
-        try (PageReader pages = DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), ImmutableList.of(narrowing.column()), narrowing.misfits()), ReadContext.unaccounted())) {
+        try (PageReader pages = DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), ImmutableList.of(narrowing.column()), narrowing.misfits()), ReadContext.onNode(table))) {
             for (Optional<SourcePage> page = pages.nextPage(); page.isPresent(); page = pages.nextPage()) {
                 if (page.orElseThrow().getPositionCount() > 0 && !allFit(narrowing.values().apply(page.orElseThrow().getBlock(0)), narrowing)) {
                     return false;

@@ -3,6 +3,7 @@ package dev.trinopaimon.reader.file;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketFiles;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -14,6 +15,7 @@ import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
+import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.TupleDomain;
 
@@ -33,7 +35,7 @@ final class FileRows
 
     private final Table table;
     private final List<BucketFiles> buckets;
-    private final ReadContext context = ReadContext.unaccounted();
+    private final ReadContext context = new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics());
 
     FileRows(OracleTable oracleTable)
     {

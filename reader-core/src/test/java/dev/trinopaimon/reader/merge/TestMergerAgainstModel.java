@@ -9,6 +9,7 @@ import dev.trinopaimon.files.blocks.LazyPage;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadCounter;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
@@ -19,6 +20,7 @@ import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.StorageTypes;
+import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
@@ -155,7 +157,7 @@ final class TestMergerAgainstModel
         {
             List<Version> expected = model();
             List<Version> live = expected.stream().filter(version -> !RowKind.isRetraction(version.kind())).toList();
-            ReadContext context = ReadContext.unaccounted();
+            ReadContext context = new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics());
             assertThat(read(merger.liveRows(openRuns(), KeyRange.ALL, TupleDomain.all(), context))).as("rows of seed %s", seed).containsExactlyInAnyOrderElementsOf(formatRows(live));
             int recordCount = runs.stream().mapToInt(List::size).sum();
             long keyCount = runs.stream().flatMap(List::stream).map(Version::key).collect(toCollection(Sets::newIdentityHashSet)).size();
@@ -191,7 +193,7 @@ final class TestMergerAgainstModel
             TupleDomain<Integer> filter = TupleDomain.withColumnDomains(ImmutableMap.of(table.schema().keyFields().getFirst().id(), domain));
             List<Version> matching = live.stream().filter(version -> domain.includesNullableValue(BlockValues.toNative(type, version.key().getFirst()))).toList();
             assertThat(Stream.of(new KeyRange(Optional.empty(), cut), new KeyRange(cut, Optional.empty()))
-                    .flatMap(range -> read(merger.liveRows(openRuns(), range, filter, ReadContext.unaccounted())).stream()))
+                    .flatMap(range -> read(merger.liveRows(openRuns(), range, filter, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()))).stream()))
                     .as("filtered rows of seed %s", seed)
                     .containsExactlyInAnyOrderElementsOf(formatRows(matching));
         }
@@ -222,7 +224,7 @@ final class TestMergerAgainstModel
 
         private List<String> sortedRecords(KeyRange range, boolean dropRetractions)
         {
-            return read(merger.merge(openRuns(), range, new SortedRecordsOutput(merger.layout(), dropRetractions), ReadContext.unaccounted()));
+            return read(merger.merge(openRuns(), range, new SortedRecordsOutput(merger.layout(), dropRetractions), new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics())));
         }
 
         private List<String> read(PageReader reader)

@@ -21,6 +21,7 @@ import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.catalog.FileSystemCatalog;
 import dev.trinopaimon.format.catalog.Warehouse;
 import dev.trinopaimon.format.manifest.ManifestCache;
+import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.format.storage.Storage;
 import dev.trinopaimon.plugin.PaimonConfig;
 import dev.trinopaimon.plugin.storage.KerberosConfig;
@@ -77,10 +78,10 @@ public final class MetastoreModule
 
     @Provides
     @Singleton
-    Catalog createCatalog(PaimonConfig config, Storage storage, Optional<Warehouse> warehouse)
+    Catalog createCatalog(PaimonConfig config, Storage storage, NodeMemory memory, Optional<Warehouse> warehouse)
     {
         ManifestCache cache = new ManifestCache(config.isCacheEnabled() ? config.getMetadataCacheMaxSize().toBytes() : 0);
-        return catalogFactory.apply(new TableEnvironment(storage, cache, parseZone(config.getTimeZone())), warehouse);
+        return catalogFactory.apply(new TableEnvironment(storage, cache, parseZone(config.getTimeZone())).withMemory(memory), warehouse);
     }
 
     @Provides

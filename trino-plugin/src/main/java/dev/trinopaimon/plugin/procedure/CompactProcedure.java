@@ -8,6 +8,7 @@ import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.maintenance.compaction.CompactionJob;
 import dev.trinopaimon.maintenance.compaction.IdlePartitions;
+import dev.trinopaimon.maintenance.compaction.MergeMemory;
 import dev.trinopaimon.maintenance.compaction.Strategy;
 import dev.trinopaimon.maintenance.compaction.TableCompaction;
 import dev.trinopaimon.maintenance.job.Job;
@@ -77,6 +78,12 @@ final class CompactProcedure
         return alternative(table, arguments)
                 .map(alternative -> alternative.startJob(table, arguments, description, context))
                 .orElseGet(() -> CompactionJob.start(table, description, context));
+    }
+
+    @Override
+    public long expectedJobMemory(Table table, ProcedureArguments arguments, String description)
+    {
+        return alternative(table, arguments).isPresent() ? 0 : MergeMemory.ofJob(table, description);
     }
 
     private Optional<CompactAlternative> alternative(Table table, ProcedureArguments arguments)

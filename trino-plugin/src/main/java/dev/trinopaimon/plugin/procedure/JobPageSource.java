@@ -29,14 +29,14 @@ final class JobPageSource
     private Optional<Job> job = Optional.empty();
     private boolean finished;
 
-    JobPageSource(int index, Function<ReadContext, Job> starter, JobSlots slots, MemoryContext memory)
+    JobPageSource(int index, long expectedBytes, Function<ReadContext, Job> starter, JobSlots slots, MemoryContext memory)
     {
         super(ReadContext.reportingTo(memory));
         this.index = index;
         this.starter = requireNonNull(starter, "starter is null");
         this.slots = requireNonNull(slots, "slots is null");
         this.memory = requireNonNull(memory, "memory is null");
-        this.ticket = slots.request();
+        this.ticket = slots.request(expectedBytes);
     }
 
     @Override

@@ -26,7 +26,7 @@ public final class JobRouter
 {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    private final JobSlots slots = new JobSlots(CORES);
+    private final JobSlots slots;
     private final TableEnvironment environment;
     private final Procedures procedures;
     private final NodeManager nodes;
@@ -37,6 +37,8 @@ public final class JobRouter
         this.environment = requireNonNull(environment, "environment is null");
         this.procedures = requireNonNull(procedures, "procedures is null");
         this.nodes = requireNonNull(nodes, "nodes is null");
+// By default this is also what Trino lets one query have on a node
+        this.slots = new JobSlots(CORES, environment.memory().limit());
     }
 
     public ConnectorSplitSource splits(PaimonTableHandle handle)
@@ -54,6 +56,7 @@ public final class JobRouter
         ProcedureArguments arguments = ProcedureArguments.fromJson(handle.execution().orElseThrow());
         DistributedProcedure procedure = procedures.get(arguments, DistributedProcedure.class);
         Table table = handle.table().open(environment);
-        return new JobPageSource(split.index(), context -> procedure.startJob(table, arguments, split.description(), context), slots, memory);
+        long expectedBytes = procedure.expectedJobMemory(table, arguments, split.description());
+        return new JobPageSource(split.index(), expectedBytes, context -> procedure.startJob(table, arguments, split.description(), context), slots, memory);
     }
 }

@@ -1,67 +1,73 @@
 package dev.trinopaimon.plugin.procedure;
 
-import com.google.common.collect.Sets;
-
-import java.util.LinkedHashSet;
-import java.util.SequencedSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
 import java.util.concurrent.CompletableFuture;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 /**
- * Limits the jobs that a node runs at once. The engine starts several splits per core, and each job buffers a whole row
- * group, so running them all would multiply the memory and gain nothing.
+ * Admits the jobs of a node in order: one per core, and only as many as fit in memory together. A job that runs alone
+ * may be of any size.
  */
 @SuppressWarnings("CollectionUndefinedEquality") // tickets are compared by identity
 final class JobSlots
 {
-    private final Set<CompletableFuture<Void>> holders = Sets.newIdentityHashSet();
-    private final SequencedSet<CompletableFuture<Void>> waiters = new LinkedHashSet<>();
+    // Each ticket with the memory that its job expects to need
+    private final Map<CompletableFuture<Void>, Long> holders = new HashMap<>();
+    private final SequencedMap<CompletableFuture<Void>, Long> waiters = new LinkedHashMap<>();
     private final int capacity;
+    private final long maxBytes;
 
-    JobSlots(int capacity)
+    JobSlots(int capacity, long maxBytes)
     {
         checkArgument(capacity > 0, "capacity must be positive: %s", capacity);
         this.capacity = capacity;
+        this.maxBytes = maxBytes;
     }
 
     /**
-     * Returns a ticket that completes when it holds a slot.
+     * Returns a ticket that completes when the job may run. It must be released, whether it has completed or not.
      */
-    CompletableFuture<Void> request()
+    CompletableFuture<Void> request(long expectedBytes)
     {
         CompletableFuture<Void> ticket = new CompletableFuture<>();
         synchronized (this) {
-            waiters.add(ticket);
+            waiters.put(ticket, expectedBytes);
         }
-        grantFreeSlot();
+        grantFreeSlots();
         return ticket;
     }
 
-    /**
-     * Gives up the slot, or the wait for it. It may be called more than once.
-     */
     void release(CompletableFuture<Void> ticket)
     {
         synchronized (this) {
             holders.remove(ticket);
             waiters.remove(ticket);
         }
-        grantFreeSlot();
+        grantFreeSlots();
     }
 
-    private void grantFreeSlot()
+    private void grantFreeSlots()
     {
-        CompletableFuture<Void> ticket;
+        List<CompletableFuture<Void>> granted = new ArrayList<>();
         synchronized (this) {
-            if (holders.size() == capacity || waiters.isEmpty()) {
-                return;
+            while (!waiters.isEmpty() && hasRoom(waiters.firstEntry().getValue())) {
+                Map.Entry<CompletableFuture<Void>, Long> next = waiters.pollFirstEntry();
+                holders.put(next.getKey(), next.getValue());
+                granted.add(next.getKey());
             }
-            ticket = waiters.removeFirst();
-            holders.add(ticket);
         }
         // Outside the lock, because it runs the engine's callbacks
-        ticket.complete(null);
+        granted.forEach(ticket -> ticket.complete(null));
+    }
+
+    private boolean hasRoom(long bytes)
+    {
+        return holders.isEmpty() || (holders.size() < capacity && bytes + holders.values().stream().mapToLong(Long::longValue).sum() <= maxBytes);
     }
 }

@@ -9,7 +9,6 @@ import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.change.RowChangeWriter;
 import io.airlift.slice.Slice;
 import io.trino.spi.Page;
-import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.ConnectorMergeSink;
 import io.trino.spi.type.TinyintType;
@@ -25,17 +24,13 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-import static io.trino.spi.StandardErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT;
-
 /**
- * The engine neither aborts a merge sink nor accounts for its memory, so it does both by itself. A sink whose statement
- * was cancelled or failed elsewhere learns of that only when it is collected.
+ * Trino never aborts a merge sink, so this one aborts itself: when it fails, and when its driver ends before it has
+ * finished. Where the end of a driver cannot be seen, it does so when it is collected.
  */
 final class PaimonMergeSink
         implements ConnectorMergeSink
 {
-    private static final long MAX_MEMORY = Runtime.getRuntime().maxMemory() / 3;
-
     private static final Cleaner CLEANER = Cleaner.create();
 
     private final AtomicBoolean finished = new AtomicBoolean();
@@ -46,6 +41,7 @@ final class PaimonMergeSink
     private final NestedDefaults defaults;
     private final RowChangeWriter changes;
     private Optional<Refusal> refusal = Optional.empty();
+    private boolean started;
 
     PaimonMergeSink(WriteContext context, List<Set<Integer>> assignedFields)
     {
@@ -69,12 +65,11 @@ final class PaimonMergeSink
     @Override
     public void storeMergedRows(Page page)
     {
-        attempt(() -> {
-            store(page);
-            if (changes.writer().retainedBytes() > MAX_MEMORY) {
-                throw new TrinoException(EXCEEDED_LOCAL_MEMORY_LIMIT, "Cannot write table %s: a writer needs more than a third of the heap, mostly to know the bucket of each key".formatted(table.name()));
-            }
-        });
+        if (!started && DriverWatch.driverKeepsThread()) {
+            DriverWatch.afterDriver(cleanable::clean);
+        }
+        started = true;
+        attempt(() -> store(page));
     }
 
     @Override

@@ -71,9 +71,9 @@ public final class PaimonPartitioningProvider
         }
         if (!partitioning.byRowId()) {
             List<DataField> fields = RoutingColumns.of(table);
-            return new SlotFunction(bucketCount, () -> slotsOfColumns(context, fields).compose(page -> RoutingColumns.toStorage(table, fields, page)));
+            return new SlotFunction(bucketCount, context.base(), () -> slotsOfColumns(context, fields).compose(page -> RoutingColumns.toStorage(table, fields, page)));
         }
-        return new SlotFunction(bucketCount, () -> {
+        return new SlotFunction(bucketCount, context.base(), () -> {
             Function<Page, IntUnaryOperator> slots = table.schema().hasPrimaryKey() ? slotsOfColumns(context, RoutingColumns.rowId(table)) : slotsOfFiles(table);
             return slots.compose(page -> RoutingColumns.fieldsOf(page.getBlock(0)));
         });

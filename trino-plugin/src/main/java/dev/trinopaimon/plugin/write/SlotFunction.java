@@ -1,10 +1,12 @@
 package dev.trinopaimon.plugin.write;
 
 import com.google.common.collect.MapMaker;
+import dev.trinopaimon.writer.route.BaseFiles;
 import io.trino.spi.Page;
 import io.trino.spi.connector.BucketFunction;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
@@ -25,15 +27,18 @@ final class SlotFunction
     private static final int FIRST_BUCKET = 1635;
 
     private final int bucketCount;
+    private final BaseFiles base;
     private final Supplier<Function<Page, IntUnaryOperator>> routers;
     // Not a ThreadLocal, whose values would outlive the query
     private final Map<Thread, PageSlots> threads = new MapMaker().weakKeys().makeMap();
 
     /**
-     * @param routers a router prepares a page, and returns the slot of each position
+     * @param base has the hash indexes that the routers use
+ * @param routers a router prepares a page, and returns the slot of each position
      */
-    SlotFunction(int bucketCount, Supplier<Function<Page, IntUnaryOperator>> routers)
+    SlotFunction(int bucketCount, BaseFiles base, Supplier<Function<Page, IntUnaryOperator>> routers)
     {
+        this.base = base;
         this.bucketCount = bucketCount;
         this.routers = routers;
     }
@@ -58,9 +63,10 @@ final class SlotFunction
         return threads.computeIfAbsent(Thread.currentThread(), _ -> new PageSlots(routers.get())).of(page);
     }
 
-    private static final class PageSlots
+    private final class PageSlots
     {
         private final Function<Page, IntUnaryOperator> router;
+        private Optional<DriverWatch> driver = Optional.empty();
         private Page prepared = new Page(0);
         private IntUnaryOperator slots = IntUnaryOperator.identity();
 
@@ -72,6 +78,10 @@ final class SlotFunction
         IntUnaryOperator of(Page page)
         {
             if (!isPrepared(page)) {
+                if (base.hasHashIndex() && !driver.map(DriverWatch::isRunning).orElse(false)) {
+                    base.retain();
+                    driver = Optional.of(DriverWatch.afterDriver(base::release));
+                }
                 slots = router.apply(page);
                 prepared = page;
             }

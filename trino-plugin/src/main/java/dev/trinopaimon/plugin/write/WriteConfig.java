@@ -1,12 +1,16 @@
 package dev.trinopaimon.plugin.write;
 
+import dev.trinopaimon.format.memory.NodeMemory;
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.airlift.units.DataSize;
 
+import java.util.Optional;
+
 public final class WriteConfig
 {
-    private DataSize maxBufferMemory = DataSize.ofBytes(Runtime.getRuntime().maxMemory() * 15 / 100);
+    private DataSize maxBufferMemory = DataSize.ofBytes(NodeMemory.DEFAULT_BUFFER_LIMIT);
+    private Optional<DataSize> maxNodeMemory = Optional.empty();
     private String spillDirectory = System.getProperty("java.io.tmpdir");
 
     public DataSize getMaxBufferMemory()
@@ -19,6 +23,22 @@ public final class WriteConfig
     public WriteConfig setMaxBufferMemory(DataSize maxBufferMemory)
     {
         this.maxBufferMemory = maxBufferMemory;
+        return this;
+    }
+
+    /**
+     * Unless it is set, it grows with a larger limit for the buffers.
+     */
+    public DataSize getMaxNodeMemory()
+    {
+        return maxNodeMemory.orElseGet(() -> DataSize.ofBytes(NodeMemory.DEFAULT_LIMIT + Math.max(0, maxBufferMemory.toBytes() - NodeMemory.DEFAULT_BUFFER_LIMIT)));
+    }
+
+    @Config("paimon.max-node-memory")
+    @ConfigDescription("Memory of a node for write buffers and for all that Trino cannot count")
+    public WriteConfig setMaxNodeMemory(DataSize maxNodeMemory)
+    {
+        this.maxNodeMemory = Optional.ofNullable(maxNodeMemory);
         return this;
     }
 

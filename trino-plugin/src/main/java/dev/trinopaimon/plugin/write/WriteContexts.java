@@ -7,7 +7,6 @@ import dev.trinopaimon.format.TableReference;
 import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
-import dev.trinopaimon.writer.buffer.BufferPool;
 import dev.trinopaimon.writer.route.BaseFiles;
 import io.trino.spi.connector.ConnectorSession;
 
@@ -24,7 +23,6 @@ public final class WriteContexts
 {
     private final TableEnvironment environment;
     private final BucketCompactor compactor;
-    private final BufferPool bufferPool;
     private final Path spillDirectory;
     // An entry lives as long as an exchange or a writer holds it
     private final Map<Base, BaseFiles> bases = new MapMaker().weakValues().makeMap();
@@ -36,13 +34,13 @@ public final class WriteContexts
     {
         this.environment = requireNonNull(environment, "environment is null");
         this.compactor = requireNonNull(compactor, "compactor is null");
-        this.bufferPool = new BufferPool(config.getMaxBufferMemory().toBytes());
+
         this.spillDirectory = Path.of(config.getSpillDirectory());
     }
 
     WriteContext open(ConnectorSession session, WriteTarget target)
     {
         BaseFiles base = bases.computeIfAbsent(new Base(session.getQueryId(), target.table(), target.base()), _ -> new BaseFiles(target.table().open(environment), target.base()));
-        return new WriteContext(base, target.mode(), target.lanes(), compactor, bufferPool, spillDirectory);
+        return new WriteContext(base, target.mode(), target.lanes(), compactor, spillDirectory);
     }
 }

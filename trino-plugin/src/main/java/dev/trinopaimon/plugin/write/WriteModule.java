@@ -2,6 +2,8 @@ package dev.trinopaimon.plugin.write;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
+import com.google.inject.Provides;
+import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
@@ -23,5 +25,11 @@ public final class WriteModule
         binder.bind(ConnectorPageSinkProvider.class).to(PaimonPageSinkProvider.class).in(SINGLETON);
         binder.bind(ConnectorNodePartitioningProvider.class).to(PaimonPartitioningProvider.class).in(SINGLETON);
         newOptionalBinder(binder, BucketCompactor.class).setDefault().toInstance(BucketCompactor.NONE);
+    }
+
+    @Provides
+    static NodeMemory createNodeMemory(WriteConfig config)
+    {
+        return NodeMemory.ofProcess(config.getMaxNodeMemory().toBytes(), config.getMaxBufferMemory().toBytes());
     }
 }

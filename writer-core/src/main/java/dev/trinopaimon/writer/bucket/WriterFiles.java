@@ -23,11 +23,16 @@ public final class WriterFiles
     private final Table table;
     private final SpillFile spillFile;
     private final long maxSpillSize;
+    private final boolean countedByTrino;
     private final List<RollingFileWriter> writers = new ArrayList<>();
     private final List<Runnable> deletions = new ArrayList<>();
 
-    public WriterFiles(Table table, Path spillDirectory)
+    /**
+ * @param countedByTrino whether Trino asks the writer for its memory between pages, and so knows of an append file that stays open
+ */
+    public WriterFiles(Table table, Path spillDirectory, boolean countedByTrino)
     {
+        this.countedByTrino = countedByTrino;
         this.table = table;
         this.spillFile = new SpillFile(table.name(), spillDirectory);
         this.maxSpillSize = table.options().get(WriteOptions.BUFFER_SPILLABLE) ? table.options().find(WriteOptions.SPILL_MAX_DISK_SIZE).orElse(Long.MAX_VALUE) : 0;
@@ -50,17 +55,18 @@ public final class WriterFiles
 
     public RollingFileWriter keyFiles(BucketId bucket, int level)
     {
-        return track(RollingFileWriter.keyFiles(table, bucket, level, level == 0 ? FileSource.APPEND : FileSource.COMPACT));
+        return track(RollingFileWriter.keyFiles(table, bucket, level, level == 0 ? FileSource.APPEND : FileSource.COMPACT).countedOnNode());
     }
 
     public RollingFileWriter changelogFiles(BucketId bucket)
     {
-        return track(RollingFileWriter.changelogFiles(table, bucket, 0));
+        return track(RollingFileWriter.changelogFiles(table, bucket, 0).countedOnNode());
     }
 
     public RollingFileWriter appendFiles(BucketId bucket, long firstSequenceNumber)
     {
-        return track(RollingFileWriter.appendFiles(table, bucket, firstSequenceNumber, FileSource.APPEND));
+        RollingFileWriter writer = RollingFileWriter.appendFiles(table, bucket, firstSequenceNumber, FileSource.APPEND);
+        return track(countedByTrino ? writer : writer.countedOnNode());
     }
 
     /**

@@ -91,7 +91,7 @@ public final class SortingBuffer
      */
     public PageReader take()
     {
-        return take(ReadContext.unaccounted());
+        return take(ReadContext.onNode(merger.layout().table()));
     }
 
     /**

@@ -67,7 +67,7 @@ public final class SpillFile
     {
         long start = size;
         Lz4Compressor compressor = Lz4Compressor.create();
-        Pages.drain(pages, page -> append(compressor, page));
+        Pages.drain(pages, page -> Pages.drain(Pages.split(page), part -> append(compressor, part)));
         return new Run(start, size);
     }
 

@@ -120,7 +120,7 @@ final class AppendChangeWriter
         List<DataField> fields = table.schema().fields();
         FileRead read = FileRead.wholeFile(file, ImmutableList.<DataField>builder().addAll(fields).add(SystemFields.ROW_POSITION).build(), TupleDomain.all());
         RollingFileWriter writer = files.appendFiles(base.bucket(), file.minSequenceNumber());
-        Pages.drain(DataFiles.open(table, base.bucket(), LiveFile.of(file), read, ReadContext.unaccounted()), page -> {
+        Pages.drain(DataFiles.open(table, base.bucket(), LiveFile.of(file), read, ReadContext.onNode(table)), page -> {
             Block rowPositions = page.getBlock(fields.size());
             IntArrayList kept = new IntArrayList(page.getPositionCount());
             for (int position = 0; position < page.getPositionCount(); position++) {

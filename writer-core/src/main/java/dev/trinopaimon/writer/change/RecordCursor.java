@@ -53,7 +53,7 @@ final class RecordCursor
      */
     static RecordCursor ofFiles(Table table, List<DataField> fields, BucketId bucket, List<LiveFile> files, KeyRange range)
     {
-        return new RecordCursor(table, fields, new Merger(table, fields).sortedRecords(bucket, files, range, false, ReadContext.unaccounted()));
+        return new RecordCursor(table, fields, new Merger(table, fields).sortedRecords(bucket, files, range, false, ReadContext.onNode(table)));
     }
 
     /**
@@ -63,7 +63,7 @@ final class RecordCursor
     {
         Merger merger = new Merger(table, fields);
         MergeOutput output = new LoneRecordFolder(table, new SortedRecordsOutput(merger.layout(), false));
-        return new RecordCursor(table, fields, merger.merge(bucket, files, range, TupleDomain.all(), output, ReadContext.unaccounted()));
+        return new RecordCursor(table, fields, merger.merge(bucket, files, range, TupleDomain.all(), output, ReadContext.onNode(table)));
     }
 
     /**

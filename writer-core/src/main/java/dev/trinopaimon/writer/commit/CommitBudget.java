@@ -2,6 +2,7 @@ package dev.trinopaimon.writer.commit;
 
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadCounter;
+import dev.trinopaimon.format.Table;
 
 /**
  * Caps the data files that the coordinator reads while it commits one statement. Every such read uses {@link #readContext}.
@@ -17,7 +18,12 @@ public final class CommitBudget
 {
     public static final long MAX_BYTES = 8L << 20;
 
-    private final ReadContext context = ReadContext.unaccounted();
+    private final ReadContext context;
+
+    public CommitBudget(Table table)
+    {
+        this.context = ReadContext.onNode(table);
+    }
 
     public ReadContext readContext()
     {

@@ -6,6 +6,7 @@ import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
 import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.FileOptions;
@@ -32,6 +33,7 @@ import static java.util.UUID.randomUUID;
 public final class RollingFileWriter
 {
     private static final int ROWS_PER_SIZE_CHECK = 1000;
+    private static final long MIN_EARLY_FILE_SIZE = 4 << 20;
 
     private final FileLayout layout;
     private final BucketId bucket;
@@ -42,6 +44,7 @@ public final class RollingFileWriter
     private final List<DataFileMeta> finished = new ArrayList<>();
 
     private Optional<DataFileWriter> current = Optional.empty();
+    private Optional<NodeMemory.Reservation> memory = Optional.empty();
     private long nextSequenceNumber;
 
     /**
@@ -101,6 +104,15 @@ public final class RollingFileWriter
         this.targetRows = Math.max(1, rowLimit.orElse(Long.MAX_VALUE));
     }
 
+    /**
+ * Counts the open file against the node's budget. When that runs out, files end before their target size.
+ */
+    public RollingFileWriter countedOnNode()
+    {
+        memory = Optional.of(layout.table().environment().memory().forStatement("an open file of table " + layout.table().name()));
+        return this;
+    }
+
     public void write(Page page)
     {
         long pageSize = page.getSizeInBytes();
@@ -114,10 +126,22 @@ public final class RollingFileWriter
             file.write(page.getRegion(offset, length));
             offset += length;
             nextSequenceNumber += length;
-            if (file.estimatedFileSize() >= targetSize || file.rowCount() >= targetRows) {
+            if (file.estimatedFileSize() >= targetSize || file.rowCount() >= targetRows || !reserve(file)) {
                 roll();
             }
         }
+    }
+
+    /**
+     * Returns false if the file should end to free its memory. For a small file it is better to wait.
+     */
+    private boolean reserve(DataFileWriter file)
+    {
+        if (memory.isPresent() && file.estimatedFileSize() >= MIN_EARLY_FILE_SIZE) {
+            return memory.orElseThrow().trySetBytes(file.retainedBytes());
+        }
+        memory.ifPresent(reservation -> reservation.setBytes(file.retainedBytes()));
+        return true;
     }
 
     /**
@@ -126,6 +150,7 @@ public final class RollingFileWriter
     public void roll()
     {
         current.ifPresent(file -> finished.add(file.finish(source)));
+        memory.ifPresent(NodeMemory.Reservation::close);
         current = Optional.empty();
     }
 
@@ -143,6 +168,7 @@ public final class RollingFileWriter
      */
     public void abort()
     {
+        memory.ifPresent(NodeMemory.Reservation::close);
         current.ifPresent(DataFileWriter::abort);
         current = Optional.empty();
         Cleanup.deleteQuietly(layout.table(), bucket, finished);

@@ -1,6 +1,5 @@
 package dev.trinopaimon.writer.route;
 
-import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableList;
@@ -19,11 +18,10 @@ import dev.trinopaimon.format.manifest.ManifestEntry;
 import dev.trinopaimon.format.manifest.ManifestFileMeta;
 import dev.trinopaimon.format.manifest.PartitionBounds;
 import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.snapshot.Snapshot;
-import io.airlift.units.DataSize;
-import io.trino.spi.TrinoException;
 
 import java.util.Collection;
 import java.util.List;
@@ -31,11 +29,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static io.trino.spi.StandardErrorCode.EXCEEDED_LOCAL_MEMORY_LIMIT;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -46,14 +42,15 @@ public final class BaseFiles
 {
     private final Table table;
     private final Optional<Snapshot> snapshot;
-    private final long maxIndexBytes;
     private final Supplier<List<ManifestFileMeta>> manifests = Suppliers.memoize(this::listManifests);
     // Soft, because most entries belong to partitions that the statement may never touch
     private final ConcurrentMap<String, ListMultimap<BinaryRow, ManifestEntry>> manifestEntries = CacheBuilder.newBuilder().softValues().<String, ListMultimap<BinaryRow, ManifestEntry>>build().asMap();
     private final Supplier<ListMultimap<BinaryRow, IndexManifestEntry>> indexEntries = Suppliers.memoize(this::readIndexEntries);
     private final Map<BinaryRow, Partition> partitions = new ConcurrentHashMap<>();
 
-    private final AtomicLong hashIndexBytes = new AtomicLong();
+    private final NodeMemory.Reservation indexMemory;
+    private long indexBytes;
+    private int users;
 
     private record Partition(Supplier<Map<Integer, BucketFiles>> buckets, Supplier<HashIndex> hashIndex) {}
 
@@ -62,15 +59,9 @@ public final class BaseFiles
      */
     public BaseFiles(Table table, Optional<Snapshot> snapshot)
     {
-        this(table, snapshot, Runtime.getRuntime().maxMemory() / 3);
-    }
-
-    @VisibleForTesting
-    BaseFiles(Table table, Optional<Snapshot> snapshot, long maxIndexBytes)
-    {
-        this.maxIndexBytes = maxIndexBytes;
         this.table = requireNonNull(table, "table is null");
         this.snapshot = requireNonNull(snapshot, "snapshot is null");
+        this.indexMemory = table.environment().memory().forStatement("the hash index of table " + table.name());
     }
 
     public Table table()
@@ -81,6 +72,11 @@ public final class BaseFiles
     public Optional<Snapshot> snapshot()
     {
         return snapshot;
+    }
+
+    public boolean hasHashIndex()
+    {
+        return snapshot.isPresent() && table.kind() == TableKind.DYNAMIC_BUCKET;
     }
 
     public boolean hasFiles(BinaryRow partition)
@@ -140,13 +136,26 @@ public final class BaseFiles
     }
 
     /**
-     * The engine's limits come too late for an index, which is loaded in one step, and an exchange cannot even report it.
+     * The hash indexes count against the node's budget until each call of this has been followed by a {@link #release}.
      */
-    void checkIndexFits(String index, long bytes)
+    public synchronized void retain()
     {
-        if (bytes > maxIndexBytes) {
-            throw new TrinoException(EXCEEDED_LOCAL_MEMORY_LIMIT, "Cannot write table %s: %s needs at least %s, which is more than a third of the heap".formatted(table.name(), index, DataSize.succinctBytes(bytes)));
+        indexMemory.setBytes(indexBytes);
+        users++;
+    }
+
+    public synchronized void release()
+    {
+        users--;
+        if (users == 0) {
+            indexMemory.close();
         }
+    }
+
+    private synchronized void reserveIndex(long bytes)
+    {
+        indexMemory.setBytes(indexBytes + bytes);
+        indexBytes += bytes;
     }
 
     HashIndex hashIndex(BinaryRow partition)
@@ -170,7 +179,7 @@ public final class BaseFiles
     private HashIndex readHashIndex(BinaryRow partition)
     {
         List<IndexManifestEntry> entries = indexEntries.get().get(partition).stream().filter(entry -> entry.file().indexType().equals(IndexFileMeta.HASH)).collect(toImmutableList());
-        checkIndexFits("the hash index of its dynamic buckets", hashIndexBytes.addAndGet(HashIndex.sizeInBytes(entries)));
+        reserveIndex(HashIndex.sizeInBytes(entries));
         return new HashIndex(table, entries);
     }
 

@@ -28,5 +28,21 @@ public interface BucketAssigner
         return Optional.empty();
     }
 
-    long retainedBytes();
+    /**
+ * The memory that {@link #releaseBuffer} frees.
+ */
+    default long bufferedBytes()
+    {
+        return 0;
+    }
+
+    default void releaseBuffer() {}
+
+    /**
+     * The memory that is needed until the indexes are written.
+     */
+    default long retainedBytes()
+    {
+        return 0;
+    }
 }

@@ -1,12 +1,15 @@
 package dev.trinopaimon.writer.route;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
 import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.blocks.RowBuffer;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.row.BinaryRow;
@@ -14,6 +17,7 @@ import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.writer.buffer.SpillFile;
 import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
@@ -26,23 +30,33 @@ import it.unimi.dsi.fastutil.bytes.ByteArrays;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
 import it.unimi.dsi.fastutil.objects.Object2IntMap;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenCustomHashMap;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+import static java.util.Objects.requireNonNull;
 
 /**
- * Keeps each key of a cross-partition table in one partition. It must see all rows of the statement. The first of them
- * are held back, so that a small statement need not remember every key of a large table.
+ * Keeps each key of a cross-partition table in one partition. It must see all rows of the statement.
+ * <p>
+ * The rows are held back until the end, so that only their own keys need to be looked up in the table. Those of a large
+ * statement spill to disk in groups, by the hash of their key. They are then dealt out in passes, each with as many groups
+ * as fit in memory and one scan of the table's keys.
  */
 public final class CrossPartitionAssigner
         implements BucketAssigner
 {
     private static final long MAX_HELD_BYTES = 32 << 20;
-    private static final int BYTES_PER_CHANGED_KEY = 64;
+    private static final int GROUPS = 128;
+    private static final int PASSES_PER_NODE = 4;
 
     // What a row-level statement has done to a key
     private static final int REMOVED = 1;
@@ -59,15 +73,20 @@ public final class CrossPartitionAssigner
     private final RowBuffer held;
     private final Object2IntMap<byte[]> changedKeys = new Object2IntOpenCustomHashMap<>(ByteArrays.HASH_STRATEGY);
     private final Int2ObjectMap<Batch> batches = new Int2ObjectOpenHashMap<>();
-    private boolean loaded;
+    private final SpillFile spillFile;
+    private final ListMultimap<Integer, SpillFile.Run> spilled = ArrayListMultimap.create();
+    private final long[] spilledRows = new long[GROUPS];
+    private long rowCount;
+    private long keyBytes;
 
     private record Batch(IntArrayList positions, ByteArrayList kinds) {}
 
     /**
      * @param rowLevel whether the changes have the exact meaning of UPDATE, DELETE and MERGE rather than that of INSERT
      */
-    public CrossPartitionAssigner(BaseFiles base, boolean rowLevel)
+    public CrossPartitionAssigner(BaseFiles base, boolean rowLevel, SpillFile spillFile)
     {
+        this.spillFile = requireNonNull(spillFile, "spillFile is null");
         this.table = base.table();
         this.rowLevel = rowLevel;
         this.engine = table.options().get(CoreOptions.MERGE_ENGINE);
@@ -82,37 +101,107 @@ public final class CrossPartitionAssigner
     @Override
     public void assign(Page changes, BiConsumer<BucketId, Page> buckets)
     {
-        if (loaded) {
-            deal(changes, buckets);
-            return;
-        }
         held.append(changes);
+        rowCount += changes.getPositionCount();
+        keyBytes += changes.getColumns(keyChannels).getSizeInBytes();
         if (held.retainedBytes() > MAX_HELD_BYTES) {
-            directory.load(Optional.empty());
-            loaded = true;
-            Pages.drain(Pages.split(held.take()), page -> deal(page, buckets));
+            releaseBuffer();
         }
     }
 
     @Override
     public void finish(BiConsumer<BucketId, Page> buckets)
     {
-        if (!held.isEmpty()) {
-            Page changes = held.take();
-            directory.load(Optional.of(changes.getColumns(keyChannels)));
-            Pages.drain(Pages.split(changes), page -> deal(page, buckets));
+        if (rowCount == 0) {
+            return;
         }
-        for (Object2IntMap.Entry<byte[]> key : changedKeys.object2IntEntrySet()) {
-            if (key.getIntValue() == (ADDED | IN_OTHER_PARTITION)) {
-                throw duplicate(key.getKey());
+        long passRows = Math.max(1, table.environment().memory().limit() / PASSES_PER_NODE / bytesPerRow());
+        if (spilled.isEmpty() && rowCount <= passRows) {
+            Page changes = held.take();
+            pass(rowCount, pages -> Pages.drain(Pages.split(changes), pages), buckets);
+            return;
+        }
+        releaseBuffer();
+        int group = 0;
+        while (group < GROUPS) {
+            List<SpillFile.Run> runs = new ArrayList<>();
+            long rows = 0;
+            for (; group < GROUPS && (rows == 0 || rows + spilledRows[group] <= passRows); group++) {
+                runs.addAll(spilled.get(group));
+                rows += spilledRows[group];
             }
+            // A single group may be larger only because its keys repeat
+            pass(Math.min(rows, passRows), pages -> runs.forEach(run -> Pages.drain(spillFile.read(run), pages)), buckets);
         }
     }
 
     @Override
-    public long retainedBytes()
+    public long bufferedBytes()
     {
-        return held.retainedBytes() + directory.retainedBytes() + (long) changedKeys.size() * BYTES_PER_CHANGED_KEY;
+        return held.retainedBytes();
+    }
+
+    @Override
+    public void releaseBuffer()
+    {
+        if (held.isEmpty()) {
+            return;
+        }
+        Page changes = held.take();
+        Page keys = changes.getColumns(keyChannels);
+        Int2ObjectMap<IntArrayList> groups = new Int2ObjectOpenHashMap<>();
+        for (int position = 0; position < keys.getPositionCount(); position++) {
+            groups.computeIfAbsent(Math.floorMod(directory.hash(keys, position), GROUPS), _ -> new IntArrayList()).add(position);
+        }
+        groups.forEach((group, positions) -> {
+            spilled.put(group, spillFile.write(Pages.split(Pages.select(changes, positions))));
+            spilledRows[group] += positions.size();
+        });
+    }
+
+    /**
+     * Deals out all changes of some keys.
+     *
+     * @param changes gives the same pages each time that it is called
+     */
+    private void pass(long expectedRows, Consumer<Consumer<Page>> changes, BiConsumer<BucketId, Page> buckets)
+    {
+        long expectedBytes = expectedRows * bytesPerRow();
+        try (NodeMemory.Reservation memory = table.environment().memory().forStep("the keys that may move between the partitions of table " + table.name())) {
+            memory.setBytes(expectedBytes);
+            directory.load(() -> {
+                IntSet hashes = new IntOpenHashSet();
+                changes.accept(page -> {
+                    Page keys = page.getColumns(keyChannels);
+                    IntStream.range(0, keys.getPositionCount()).forEach(position -> hashes.add(directory.hash(keys, position)));
+                });
+                return hashes;
+            });
+            changes.accept(page -> {
+                deal(page, buckets);
+                memory.setBytes(Math.max(expectedBytes, directory.retainedBytes() + changedKeys.size() * bytesPerKey()));
+            });
+            for (Object2IntMap.Entry<byte[]> key : changedKeys.object2IntEntrySet()) {
+                if (key.getIntValue() == (ADDED | IN_OTHER_PARTITION)) {
+                    throw duplicate(key.getKey());
+                }
+            }
+            changedKeys.clear();
+        }
+    }
+
+    /**
+     * A key is in the directory and in the set of wanted hashes. A row-level statement also notes what it did to the key.
+     */
+    private long bytesPerRow()
+    {
+        return bytesPerKey() * (rowLevel ? 2 : 1) + 4L * Integer.BYTES;
+    }
+
+    private long bytesPerKey()
+    {
+        // An encoded key has a header, and a slot for each field
+        return keyBytes / rowCount + (long) Long.BYTES * (keyChannels.length + 1) + KeyDirectory.BYTES_PER_ENTRY;
     }
 
     private void deal(Page changes, BiConsumer<BucketId, Page> buckets)

@@ -32,8 +32,6 @@ final class DynamicBuckets
     private final Int2ShortMap newBuckets = new Int2ShortOpenHashMap(0);
     private final Int2ObjectMap<IntArrayList> newHashes = new Int2ObjectOpenHashMap<>(0);
 
-    private long claimedBytes;
-
     DynamicBuckets(Table table, RowEncoder encoder, HashIndex index, int lanes)
     {
         this.table = table;
@@ -79,7 +77,6 @@ final class DynamicBuckets
     @Override
     public long retainedBytes()
     {
-        claimedBytes += index.claimBytes();
-        return claimedBytes + (long) newBuckets.size() * BYTES_PER_NEW_HASH;
+        return (long) newBuckets.size() * BYTES_PER_NEW_HASH;
     }
 }

@@ -15,7 +15,6 @@ import it.unimi.dsi.fastutil.ints.Int2ShortOpenHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.lang.Math.toIntExact;
@@ -30,12 +29,8 @@ final class HashIndex
     private final Int2ShortMap buckets;
     private final Map<Integer, IndexFileMeta> files;
 
-    private final long retainedBytes;
-    private final AtomicBoolean claimed = new AtomicBoolean();
-
     HashIndex(Table table, List<IndexManifestEntry> entries)
     {
-        this.retainedBytes = sizeInBytes(entries);
         this.files = entries.stream().collect(toImmutableMap(entry -> entry.bucket().bucket(), IndexManifestEntry::file));
         this.buckets = new Int2ShortOpenHashMap(toIntExact(keyCount(entries)));
         buckets.defaultReturnValue((short) ABSENT);
@@ -55,14 +50,6 @@ final class HashIndex
     private static long keyCount(List<IndexManifestEntry> entries)
     {
         return entries.stream().mapToLong(entry -> entry.file().rowCount()).sum();
-    }
-
-    /**
-     * Gives its size to the first caller only, since a node's writers share it.
-     */
-    long claimBytes()
-    {
-        return claimed.getAndSet(true) ? 0 : retainedBytes;
     }
 
     int bucketOf(int hash)

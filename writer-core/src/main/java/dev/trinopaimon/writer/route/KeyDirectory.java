@@ -1,6 +1,5 @@
 package dev.trinopaimon.writer.route;
 
-import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Table;
@@ -18,7 +17,6 @@ import io.trino.spi.predicate.TupleDomain;
 import it.unimi.dsi.fastutil.bytes.ByteArrays;
 import it.unimi.dsi.fastutil.ints.Int2LongMap;
 import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
-import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import it.unimi.dsi.fastutil.objects.Object2IntMap;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenCustomHashMap;
@@ -28,26 +26,27 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 
 /**
- * The buckets of a cross-partition table's keys, which Paimon keeps in no file. Buckets are numbered from 1 here.
+ * The buckets of some keys of a cross-partition table, which Paimon keeps in no file. A location is a bucket's number here, from 1.
  */
 final class KeyDirectory
 {
     static final int NOWHERE = 0;
-    private static final int BYTES_PER_ENTRY = 40;
+    static final int BYTES_PER_ENTRY = 40;
 
     private final BaseFiles base;
     private final List<DataField> keyFields;
     private final RowEncoder encoder;
     private final Object2IntMap<byte[]> locations = new Object2IntOpenCustomHashMap<>(ByteArrays.HASH_STRATEGY);
+    private final List<BucketFiles> stored = new ArrayList<>();
     private final List<BucketId> buckets = new ArrayList<>();
     private final Map<BucketId, Integer> bucketNumbers = new HashMap<>();
     private final Map<BinaryRow, Int2LongMap> keyCounts = new HashMap<>();
     private final Map<BinaryRow, BucketFill> fills = new HashMap<>();
     private long retainedBytes;
+    private boolean counted;
 
     KeyDirectory(BaseFiles base)
     {
@@ -69,17 +68,37 @@ final class KeyDirectory
     /**
      * Scans the table's keys, and remembers those that may be among the wanted ones; all of them if none are named.
      */
-    void load(Optional<Page> wantedKeys)
+    int hash(Page keys, int position)
     {
-        Optional<IntSet> wantedHashes = wantedKeys.map(keys -> IntOpenHashSet.toSet(IntStream.range(0, keys.getPositionCount()).map(position -> encoder.hash(keys, position))));
+        return encoder.hash(keys, position);
+    }
+
+    /**
+     * Forgets all keys, and scans the table for those that have one of the hashes.
+     */
+    void load(Supplier<IntSet> wantedHashes)
+    {
         Table table = base.table();
+        boolean firstScan = !counted;
+        if (firstScan) {
+            base.snapshot().ifPresent(snapshot -> stored.addAll(SnapshotFiles.buckets(table, snapshot, _ -> true)));
+            counted = true;
+        }
+        locations.clear();
+        retainedBytes = 0;
+        if (stored.isEmpty()) {
+            return;
+        }
+        IntSet wanted = wantedHashes.get();
         Merger merger = new Merger(table, keyFields);
-        for (BucketFiles bucket : base.snapshot().map(snapshot -> SnapshotFiles.buckets(table, snapshot, _ -> true)).orElse(ImmutableList.of())) {
+        for (BucketFiles bucket : stored) {
             int location = number(bucket.bucket());
-            Pages.drain(merger.liveRows(bucket.bucket(), bucket.files(), KeyRange.ALL, TupleDomain.all(), ReadContext.unaccounted()), keys -> {
-                keyCounts(bucket.bucket().partition()).mergeLong(bucket.bucket().bucket(), keys.getPositionCount(), Long::sum);
+            Pages.drain(merger.liveRows(bucket.bucket(), bucket.files(), KeyRange.ALL, TupleDomain.all(), ReadContext.onNode(table)), keys -> {
+                if (firstScan) {
+                    keyCounts(bucket.bucket().partition()).mergeLong(bucket.bucket().bucket(), keys.getPositionCount(), Long::sum);
+                }
                 for (int position = 0; position < keys.getPositionCount(); position++) {
-                    if (wantedHashes.isEmpty() || wantedHashes.orElseThrow().contains(encoder.hash(keys, position))) {
+                    if (wanted.contains(hash(keys, position))) {
                         put(encode(keys, position), location);
                     }
                 }
@@ -96,7 +115,6 @@ final class KeyDirectory
     {
         if (locations.put(key, location) == NOWHERE) {
             retainedBytes += key.length + BYTES_PER_ENTRY;
-            base.checkIndexFits("the index of keys that may move between partitions", retainedBytes);
         }
     }
 

@@ -216,7 +216,7 @@ final class TestRacingInserts
         for (ManifestEntry entry : SnapshotFiles.liveEntries(table, table.snapshots().latest().orElseThrow(), _ -> true)) {
             String partition = entry.bucket().partition().toString();
             FileRead read = FileRead.wholeFile(entry.file(), fields, TupleDomain.all());
-            Pages.drain(DataFiles.open(table, entry.bucket(), LiveFile.of(entry.file()), read, ReadContext.unaccounted()), page -> {
+            Pages.drain(DataFiles.open(table, entry.bucket(), LiveFile.of(entry.file()), read, ReadContext.onNode(table)), page -> {
                 BlockValues.toRows(StorageTypes.of(fields), page).forEach(record -> records.add(partition + record));
                 IntStream.range(0, page.getPositionCount()).forEach(position -> bucketsByHash.put(row(partition, table.keyCodec().newEncoder().hash(page, position)), entry.bucket().bucket()));
             });

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.manifest.DataFileMeta;
@@ -25,6 +26,7 @@ import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.commit.publish.Committer;
+import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RunLengthEncodedBlock;
@@ -106,7 +108,7 @@ final class WrittenFiles
         List<DataField> fields = table.schema().fields();
         List<List<Object>> rows = new ArrayList<>();
         for (DataFileMeta file : liveFiles(oracle)) {
-            PageReader reader = DataFiles.open(table, BUCKET, LiveFile.of(file), FileRead.wholeFile(file, fields, TupleDomain.all()), ReadContext.unaccounted());
+            PageReader reader = DataFiles.open(table, BUCKET, LiveFile.of(file), FileRead.wholeFile(file, fields, TupleDomain.all()), new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()));
             Pages.drain(reader, page -> rows.addAll(BlockValues.toRows(StorageTypes.of(fields), page)));
         }
         assertThat(oracle.read()).as("Paimon reads %s", oracle.name()).isEqualTo(TextRows.of(expected));

@@ -14,7 +14,6 @@ import dev.trinopaimon.writer.InsertWriter;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
-import dev.trinopaimon.writer.buffer.BufferPool;
 import dev.trinopaimon.writer.change.KeyRowChanges;
 import dev.trinopaimon.writer.change.RowChangeWriter;
 import dev.trinopaimon.writer.commit.BucketChange;
@@ -146,7 +145,7 @@ public record PendingWrite(Table table, Optional<Snapshot> base, WriteMode mode,
     private static WriteContext context(Table table, WriteMode mode, BucketCompactor compactor)
     {
         Optional<Snapshot> base = mode == WriteMode.OVERWRITE ? Optional.empty() : table.snapshots().latest();
-        return new WriteContext(new BaseFiles(table, base), mode, 1, compactor, new BufferPool(1 << 28), Path.of(System.getProperty("java.io.tmpdir")));
+        return new WriteContext(new BaseFiles(table, base), mode, 1, compactor, Path.of(System.getProperty("java.io.tmpdir")));
     }
 
     public static Page page(List<DataField> fields, List<? extends List<?>> rows)

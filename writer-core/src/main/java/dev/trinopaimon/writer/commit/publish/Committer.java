@@ -38,12 +38,13 @@ public final class Committer
     private final Table table;
     private final CommitHooks hooks;
 
-    private final CommitBudget budget = new CommitBudget();
+    private final CommitBudget budget;
 
     public Committer(Table table, CommitHooks hooks)
     {
         this.table = requireNonNull(table, "table is null");
         this.hooks = requireNonNull(hooks, "hooks is null");
+        this.budget = new CommitBudget(table);
     }
 
     /**

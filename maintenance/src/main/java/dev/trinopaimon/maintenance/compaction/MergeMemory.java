@@ -1,0 +1,68 @@
+package dev.trinopaimon.maintenance.compaction;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.options.CompactionOptions;
+import dev.trinopaimon.reader.merge.Sections;
+
+import java.util.List;
+
+/**
+ * Estimates the memory of a compaction from its files' metadata. An open file holds, for each column, a piece of the
+ * stored bytes and a decompressed page. In a table of hundreds of columns, the pieces add up to a whole row group.
+ */
+public final class MergeMemory
+{
+    private static final long PIECE_BYTES = 4 << 20;
+    private static final long READ_ROW_GROUP_BYTES = 128 << 20;
+    private static final long WRITTEN_ROW_GROUP_BYTES = 64 << 20;
+    private static final long PAGE_ROWS = 20_000;
+    private static final long BYTES_PER_VALUE = 10;
+
+    private MergeMemory() {}
+
+    /**
+     * @param description one of the jobs of a {@link TableCompaction}
+     */
+    public static long ofJob(Table table, String description)
+    {
+        return CompactionTask.fromJson(description).rewrites().stream().mapToLong(rewrite -> ofRewrite(table, rewrite)).max().orElseThrow();
+    }
+
+    /**
+     * How many runs of these files one merge should open.
+     */
+    static int maxRuns(Table table, List<LiveFile> files)
+    {
+        long runs = (table.environment().memory().limit() - ofWriter(table, files)) / Math.max(1, ofReader(table, files));
+        return Math.clamp(runs, 2, table.options().get(CompactionOptions.MAX_MERGED_RUNS));
+    }
+
+    private static long ofRewrite(Table table, Rewrite rewrite)
+    {
+        List<LiveFile> files = ImmutableList.copyOf(Iterables.concat(rewrite.inputs(), rewrite.deeper()));
+        long readers = table.schema().hasPrimaryKey() ? Sections.runs(table, files).stream().mapToLong(run -> ofReader(table, run)).sum() : ofReader(table, files);
+        return Math.min(readers, maxRuns(table, files) * ofReader(table, files)) + ofWriter(table, files);
+    }
+
+    /**
+     * For the largest of the files.
+     */
+    private static long ofReader(Table table, List<LiveFile> files)
+    {
+        long pieces = Math.min(READ_ROW_GROUP_BYTES, table.schema().fields().size() * PIECE_BYTES);
+        return files.stream().mapToLong(file -> Math.min(file.meta().fileSize(), pieces) + ofPages(table, file.meta().rowCount())).max().orElse(0);
+    }
+
+    private static long ofWriter(Table table, List<LiveFile> files)
+    {
+        return Math.min(Levels.totalSize(files), WRITTEN_ROW_GROUP_BYTES) + ofPages(table, files.stream().mapToLong(file -> file.meta().rowCount()).sum());
+    }
+
+    private static long ofPages(Table table, long rows)
+    {
+        return Math.min(rows, PAGE_ROWS) * table.schema().fields().size() * BYTES_PER_VALUE;
+    }
+}
