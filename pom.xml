@@ -101,6 +101,12 @@
             </dependency>
             <dependency>
                 <groupId>dev.trinopaimon</groupId>
+                <artifactId>maintenance</artifactId>
+                <version>${project.version}</version>
+                <type>test-jar</type>
+            </dependency>
+            <dependency>
+                <groupId>dev.trinopaimon</groupId>
                 <artifactId>catalogs</artifactId>
                 <version>${project.version}</version>
                 <type>test-jar</type>

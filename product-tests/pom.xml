@@ -25,6 +25,12 @@
         </dependency>
         <dependency>
             <groupId>dev.trinopaimon</groupId>
+            <artifactId>maintenance</artifactId>
+            <type>test-jar</type>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>dev.trinopaimon</groupId>
             <artifactId>reader-core</artifactId>
             <type>test-jar</type>
             <scope>test</scope>
@@ -103,6 +109,16 @@
                         </goals>
                         <configuration>
                             <artifactItems>
+                                <artifactItem>
+                                    <groupId>org.apache.paimon</groupId>
+                                    <artifactId>paimon-bundle</artifactId>
+                                    <version>0.5.0-incubating</version>
+                                </artifactItem>
+                                <artifactItem>
+                                    <groupId>org.apache.paimon</groupId>
+                                    <artifactId>paimon-bundle</artifactId>
+                                    <version>0.7.0-incubating</version>
+                                </artifactItem>
                                 <artifactItem>
                                     <groupId>org.apache.paimon</groupId>
                                     <artifactId>paimon-bundle</artifactId>

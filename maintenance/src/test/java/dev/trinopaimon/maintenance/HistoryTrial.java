@@ -10,11 +10,17 @@ import com.google.common.collect.Range;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.branch.BranchStore;
+import dev.trinopaimon.format.schema.FieldIds;
+import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.storage.PublishRefusedException;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.format.testing.TextRows;
+import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.DataType;
+import dev.trinopaimon.format.type.ScalarKind;
+import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.maintenance.compaction.CompactionOnWrite;
 import dev.trinopaimon.maintenance.expire.AutomaticExpiry;
 import dev.trinopaimon.maintenance.expire.OrphanFiles;
@@ -166,7 +172,7 @@ public final class HistoryTrial
                 .put("compact by Paimon", this::compactByPaimon)
                 .put("compact manifests", () -> new Committer(line().open(), HOOKS).compactManifests())
                 .putAll("restore by Paimon", Collections.nCopies(2, this::restore))
-                .put("replace by Paimon", this::replace)
+                .put("replace by Paimon", this::replaceByPaimon).put("replace", this::replace)
                 .putAll("tag", Collections.nCopies(2, this::tag))
                 .putAll("drop tag", Collections.nCopies(2, this::dropTag))
                 .putAll("branch", Collections.nCopies(2, this::createBranch))
@@ -309,7 +315,26 @@ public final class HistoryTrial
         });
     }
 
+    /**
+ * Takes the two steps of CREATE OR REPLACE TABLE, and gives the key another type.
+ */
     private void replace()
+    {
+        if (!branch.equals("main") || random.nextBoolean()) {
+            return;
+        }
+        Table old = main.open();
+        DataType keyType = hasTextKey() ? ScalarType.of(ScalarKind.INT) : ScalarType.STRING;
+        FieldIds ids = new FieldIds(old.schema().highestFieldId());
+        List<DataField> fields = ids.assign(old.schema().fields().stream().map(field -> field.name().equals("k") ? field.withType(keyType.withNullable(field.type().nullable())) : field).toList());
+        TableSchema next = old.schema().renumbered(old.schema().id() + 1, fields, ids.highest()).asReplacement();
+        assertThat(old.schemas().publish(next)).isTrue();
+        rows = new ArrayList<>(newRows());
+        Table replaced = old.withSchema(next);
+        new Committer(replaced, HOOKS).overwrite(_ -> true, PendingWrite.write(replaced, WriteMode.OVERWRITE, COMPACTION, rows).changes());
+    }
+
+    private void replaceByPaimon()
     {
         // Paimon replaces only main
         if (branch.equals("main") && random.nextBoolean()) {

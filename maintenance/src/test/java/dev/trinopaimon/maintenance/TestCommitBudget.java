@@ -87,7 +87,8 @@ final class TestCommitBudget
         insert(table, ImmutableList.of(row(-1, "early"))).commit(table.open(), HOOKS);
         long next = table.open().snapshots().latest().orElseThrow().id() + 1;
 
-        assertThat(commitAndMeasure(table, late)).isZero();
+        // It copies its own one-row file to renumber it, and opens nothing else
+        assertThat(commitAndMeasure(table, late)).isLessThan(2048);
         assertThat(table.read()).contains("1|late");
         insert(table, ImmutableList.of(row(-2, "next"))).commit(table.open(), HOOKS);
         assertThat(PaimonAudit.changesFrom(table, next)).hasSize(3).anyMatch(change -> change.startsWith("+U") && change.endsWith("1|late"));

@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_WRITE_ERROR;
 import static io.trino.spi.StandardErrorCode.ALREADY_EXISTS;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
@@ -60,7 +61,7 @@ public final class TableWriter<W extends BucketWriter>
     private long checkedBytes;
 // From the first row until the buffers are written or dropped
     private boolean writing;
-    private Optional<RuntimeException> spillFailure = Optional.empty();
+    private Optional<RuntimeException> failure = Optional.empty();
 
     public interface Factory<W>
     {
@@ -90,7 +91,7 @@ public final class TableWriter<W extends BucketWriter>
      */
     public synchronized void write(Page changes)
     {
-        throwSpillFailure();
+        checkHasAllRows();
         if (changes.getSizeInBytes() > MAX_PAGE_SIZE) {
             Pages.drain(Pages.split(changes), this::assign);
         }
@@ -116,7 +117,7 @@ public final class TableWriter<W extends BucketWriter>
 
     public synchronized List<BucketChange> finish()
     {
-        throwSpillFailure();
+        checkHasAllRows();
         assigner.finish((bucket, changes) -> {
             append(bucket, changes);
 // Adding up all buckets for each small page would take quadratic time
@@ -149,6 +150,7 @@ public final class TableWriter<W extends BucketWriter>
      */
     public synchronized void abort()
     {
+        failure = failure.or(() -> Optional.of(new TrinoException(PAIMON_WRITE_ERROR, "The write to table %s was aborted".formatted(table.name()))));
         buckets.clear();
         releaseMemory();
         files.deleteAll();
@@ -191,22 +193,22 @@ public final class TableWriter<W extends BucketWriter>
     private synchronized void spillForOthers()
     {
         try {
-            if (writing && spillFailure.isEmpty()) {
+            if (writing && failure.isEmpty()) {
                 enforceBudget();
             }
         }
         catch (RuntimeException | Error e) {
-            spillFailure = Optional.of(e instanceof RuntimeException failure ? failure : new IllegalStateException(e));
+            failure = Optional.of(e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e));
         }
     }
 
     /**
-     * A failed spill may have lost rows.
+     * A failed spill or an abort has lost rows, so nothing may be reported as written afterwards.
      */
-    private void throwSpillFailure()
+    private void checkHasAllRows()
     {
-        if (spillFailure.isPresent()) {
-            throw spillFailure.orElseThrow();
+        if (failure.isPresent()) {
+            throw failure.orElseThrow();
         }
     }
 

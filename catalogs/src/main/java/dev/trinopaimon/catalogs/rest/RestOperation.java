@@ -18,7 +18,7 @@ enum RestOperation
     CREATE_TABLE("POST", "databases/*/tables", "CreateTable"),
     GET_TABLE("GET", "databases/*/tables/*", "GetTable"),
     ALTER_TABLE("POST", "databases/*/tables/*", "AlterTable"),
-    REPLACE_TABLE("POST", "databases/*/tables/*/replace", "ReplaceTable"),
+    REPLACE_TABLE("POST", "databases/*/tables/*/replace", ""),
     DROP_TABLE("DELETE", "databases/*/tables/*", "DropTable"),
     RENAME_TABLE("POST", "tables/rename", "RenameTable"),
     GET_SNAPSHOT("GET", "databases/*/tables/*/snapshot", "GetTableSnapshot"),
@@ -39,7 +39,7 @@ enum RestOperation
 
     /**
      * @param path below the server's prefix, with a star for each name
-     * @param dlfAction the name of the call in the API of Alibaba Cloud DLF
+     * @param dlfAction the name of the call in the API of Alibaba Cloud DLF, or empty if it has none
      */
     RestOperation(String method, String path, String dlfAction)
     {

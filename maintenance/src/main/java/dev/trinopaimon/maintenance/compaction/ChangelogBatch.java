@@ -4,6 +4,8 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CompactionOptions;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
@@ -35,6 +37,7 @@ final class ChangelogBatch
     private final boolean skipsDeletes;
     private final boolean skipsUpdateBefore;
     private final boolean skipsUnchanged;
+    private final boolean keepsKinds;
     private final RowEquality equality;
     private final IntArrayList beforeRows = new IntArrayList();
     private final IntArrayList afterRows = new IntArrayList();
@@ -47,6 +50,8 @@ final class ChangelogBatch
         this.skipsDeletes = table.options().get(CompactionOptions.CHANGELOG_IGNORE_DELETE);
         this.skipsUpdateBefore = table.options().get(CompactionOptions.CHANGELOG_IGNORE_UPDATE_BEFORE);
         this.skipsUnchanged = table.options().get(CompactionOptions.ROW_DEDUPLICATE);
+        // Paimon logs the first record of a key in a first-row table with the kind that it came with
+        this.keepsKinds = table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.FIRST_ROW;
         this.equality = new RowEquality(fields, fields.stream().filter(field -> skipsUnchanged && !ignored.contains(field.name())).collect(toImmutableList()));
     }
 
@@ -72,7 +77,8 @@ final class ChangelogBatch
             int beforeRow = beforeRows.getInt(key);
             int afterRow = afterRows.getInt(key);
             boolean existed = beforeRow != NO_ROW;
-            boolean exists = afterRow != NO_ROW && !RowKind.isRetraction(TinyintType.TINYINT.getByte(after.orElseThrow().getBlock(types.size()), afterRow));
+            byte kind = afterRow == NO_ROW ? RowKind.DELETE : TinyintType.TINYINT.getByte(after.orElseThrow().getBlock(types.size()), afterRow);
+            boolean exists = !RowKind.isRetraction(kind);
             if (existed && exists && skipsUnchanged && equality.identical(before.orElseThrow()::getBlock, beforeRow, after.orElseThrow()::getBlock, afterRow)) {
                 continue;
             }
@@ -82,7 +88,8 @@ final class ChangelogBatch
             }
             if (exists) {
                 rows.add(afterOffset + afterRow);
-                kinds.add(existed ? RowKind.UPDATE_AFTER : RowKind.INSERT);
+                byte newKeyKind = keepsKinds ? kind : RowKind.INSERT;
+                kinds.add(existed ? RowKind.UPDATE_AFTER : newKeyKind);
             }
         }
         beforeRows.clear();

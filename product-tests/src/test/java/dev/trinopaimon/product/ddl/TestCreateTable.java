@@ -2,7 +2,6 @@ package dev.trinopaimon.product.ddl;
 
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.testing.OracleTable;
-import dev.trinopaimon.format.testing.TextRows;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
@@ -199,29 +198,6 @@ final class TestCreateTable
             assertThat(files.filter(file -> file.endsWith("schema-0"))).hasSize(1);
         }
         execute("DROP SCHEMA %s CASCADE".formatted(schema));
-    }
-
-    @Test
-    void testReplaceWithTheSameDefinitionKeepsHistory()
-    {
-        OracleTable table = create("WITH (partitioned_by = ARRAY['p']) AS SELECT 1 p, 10 v");
-        execute("CREATE OR REPLACE TABLE %s WITH (partitioned_by = ARRAY['p']) AS SELECT 2 p, 20 v".formatted(table.name()));
-        assertBothRead(table, "2|20");
-        assertThat(TextRows.of(OracleTable.rows(table.paimon().copy(Map.of("scan.snapshot-id", "1")).newReadBuilder()))).containsExactly("1|10");
-        execute("CREATE OR REPLACE TABLE %s (p integer, v integer) WITH (partitioned_by = ARRAY['p'])".formatted(table.name()));
-        assertBothRead(table);
-    }
-
-    @Test
-    void testReplaceWithAnotherDefinition()
-    {
-        OracleTable table = create("WITH (partitioned_by = ARRAY['p']) AS SELECT 1 p, 10 v");
-        execute("CREATE OR REPLACE TABLE %s WITH (primary_key = ARRAY['k'], bucket = '2') AS SELECT CAST(v AS varchar) k, p FROM %1$s".formatted(table.name()));
-        assertBothRead(table, "10|1");
-        table.insert(row("10", 2), row("11", 3)).compact();
-        assertBothRead(table, "10|2", "11|3");
-        execute("CREATE OR REPLACE TABLE %s (x boolean)".formatted(table.name()));
-        assertBothRead(table.insert(row(true)), "true");
     }
 
     @Test

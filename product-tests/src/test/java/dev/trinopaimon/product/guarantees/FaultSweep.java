@@ -11,6 +11,7 @@ import dev.trinopaimon.writer.testing.PaimonAudit;
 import io.trino.Session;
 import io.trino.testing.QueryFailedException;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -24,6 +25,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -38,6 +40,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 final class FaultSweep
 {
     private static final Pattern DECISIVE = Pattern.compile("(publish|renameDirectory) .*|deleteFile .*/snapshot-\\d+");
+
+    private static final Pattern MOVE_BACK = Pattern.compile("If the table is missing, move its old files from file://(\\S+) back to file://(\\S+)");
 
     private final SharedCluster cluster = SharedCluster.get();
     private final WatchedCatalog catalog = WatchedCatalog.get();
@@ -113,6 +117,9 @@ final class FaultSweep
         try {
             result.error().ifPresent(code -> assertThat(code.getName()).startsWith("PAIMON_"));
             result.error().ifPresent(Faults::assertBlamesNoFile);
+            if (outcome == Faults.Outcome.UNKNOWN) {
+                followAdvice(result.message());
+            }
             List<String> rows = checkReport(outcome);
             // Many faults leave the same files, and statements are what takes the time
             if (recoveredLayouts.add(layout())) {
@@ -142,6 +149,21 @@ final class FaultSweep
                         : file.getKey().toString().replaceAll("(\\d{13}-)?[0-9a-f-]{36}", "*") + (file.getValue().slice().length() == 0 ? " empty" : " new"))
                 .sorted()
                 .toList();
+    }
+
+    /**
+     * A replacement takes two steps, and its error says what a crash between them leaves.
+     */
+    private void followAdvice(String message)
+    {
+        Matcher move = MOVE_BACK.matcher(message);
+        if (move.find() && !Files.exists(table.directory())) {
+            assertThat(new File(move.group(1)).renameTo(new File(move.group(2)))).isTrue();
+        }
+        if (message.contains("may see the new columns without values until Trino next changes the table") && table.open().schema().id() < table.paimon().schema().id()) {
+            assertThat(rowsByTrino()).isEqualTo(rowsBefore);
+            cluster.execute(session, "COMMENT ON TABLE t IS 'changed'");
+        }
     }
 
     private List<String> checkReport(Faults.Outcome outcome)

@@ -39,6 +39,7 @@ record FaultyStatement(String name, List<String> setup, String sql, List<String>
             change("CREATE TABLE", ImmutableList.of(), "CREATE TABLE t (k integer, v integer)"),
             change("CREATE TABLE AS", ImmutableList.of(), "CREATE TABLE t" + SELECT, "5|50", "6|60"),
             change("CREATE OR REPLACE", filled("bucket = '-1'"), "CREATE OR REPLACE TABLE t WITH (%s bucket = '1')".formatted(KEY) + SELECT, "5|50", "6|60"),
+            change("CREATE OR REPLACE, other partitions", filled("bucket = '-1'"), "CREATE OR REPLACE TABLE t WITH (partitioned_by = ARRAY['k'])" + SELECT, "5|50", "6|60"),
             change("ALTER TABLE", filled(KEY + "bucket = '1'"), "ALTER TABLE t ADD COLUMN w integer", "1|10|null", "2|20|null"),
             new FaultyStatement("DROP TABLE", filled("bucket = '-1'"), "DROP TABLE t", NO_TABLE, Optional.empty()),
             maintenance("compact", "compact", table -> table.latestSnapshot().orElseThrow().totalRecordCount() == 2),

@@ -6,10 +6,12 @@ import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.trinopaimon.format.testing.PaimonOracle;
+import dev.trinopaimon.maintenance.HistoryTrial;
 import org.junit.jupiter.api.condition.OS;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,6 +112,9 @@ public final class Soak
         Map<String, Trial> trials = new LinkedHashMap<>();
         trials.put("races and kills", this::racesAndKills);
         trials.put("parsers", random -> new ParserFuzz(random, tally).run(20_000));
+        for (HistoryTrial.Kind kind : HistoryTrial.Kind.values()) {
+            trials.put("history of " + kind, random -> history(kind, random));
+        }
         if (OS.LINUX.isCurrentOs()) {
             trials.put("cancellation", random -> new CancellationTrial(random, tally).run());
         }
@@ -145,5 +150,13 @@ public final class Soak
             }
         }
         MoreFiles.deleteRecursively(root, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+
+    private void history(HistoryTrial.Kind kind, Random random)
+            throws IOException
+    {
+        Path warehouse = Files.createTempDirectory(directory, "history");
+        new HistoryTrial(new PaimonOracle(warehouse), kind, random).run(200, 10).forEach(step -> tally.add("history steps: " + step));
+        MoreFiles.deleteRecursively(warehouse, RecursiveDeleteOption.ALLOW_INSECURE);
     }
 }

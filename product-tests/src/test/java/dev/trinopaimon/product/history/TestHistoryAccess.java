@@ -8,6 +8,7 @@ import io.trino.metadata.QualifiedObjectName;
 import io.trino.spi.security.Identity;
 import io.trino.spi.security.ViewExpression;
 import io.trino.testing.TestingAccessControlManager;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
@@ -31,6 +32,13 @@ final class TestHistoryAccess
     private final SharedCluster cluster = SharedCluster.get();
     private final TestingAccessControlManager rules = cluster.runner().getAccessControl();
     private final Session session = Session.builder(cluster.session()).setIdentity(Identity.ofUser(USER)).build();
+
+    @AfterEach
+    void forgetRules()
+    {
+        // While it denies anything, the testing access control asks no catalog
+        rules.reset();
+    }
 
     @Test
     void testDeniedColumn()

@@ -30,7 +30,7 @@ abstract class CatalogSuite
     enum Refused
     {
         RENAME,
-        REPLACE,
+        REPARTITION,
     }
 
     CatalogSuite(LakeServers servers, String catalog, Refused... refused)
@@ -127,8 +127,15 @@ abstract class CatalogSuite
     void testReplaceAndRename()
     {
         lake.execute("CREATE TABLE first AS SELECT 1 AS n");
-        String replacement = "CREATE OR REPLACE TABLE first AS SELECT VARCHAR '1' AS text";
-        if (!refused.contains(Refused.REPLACE)) {
+        lake.execute("ALTER TABLE first EXECUTE create_tag(name => 'old')");
+        lake.execute("CREATE OR REPLACE TABLE first WITH (primary_key = ARRAY['k'], bucket = '1') AS SELECT 'a' AS k, n + 1 AS m FROM first");
+        lake.assertBothRead("first", "a|2");
+        assertThat(lake.execute("SELECT n FROM first FOR VERSION AS OF 'old'")).containsExactly("1");
+        lake.execute("CREATE OR REPLACE TABLE first AS SELECT * FROM first FOR VERSION AS OF 1");
+        lake.execute("ALTER TABLE first EXECUTE drop_tag(name => 'old')");
+
+        String replacement = "CREATE OR REPLACE TABLE first WITH (partitioned_by = ARRAY['text']) AS SELECT VARCHAR '1' AS text";
+        if (!refused.contains(Refused.REPARTITION)) {
             lake.execute(replacement);
             assertThat(lake.paimon("columns", "first")).containsExactly("text STRING");
         }

@@ -102,7 +102,7 @@ abstract class HiveSuite
         files.paimon("create", "outside", "primary-key=id", "bucket=1");
         lake.paimon("create", "external", "primary-key=id", "bucket=1", "path=" + files.paimon("location", "outside").getFirst());
         lake.execute("INSERT INTO external VALUES (1, 'Oslo', 10)");
-        lake.assertFails("CREATE OR REPLACE TABLE external AS SELECT 1 AS other", "as an external table");
+        lake.assertFails("CREATE OR REPLACE TABLE external WITH (partitioned_by = ARRAY['other']) AS SELECT 1 AS id, 1 AS other", "as an external table");
         lake.execute("DROP TABLE external");
         files.assertBothRead("outside", "1|Oslo|10");
 

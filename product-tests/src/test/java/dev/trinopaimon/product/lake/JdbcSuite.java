@@ -11,7 +11,7 @@ abstract class JdbcSuite
 {
     JdbcSuite(LakeServers servers)
     {
-        super(servers, "jdbc_s3", Refused.RENAME, Refused.REPLACE);
+        super(servers, "jdbc_s3", Refused.RENAME, Refused.REPARTITION);
     }
 
     @Test

@@ -25,7 +25,7 @@ abstract class RestSuite
 
     RestSuite(LakeServers servers)
     {
-        super(servers, "rest", Refused.REPLACE);
+        super(servers, "rest", Refused.REPARTITION);
         this.tap = servers.restTap();
     }
 

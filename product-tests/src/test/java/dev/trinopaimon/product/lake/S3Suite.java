@@ -22,7 +22,7 @@ abstract class S3Suite
 
     S3Suite(LakeServers servers)
     {
-        super(servers, "s3", Refused.RENAME, Refused.REPLACE);
+        super(servers, "s3", Refused.RENAME, Refused.REPARTITION);
         this.tap = servers.s3Tap();
     }
 

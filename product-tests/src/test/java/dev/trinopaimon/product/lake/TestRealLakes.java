@@ -178,7 +178,7 @@ final class TestRealLakes
     {
         HiveOnS3()
         {
-            super(all, "hive_s3", Refused.REPLACE);
+            super(all, "hive_s3", Refused.REPARTITION);
         }
 
         @Test
@@ -217,7 +217,7 @@ final class TestRealLakes
     {
         JdbcOnOss()
         {
-            super(all, "jdbc_oss", Refused.RENAME, Refused.REPLACE);
+            super(all, "jdbc_oss", Refused.RENAME, Refused.REPARTITION);
         }
 
         @Test

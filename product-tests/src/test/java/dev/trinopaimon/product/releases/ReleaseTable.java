@@ -43,6 +43,14 @@ enum ReleaseTable
         return ImmutableMap.<String, String>builder().put("bucket", "1").putAll(options).buildKeepingLast();
     }
 
+    /**
+ * Before 0.8, Paimon had no deletion vectors, and its API took no bucket with a row.
+ */
+    boolean isWrittenBy(String release)
+    {
+        return release.compareTo("0.8") > 0 || (this != DYNAMIC_BUCKET && !options.containsKey("deletion-vectors.enabled"));
+    }
+
     boolean hasPrimaryKey()
     {
         return !name().startsWith("APPEND");

@@ -36,11 +36,12 @@ import java.util.Random;
 import static dev.trinopaimon.product.releases.ReleaseTable.DYNAMIC_BUCKET;
 
 /**
- * Writes every {@link ReleaseTable} with whichever Paimon is on the class path. It is compiled once,
- * so it keeps to the calls that are binary compatible from Paimon 0.8 on. Arguments: warehouse, database.
+ * Writes each {@link ReleaseTable} with whichever Paimon is on the class path. It is compiled once, so it keeps to the calls that
+ * are binary compatible from Paimon 0.5 on.
  */
 public final class ReleaseWriter
 {
+    static final String RELEASE_WITH_ORC_MANIFESTS = "1.0.1";
     private static final int KEYS = 120;
 
     private final Catalog catalog;
@@ -48,9 +49,10 @@ public final class ReleaseWriter
     private final ReleaseTable kind;
     private final Map<String, String> options;
     private final Random random;
+    private final boolean nestedTypes;
 
     /**
-     * @param arguments the warehouse, the database and, if the release can write one, the name of a table with ORC manifests
+     * @param arguments the warehouse, the database and the release
      */
     static void main(String[] arguments)
             throws Exception
@@ -58,23 +60,28 @@ public final class ReleaseWriter
         System.out.println("Writing with " + Catalog.class.getProtectionDomain().getCodeSource().getLocation());
         Catalog catalog = new FileSystemCatalog(LocalFileIO.create(), new Path(arguments[0]));
         catalog.createDatabase(arguments[1], false);
+        String release = arguments[2];
         for (ReleaseTable kind : ReleaseTable.values()) {
-            new ReleaseWriter(catalog, Identifier.create(arguments[1], kind.tableName()), kind, kind.options()).write();
+            if (kind.isWrittenBy(release)) {
+                new ReleaseWriter(catalog, Identifier.create(arguments[1], kind.tableName()), kind, kind.options(), release).write();
+            }
         }
-        if (arguments.length > 2) {
+        if (release.equals(RELEASE_WITH_ORC_MANIFESTS)) {
             ReleaseTable twin = ReleaseTable.DELETION_VECTORS_PARQUET;
             Map<String, String> options = new HashMap<>(twin.options());
             options.put("manifest.format", "orc");
-            new ReleaseWriter(catalog, Identifier.create(arguments[1], arguments[2]), twin, options).write();
+            new ReleaseWriter(catalog, Identifier.create(arguments[1], "orc_manifests"), twin, options, release).write();
         }
+        new ReleaseQuirks(catalog, arguments[1]).write(release);
         System.exit(0);
     }
 
-    private ReleaseWriter(Catalog catalog, Identifier identifier, ReleaseTable kind, Map<String, String> options)
+    private ReleaseWriter(Catalog catalog, Identifier identifier, ReleaseTable kind, Map<String, String> options, String release)
     {
         this.catalog = catalog;
         this.identifier = identifier;
         this.kind = kind;
+        this.nestedTypes = release.compareTo("0.8") > 0 || !"parquet".equals(options.get("file.format"));
         this.options = options;
         this.random = new Random(kind.name().hashCode());
     }
@@ -109,10 +116,12 @@ public final class ReleaseWriter
                 .column("name", DataTypes.STRING())
                 .column("ratio", DataTypes.DOUBLE())
                 .column("moment", DataTypes.TIMESTAMP(6))
-                .column("tags", DataTypes.ARRAY(DataTypes.STRING()))
-                .column("counts", DataTypes.MAP(DataTypes.STRING(), DataTypes.INT()))
-                .column("point", DataTypes.ROW(DataTypes.INT(), DataTypes.STRING()))
                 .options(options);
+        if (nestedTypes) {
+            schema.column("tags", DataTypes.ARRAY(DataTypes.STRING()))
+                    .column("counts", DataTypes.MAP(DataTypes.STRING(), DataTypes.INT()))
+                    .column("point", DataTypes.ROW(DataTypes.INT(), DataTypes.STRING()));
+        }
         if (kind.hasPrimaryKey()) {
             schema.primaryKey("id", "day");
         }

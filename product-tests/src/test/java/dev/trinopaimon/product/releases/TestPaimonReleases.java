@@ -1,6 +1,7 @@
 package dev.trinopaimon.product.releases;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Closer;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.JvmOptions;
@@ -16,13 +17,17 @@ import org.junit.jupiter.api.io.TempDir;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
+import static dev.trinopaimon.product.ddl.Sql.assertRefused;
+import static dev.trinopaimon.product.ddl.Sql.execute;
+import static dev.trinopaimon.product.ddl.Sql.oracle;
+import static dev.trinopaimon.product.ddl.Sql.query;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -32,8 +37,8 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 final class TestPaimonReleases
 {
     private static final String CURRENT_RELEASE = "2.1.0";
-    private static final List<String> RELEASES = ImmutableList.of("0.8.2", "1.0.1", "1.3.1", CURRENT_RELEASE);
-    private static final String RELEASE_WITH_ORC_MANIFESTS = "1.0.1";
+    private static final List<String> RELEASES = ImmutableList.of("0.5.0-incubating", "0.7.0-incubating", "0.8.2", "1.0.1", "1.3.1", CURRENT_RELEASE);
+    private static final String OLDEST_READER = "0.8.2";
     private static final int AMOUNT = 2;
 
     @TempDir
@@ -46,7 +51,7 @@ final class TestPaimonReleases
         try (Closer closer = Closer.create()) {
             Map<String, ChildJvm> writers = new HashMap<>();
             for (String release : RELEASES) {
-                ChildJvm writer = startWriter(release);
+                ChildJvm writer = start(release, ReleaseWriter.class, database(release));
                 closer.register(writer::close);
                 writers.put(release, writer);
             }
@@ -60,7 +65,7 @@ final class TestPaimonReleases
     @TestFactory
     Stream<DynamicTest> testReadsAsPaimonDoes()
     {
-        return RELEASES.stream().flatMap(release -> Stream.of(ReleaseTable.values())
+        return RELEASES.stream().flatMap(release -> Stream.of(ReleaseTable.values()).filter(table -> table.isWrittenBy(release))
                 .map(table -> dynamicTest(release + " " + table, () -> assertReadsAsPaimonDoes(database(release), table.tableName()))));
     }
 
@@ -71,9 +76,62 @@ final class TestPaimonReleases
     void testOrcManifests()
     {
         SharedCluster cluster = SharedCluster.get();
-        String database = database(RELEASE_WITH_ORC_MANIFESTS);
+        String database = database(ReleaseWriter.RELEASE_WITH_ORC_MANIFESTS);
         assertThat(cluster.query("SELECT value FROM %s.\"orc_manifests$options\" WHERE key = 'manifest.format'".formatted(database))).containsExactly("orc");
         assertThat(cluster.read(database + ".orc_manifests")).isEqualTo(cluster.oracle().table(database, ReleaseTable.DELETION_VECTORS_PARQUET.tableName()).read());
+    }
+
+    @Test
+    void testTimestampsWithoutALogicalType()
+    {
+        assertThat(query("TABLE release_0_5_0.timestamps")).containsExactly("2023-11-14T22:13:20.123|2023-11-14T22:13:20.123456");
+        assertThat(query("SELECT count(*) FROM release_0_5_0.timestamps WHERE micros = TIMESTAMP '2023-11-14 22:13:20.123456'")).containsExactly("1");
+    }
+
+    @Test
+    void testCountedRowsAreRefused()
+    {
+        assertRefused("TABLE release_0_5_0.counted_rows", NOT_SUPPORTED, "'write-mode' = 'change-log'");
+        assertRefused("INSERT INTO release_0_5_0.counted_rows VALUES (3, 3)", NOT_SUPPORTED, "'write-mode' = 'change-log'");
+        execute("ALTER TABLE release_0_5_0.counted_rows SET PROPERTIES write_mode = DEFAULT");
+        assertRefused("SELECT count(*) FROM release_0_5_0.counted_rows", NOT_SUPPORTED, "has keys");
+        assertRefused("ALTER TABLE release_0_5_0.counted_rows EXECUTE compact", NOT_SUPPORTED, "has keys");
+    }
+
+    @Test
+    void testWidenedKey()
+    {
+        execute("INSERT INTO release_0_5_0.widened_key SELECT k, 2 FROM release_0_5_0.widened_key");
+        assertThat(query("TABLE release_0_5_0.widened_key")).containsExactly("-1|2", "-5|2");
+    }
+
+    @Test
+    void testRecordWhoseValueLacksItsKey()
+    {
+        assertThat(query("TABLE release_0_8_2.null_key_copy")).containsExactly("1|2|2", "2|null|3", "3|2|2");
+        assertThat(query("SELECT g FROM release_0_8_2.null_key_copy WHERE k = 2")).containsExactly("3");
+        execute("ALTER TABLE release_0_8_2.null_key_copy EXECUTE compact");
+        assertThat(query("TABLE release_0_8_2.null_key_copy")).isEqualTo(oracle().table("release_0_8_2", "null_key_copy").read()).containsExactly("1|2|2", "2|null|3", "3|2|2");
+    }
+
+    @Test
+    void testOldestReleaseThatReadsWhatTheConnectorWrites()
+            throws Exception
+    {
+        Map<String, String> tables = ImmutableMap.of(
+                "append", "bucket = '-1'",
+                "fixed", "primary_key = ARRAY['k'], bucket = '2'",
+                "dynamic", "primary_key = ARRAY['k'], file_format = 'orc'",
+                "vectors", "primary_key = ARRAY['k'], bucket = '1', deletion_vectors_enabled = 'true', file_format = 'orc'");
+        execute("CREATE SCHEMA for_old_readers");
+        tables.forEach((name, properties) -> {
+            execute("CREATE TABLE for_old_readers.%s WITH (%s) AS SELECT * FROM (VALUES (1, 1), (2, 1)) s (k, v)".formatted(name, properties));
+            execute("UPDATE for_old_readers.%s SET v = 2 WHERE k = 2".formatted(name));
+        });
+        try (ChildJvm reader = start(OLDEST_READER, ReleaseReader.class, "for_old_readers")) {
+            reader.finish(Duration.ofMinutes(5));
+            assertThat(reader.output()).contains(tables.keySet().stream().map(name -> name + " [1|1, 2|2]").toList());
+        }
     }
 
     private static void assertReadsAsPaimonDoes(String database, String table)
@@ -92,7 +150,7 @@ final class TestPaimonReleases
         assertThat(cluster.query("SELECT count(*) FROM " + name)).as("count of %s", name).containsExactly(String.valueOf(rows.size()));
     }
 
-    private static ChildJvm startWriter(String release)
+    private static ChildJvm start(String release, Class<?> main, String database)
             throws IOException
     {
         List<Path> classPath = BuildOutput.parseClassPath(System.getProperty("java.class.path")).stream()
@@ -100,16 +158,8 @@ final class TestPaimonReleases
                         ? BuildOutput.file("product-tests", "other-releases/" + jarName(release))
                         : entry)
                 .toList();
-        List<String> command = new ArrayList<>(JvmOptions.quickStart(
-                "-Xmx1g",
-                "-Duser.timezone=UTC",
-                ReleaseWriter.class.getName(),
-                SharedCluster.get().oracle().warehouse().toString(),
-                database(release)));
-        if (release.equals(RELEASE_WITH_ORC_MANIFESTS)) {
-            command.add("orc_manifests");
-        }
-        return ChildJvm.start(directory.resolve(release), classPath, command);
+        List<String> command = JvmOptions.quickStart("-Xmx1g", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-Duser.timezone=UTC", main.getName(), SharedCluster.get().oracle().warehouse().toString(), database, release);
+        return ChildJvm.start(directory.resolve(main.getSimpleName() + release), classPath, command);
     }
 
     private static String jarName(String release)
@@ -119,6 +169,6 @@ final class TestPaimonReleases
 
     private static String database(String release)
     {
-        return "release_" + release.replace('.', '_');
+        return "release_" + release.replace("-incubating", "").replace('.', '_');
     }
 }

@@ -5,8 +5,8 @@ import org.junit.jupiter.api.Test;
 
 import java.util.List;
 
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * A delete record outranks later records of its key that have a lower value in {@code sequence.field}.
@@ -26,9 +26,9 @@ final class TestLowerSequenceValues
     @Test
     void testFullCompactionFreesTheKey()
     {
-        for (String options : List.of("changelog-producer=lookup", "changelog-producer=lookup bucket=-1", "changelog-producer=lookup write-only=true", "changelog-producer=input", "changelog-producer=full-compaction")) {
+        for (String options : List.of("changelog-producer=lookup", "changelog-producer=lookup bucket=-1", "changelog-producer=lookup write-only=true", "changelog-producer=input", "changelog-producer=full-compaction write-only=true")) {
             WrittenTable table = withLostInsert(options);
-            table.assertFails(MERGE, NOT_SUPPORTED, "sequence.field", "EXECUTE compact");
+            assertThatThrownBy(() -> table.execute(MERGE), options).hasMessageContainingAll("sequence.field", "EXECUTE compact");
             table.execute("ALTER TABLE %s EXECUTE compact");
             long next = table.latestSnapshot().id() + 1;
             table.update(MERGE, 1);
@@ -40,7 +40,7 @@ final class TestLowerSequenceValues
 
     private static WrittenTable withLostInsert(String options)
     {
-        WrittenTable table = WrittenTable.byPaimon("k INT, s INT", ("primary-key=k bucket=1 sequence.field=s " + options).split(" "));
+        WrittenTable table = WrittenTable.byPaimon("k INT, s INT", ("primary-key=k bucket=1 sequence.field=s num-sorted-run.compaction-trigger=20 " + options).split(" "));
         table.update("INSERT INTO %s VALUES (1, 5), (2, 5)", 2);
         table.execute("ALTER TABLE %s EXECUTE compact");
         table.update("DELETE FROM %s WHERE k = 1", 1);

@@ -8,6 +8,7 @@ import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadCounter;
 import dev.trinopaimon.files.io.StoredRead;
 import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.format.index.DeletionVectorFiles;
 import dev.trinopaimon.format.manifest.BucketId;
@@ -34,6 +35,7 @@ public final class DataFiles
     public static PageReader open(Table table, BucketId bucket, LiveFile file, FileRead read, ReadContext context)
     {
         DataFileMeta meta = file.meta();
+        checkLayout(table, meta);
         ColumnMapping mapping = new ColumnMapping(table, bucket, meta, read);
         if (mapping.matchesNothing()) {
             return new NoPages();
@@ -51,6 +53,16 @@ public final class DataFiles
         }
         catch (IOException | RuntimeException e) {
             throw closeAllSuppress(input.failure(e), input, fileContext.memory()::close);
+        }
+    }
+
+    /**
+     * Up to Paimon 0.5, a table without a primary key could store each distinct row as a key, with the number of its copies.
+     */
+    public static void checkLayout(Table table, DataFileMeta file)
+    {
+        if (!table.schema().hasPrimaryKey() && file.minKey().fieldCount() > 0) {
+            throw TableErrors.unsupported(table.name(), "read", "it has no primary key, but data file %s has keys, as with option 'write-mode' = 'change-log'. Copy the rows to a new table with Paimon 0.5".formatted(file.fileName()));
         }
     }
 

@@ -14,6 +14,7 @@ import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.reader.engine.MergeEngines;
+import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.merge.Merger;
 
 /**
@@ -52,9 +53,7 @@ public final class ReadSupport
 
     static void check(Table table, DataFileMeta file)
     {
-        if (!table.schema().hasPrimaryKey() && file.minKey().fieldCount() > 0) {
-            throw TableErrors.unsupported(table.name(), "read", "it has no primary key, but data file %s has keys, as with option 'write-mode' = 'change-log'".formatted(file.fileName()));
-        }
+        DataFiles.checkLayout(table, file);
         if (file.schemaId() != table.schema().id()) {
             ManifestStore manifests = table.manifests();
             manifests.keys().checkComparable(file);

@@ -167,7 +167,7 @@ public final class SqlBlocks
                 builder.writeEntry(Chars.trimTrailingSpaces(block.getSlice(position)));
             }
         }
-        return builder.build();
+        return builder.buildValueBlock();
     }
 
     private static boolean hasLongerValue(VariableWidthBlock block, int length)

@@ -82,7 +82,7 @@ public final class PaimonAudit
     {
         try (Stream<Path> paths = Files.walk(table.directory())) {
             return paths.filter(Files::isRegularFile)
-                    .filter(file -> file.getParent().getFileName().toString().matches("bucket-.*|manifest|index|statistics") || file.toString().endsWith(".tmp"))
+                    .filter(file -> file.getParent().getFileName().toString().matches("bucket-.*|manifest|index|statistics") || file.getFileName().toString().matches("\\..*\\.tmp"))
                     .map(file -> file.getFileName().toString())
                     .collect(toImmutableSet());
         }

@@ -78,7 +78,9 @@ record DlfSigner(OutgoingRequest request, DlfKeys keys, Instant now)
         headers.put("host", request.host());
         headers.put("x-acs-date", time("yyyy-MM-dd'T'HH:mm:ss'Z'"));
         headers.put("x-acs-content-sha256", bodyHash);
-        headers.put("x-acs-action", request.dlfAction());
+        if (!request.dlfAction().isEmpty()) {
+            headers.put("x-acs-action", request.dlfAction());
+        }
         request.body().ifPresent(_ -> headers.put("content-type", JSON));
 
         String query = query((key, value) -> key + "=" + RFC_3986.escape(value));
