@@ -150,6 +150,13 @@
 
     <profiles>
         <profile>
+            <!-- These tests are still compiled and checked -->
+            <id>quick</id>
+            <properties>
+                <skipTests>true</skipTests>
+            </properties>
+        </profile>
+        <profile>
             <id>public-tables</id>
             <activation>
                 <property>

@@ -87,6 +87,11 @@
             <type>test-jar</type>
             <scope>test</scope>
         </dependency>
+        <dependency>
+            <groupId>com.tngtech.archunit</groupId>
+            <artifactId>archunit</artifactId>
+            <scope>test</scope>
+        </dependency>
         <!-- Paimon's reference REST server, and what it runs on -->
         <dependency>
             <groupId>org.apache.paimon</groupId>
@@ -106,6 +111,20 @@
             <plugin>
                 <artifactId>maven-assembly-plugin</artifactId>
                 <executions>
+                    <execution>
+                        <id>trim-fastutil</id>
+                        <phase>prepare-package</phase>
+                        <goals>
+                            <goal>single</goal>
+                        </goals>
+                        <configuration>
+                            <descriptors>
+                                <descriptor>src/assembly/fastutil.xml</descriptor>
+                            </descriptors>
+                            <finalName>it.unimi.dsi_fastutil</finalName>
+                            <attach>false</attach>
+                        </configuration>
+                    </execution>
                     <execution>
                         <phase>package</phase>
                         <goals>

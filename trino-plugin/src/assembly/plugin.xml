@@ -11,8 +11,20 @@
             <scope>runtime</scope>
             <!-- Artifact names such as "json" and "log" are not unique without their group -->
             <outputFileNameMapping>${artifact.groupId}_${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.${artifact.extension}</outputFileNameMapping>
-            <!-- The server shares these with its plugins -->
             <excludes>
+                <!-- The file system cache keeps its pages in plain files, never in RocksDB -->
+                <exclude>org.rocksdb:rocksdbjni</exclude>
+                <!-- Trino reaches Google Cloud Storage over HTTP. These serve only the client's gRPC transport. -->
+                <exclude>io.grpc:grpc-netty-shaded</exclude>
+                <exclude>io.grpc:grpc-services</exclude>
+                <exclude>io.grpc:grpc-xds</exclude>
+                <exclude>io.grpc:grpc-googleapis</exclude>
+                <exclude>org.conscrypt:conscrypt-openjdk-uber</exclude>
+                <!-- No client speaks HTTP/3 -->
+                <exclude>io.netty:netty-codec-native-quic</exclude>
+                <!-- Replaced by the jar of fastutil.xml -->
+                <exclude>it.unimi.dsi:fastutil</exclude>
+                <!-- The server shares these with its plugins -->
                 <exclude>com.fasterxml.jackson.core:jackson-annotations</exclude>
                 <exclude>io.airlift:slice</exclude>
                 <exclude>io.opentelemetry:opentelemetry-api</exclude>
@@ -24,6 +36,12 @@
             </excludes>
         </dependencySet>
     </dependencySets>
+
+    <files>
+        <file>
+            <source>${project.build.directory}/it.unimi.dsi_fastutil-trimmed.jar</source>
+        </file>
+    </files>
 
     <fileSets>
         <fileSet>

@@ -1,16 +1,16 @@
 package dev.trinopaimon.catalogs;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestStore;
+import dev.trinopaimon.format.codec.ViewJson;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.model.View;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.storage.Locations;
-import dev.trinopaimon.format.view.View;
-import dev.trinopaimon.format.view.ViewJson;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.table.Table;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 

@@ -1,16 +1,16 @@
 package dev.trinopaimon.catalogs;
 
 import com.google.common.base.Throwables;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.catalog.CatalogErrors;
 import dev.trinopaimon.format.catalog.NewRows;
 import dev.trinopaimon.format.catalog.TableDirectories;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.view.ViewStore;
+import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.store.ViewStore;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;

@@ -1,14 +1,13 @@
 package dev.trinopaimon.catalogs;
 
 import com.google.common.base.Throwables;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.CatalogErrors;
 import dev.trinopaimon.format.catalog.NewRows;
 import dev.trinopaimon.format.catalog.StagingArea;
 import dev.trinopaimon.format.catalog.TableDirectories;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.table.Table;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
@@ -162,7 +161,7 @@ record Registration(Registry registry, TablePlaces places)
     private static Optional<TableSchema> storedSchema(Table table)
     {
         try {
-            return table.loadBranch(TablePaths.MAIN_BRANCH).map(Table::schema);
+            return table.loadBranch(TableName.MAIN_BRANCH).map(Table::schema);
         }
         catch (TrinoException _) {
             // A broken table can still be replaced

@@ -1,11 +1,11 @@
 package dev.trinopaimon.catalogs;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.CatalogLock;
-import dev.trinopaimon.format.catalog.PartitionRegistry;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.view.ViewStore;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.store.ViewStore;
+import dev.trinopaimon.format.table.PartitionRegistry;
+import dev.trinopaimon.format.table.Table;
 import io.trino.filesystem.Location;
 
 import java.util.List;

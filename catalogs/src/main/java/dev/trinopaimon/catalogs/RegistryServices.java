@@ -1,11 +1,11 @@
 package dev.trinopaimon.catalogs;
 
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.catalog.CatalogServices;
 import dev.trinopaimon.format.catalog.LockedStorage;
-import dev.trinopaimon.format.catalog.PartitionRegistry;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.model.TablePaths;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.table.CatalogServices;
+import dev.trinopaimon.format.table.PartitionRegistry;
 import io.trino.filesystem.Location;
 
 import java.util.Optional;

@@ -1,14 +1,14 @@
 package dev.trinopaimon.catalogs;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.TableDirectories;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.schema.SchemaStore;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.store.SchemaStore;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 

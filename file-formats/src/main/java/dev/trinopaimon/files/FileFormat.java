@@ -12,8 +12,8 @@ import dev.trinopaimon.files.orc.OrcFileReader;
 import dev.trinopaimon.files.orc.OrcWriters;
 import dev.trinopaimon.files.parquet.ParquetFileReader;
 import dev.trinopaimon.files.parquet.ParquetWriters;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.TrinoException;
 
@@ -39,12 +39,12 @@ public enum FileFormat
 
     private interface Reading
     {
-        FormatReader open(Table table, FileInput input, StoredRead read, ReadContext context) throws IOException;
+        FormatReader open(TableSemantics table, FileInput input, StoredRead read, ReadContext context) throws IOException;
     }
 
     private interface Writing
     {
-        WriterFactory prepare(Table table, List<DataField> columns, String codec);
+        WriterFactory prepare(TableSemantics table, List<DataField> columns, String codec);
     }
 
     FileFormat(Reading reading, Writing writing)
@@ -58,7 +58,7 @@ public enum FileFormat
         return Stream.of(values()).filter(format -> format.name().equalsIgnoreCase(name)).findFirst();
     }
 
-    public static FormatReader openReader(Table table, FileInput input, StoredRead read, ReadContext context)
+    public static FormatReader openReader(TableSemantics table, FileInput input, StoredRead read, ReadContext context)
             throws IOException
     {
         String extension = Files.getFileExtension(input.location().fileName()).toLowerCase(ENGLISH);
@@ -70,7 +70,7 @@ public enum FileFormat
     /**
      * Refuses a format, codec or column type that cannot be written.
      */
-    public static WriterFactory prepareWriters(Table table, String name, List<DataField> columns, String codec)
+    public static WriterFactory prepareWriters(TableSemantics table, String name, List<DataField> columns, String codec)
     {
         FileFormat format = named(name)
                 .orElseThrow(() -> TableErrors.unsupported(table.name(), "write", "file format '%s' is not supported; set 'file.format' to parquet, orc or avro".formatted(name)));

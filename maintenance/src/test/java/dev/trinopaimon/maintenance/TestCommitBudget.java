@@ -2,9 +2,9 @@ package dev.trinopaimon.maintenance;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ObjectArrays;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.maintenance.compaction.CompactionOnWrite;

@@ -1,7 +1,5 @@
 package dev.trinopaimon.format;
 
-import dev.trinopaimon.format.path.TablePaths;
-
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -9,6 +7,8 @@ import static java.util.Objects.requireNonNull;
  */
 public record TableName(String database, String table)
 {
+    public static final String MAIN_BRANCH = "main";
+
     public TableName
     {
         requireNonNull(database, "database is null");
@@ -20,7 +20,7 @@ public record TableName(String database, String table)
      */
     public TableName ofBranch(String branch)
     {
-        return branch.equals(TablePaths.MAIN_BRANCH) ? this : new TableName(database, table + "$branch_" + branch);
+        return branch.equals(MAIN_BRANCH) ? this : new TableName(database, table + "$branch_" + branch);
     }
 
     @Override

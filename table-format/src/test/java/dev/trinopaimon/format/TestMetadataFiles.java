@@ -2,20 +2,22 @@ package dev.trinopaimon.format;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.manifest.ManifestCache;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.ManifestStore;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.codec.SchemaJson;
+import dev.trinopaimon.format.codec.SnapshotJson;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.schema.SchemaJson;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotJson;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.store.ManifestCache;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.RandomValues;
@@ -136,9 +138,9 @@ final class TestMetadataFiles
         OracleTable oracle = new PaimonOracle(warehouse).createTable("t", "p INT, v INT", "partition=p")
                 .insertAll(IntStream.range(0, 60).mapToObj(partition -> row(partition, 0)).toList());
         Table uncached = oracle.open();
-        Table table = new Table(new TableEnvironment(uncached.storage(), new ManifestCache(40_000), ZoneId.systemDefault()), uncached.name(), uncached.paths(), uncached.schema());
+        Table table = new Table(new TableEnvironment(uncached.location().storage(), new ManifestCache(40_000), ZoneId.systemDefault()), uncached.name(), uncached.paths(), uncached.schema());
         ManifestFileMeta manifest = getOnlyElement(table.manifests().dataManifests(table.snapshots().latest().orElseThrow()));
-        BinaryRow partition = table.partitionCodec().encode(ImmutableList.of(Optional.of(7L)));
+        BinaryRow partition = table.semantics().partitionCodec().encode(ImmutableList.of(Optional.of(7L)));
         List<ManifestEntry> expected = uncached.manifests().readEntries(manifest).stream().filter(entry -> entry.bucket().partition().equals(partition)).toList();
 
         assertThat(table.manifests().readEntries(manifest, partition::equals)).hasSize(1).isEqualTo(expected);
@@ -192,7 +194,7 @@ final class TestMetadataFiles
     @Test
     void testStorageStaysInsideItsRoots()
     {
-        Storage storage = keyTable().open().storage();
+        Storage storage = keyTable().open().location().storage();
         for (String outside : ImmutableList.of("file://" + warehouse + "/../x", "file://" + warehouse + "2/x", "s3://bucket" + warehouse + "/x")) {
             assertThatThrownBy(() -> storage.readAll(Location.of(outside))).hasMessageContaining("outside the warehouse");
         }

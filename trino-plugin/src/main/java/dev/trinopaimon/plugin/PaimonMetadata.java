@@ -5,23 +5,25 @@ import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import dev.trinopaimon.plugin.ddl.CatalogListing;
 import dev.trinopaimon.plugin.ddl.SchemaStatements;
-import dev.trinopaimon.plugin.ddl.SupportedTypes;
 import dev.trinopaimon.plugin.ddl.TableCreation;
 import dev.trinopaimon.plugin.ddl.TableDescriptions;
-import dev.trinopaimon.plugin.ddl.TableHandles;
 import dev.trinopaimon.plugin.ddl.TableStatements;
+import dev.trinopaimon.plugin.handle.PaimonExecuteHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PlannedStatement;
+import dev.trinopaimon.plugin.handle.SqlDomains;
+import dev.trinopaimon.plugin.handle.TableHandles;
 import dev.trinopaimon.plugin.history.BranchStatements;
 import dev.trinopaimon.plugin.history.TableChangesFunction;
 import dev.trinopaimon.plugin.history.TableViews;
 import dev.trinopaimon.plugin.metastore.TableRedirects;
-import dev.trinopaimon.plugin.procedure.PaimonExecuteHandle;
 import dev.trinopaimon.plugin.procedure.ProcedureMetadata;
 import dev.trinopaimon.plugin.scan.PartitionConditions;
 import dev.trinopaimon.plugin.scan.ScanMetadata;
 import dev.trinopaimon.plugin.statistics.AnalyzeStatement;
 import dev.trinopaimon.plugin.statistics.TableEstimates;
 import dev.trinopaimon.plugin.system.SystemTables;
-import dev.trinopaimon.plugin.type.SqlDomains;
+import dev.trinopaimon.plugin.type.SupportedTypes;
 import dev.trinopaimon.plugin.view.ViewStatements;
 import dev.trinopaimon.plugin.write.WriteMetadata;
 import io.airlift.slice.Slice;
@@ -75,10 +77,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
-import static dev.trinopaimon.plugin.ddl.TableHandles.changeable;
-import static dev.trinopaimon.plugin.ddl.TableHandles.readable;
+import static dev.trinopaimon.plugin.handle.TableHandles.changeable;
+import static dev.trinopaimon.plugin.handle.TableHandles.readable;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -104,6 +107,7 @@ public final class PaimonMetadata
     private final ViewStatements views;
     private final BranchStatements branches;
     private final TableRedirects redirects;
+    private final Map<String, PlannedStatement> statementsByQuery = new ConcurrentHashMap<>();
 
     @Inject
     PaimonMetadata(
@@ -147,6 +151,7 @@ public final class PaimonMetadata
     @Override
     public void cleanupQuery(ConnectorSession session)
     {
+        statementsByQuery.remove(session.getQueryId());
         handles.cleanUp(session);
         creation.cleanUp(session);
     }
@@ -487,10 +492,10 @@ public final class PaimonMetadata
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
         if (!SqlDomains.arePrintable(constraint.getSummary())) {
-            partitionConditions.checkMayKeepFilter(session);
+            PartitionConditions.checkMayKeepFilter(statement(session));
             return Optional.empty();
         }
-        return partitionConditions.apply(session, (PaimonTableHandle) table, constraint).or(() -> scans.applyFilter(session, table, constraint));
+        return partitionConditions.apply(session, statement(session), (PaimonTableHandle) table, constraint).or(() -> scans.applyFilter(session, table, constraint));
     }
 
     @Override
@@ -508,7 +513,7 @@ public final class PaimonMetadata
     @Override
     public Optional<ConnectorTableHandle> applyPartitioning(ConnectorSession session, ConnectorTableHandle table, Optional<ConnectorPartitioningHandle> partitioning, List<ColumnHandle> columns)
     {
-        return writes.mustBeShuffled(session, (PaimonTableHandle) table) ? Optional.empty() : scans.applyPartitioning(session, table, partitioning, columns);
+        return WriteMetadata.mustBeShuffled(statement(session), (PaimonTableHandle) table) ? Optional.empty() : scans.applyPartitioning(session, table, partitioning, columns);
     }
 
     @Override
@@ -571,7 +576,7 @@ public final class PaimonMetadata
     @Override
     public Optional<ConnectorTableLayout> getInsertLayout(ConnectorSession session, ConnectorTableHandle table)
     {
-        return writes.getInsertLayout(session, changeable(table));
+        return writes.getInsertLayout(session, statement(session), changeable(table));
     }
 
     @Override
@@ -602,8 +607,8 @@ public final class PaimonMetadata
     @Override
     public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, ConnectorTableHandle table)
     {
-        partitionConditions.expectRowChanges(session);
-        return writes.getMergeRowIdColumnHandle(session, changeable(table));
+        statementsByQuery.put(session.getQueryId(), new PlannedStatement.RowChange(TableHandles.storedName(table)));
+        return writes.getMergeRowIdColumnHandle(changeable(table));
     }
 
     @Override
@@ -646,7 +651,7 @@ public final class PaimonMetadata
     public Optional<ConnectorTableExecuteHandle> getTableHandleForExecute(ConnectorSession session, ConnectorAccessControl accessControl, ConnectorTableHandle table, String procedureName, Map<String, Object> properties, RetryMode retryMode)
     {
         PaimonExecuteHandle call = procedures.getTableHandleForExecute(accessControl, changeable(table), procedureName, properties);
-        partitionConditions.expectProcedure(session, call);
+        statementsByQuery.put(session.getQueryId(), new PlannedStatement.Execute(call));
         return Optional.of(call);
     }
 
@@ -672,5 +677,10 @@ public final class PaimonMetadata
     public Map<String, Long> finishTableExecute(ConnectorSession session, ConnectorTableExecuteHandle execution, Collection<Slice> fragments, List<Object> splitsInfo)
     {
         return procedures.finishTableExecute(fragments, splitsInfo);
+    }
+
+    private PlannedStatement statement(ConnectorSession session)
+    {
+        return statementsByQuery.getOrDefault(session.getQueryId(), new PlannedStatement.Plain());
     }
 }

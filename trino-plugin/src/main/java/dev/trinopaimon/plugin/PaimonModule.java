@@ -8,8 +8,8 @@ import dev.trinopaimon.plugin.ddl.CatalogListing;
 import dev.trinopaimon.plugin.ddl.SchemaStatements;
 import dev.trinopaimon.plugin.ddl.TableCreation;
 import dev.trinopaimon.plugin.ddl.TableDescriptions;
-import dev.trinopaimon.plugin.ddl.TableHandles;
 import dev.trinopaimon.plugin.ddl.TableStatements;
+import dev.trinopaimon.plugin.handle.TableHandles;
 import dev.trinopaimon.plugin.history.HistoryModule;
 import dev.trinopaimon.plugin.metrics.MetricsModule;
 import dev.trinopaimon.plugin.procedure.ProcedureModule;
@@ -23,6 +23,9 @@ import dev.trinopaimon.plugin.view.ViewDefinitions;
 import dev.trinopaimon.plugin.view.ViewStatements;
 import dev.trinopaimon.plugin.write.WriteModule;
 import io.trino.spi.catalog.CatalogName;
+import io.trino.spi.connector.ConnectorPageSinkProvider;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
+import io.trino.spi.connector.ConnectorSplitManager;
 
 import java.util.concurrent.ExecutorService;
 
@@ -46,6 +49,9 @@ final class PaimonModule
         binder.install(new MetricsModule());
 
         binder.bind(PaimonConnector.class).in(SINGLETON);
+        binder.bind(ConnectorSplitManager.class).to(PaimonSplitManager.class).in(SINGLETON);
+        binder.bind(ConnectorPageSourceProvider.class).to(PaimonPageSourceProvider.class);
+        binder.bind(ConnectorPageSinkProvider.class).to(PaimonPageSinkProvider.class).in(SINGLETON);
         binder.bind(PaimonMetadata.class);
         binder.bind(CatalogListing.class).in(SINGLETON);
         binder.bind(SchemaStatements.class).in(SINGLETON);

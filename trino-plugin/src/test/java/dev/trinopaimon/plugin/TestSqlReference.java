@@ -10,6 +10,7 @@ import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.Treatment;
+import dev.trinopaimon.plugin.config.PaimonSessionProperties;
 import dev.trinopaimon.plugin.ddl.TableProperties;
 import io.airlift.configuration.Config;
 import io.trino.spi.session.PropertyMetadata;

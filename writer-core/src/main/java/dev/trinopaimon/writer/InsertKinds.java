@@ -3,10 +3,10 @@ package dev.trinopaimon.writer;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.writer.check.WriteErrors;
@@ -30,12 +30,12 @@ final class InsertKinds
     // In the order of their RowKind values
     private static final List<String> SPELLINGS = ImmutableList.of("+I", "-U", "+U", "-D");
 
-    private final Table table;
+    private final TableFiles table;
     private final Optional<DataField> kindField;
     private final boolean ignoreDelete;
     private final boolean ignoreUpdateBefore;
 
-    InsertKinds(Table table)
+    InsertKinds(TableFiles table)
     {
         this.table = table;
         this.kindField = table.options().find(WriteOptions.ROW_KIND_FIELD, this::kindField);
@@ -82,7 +82,7 @@ final class InsertKinds
         String spelling = spellings.isNull(position) ? "NULL" : VarcharType.VARCHAR.getSlice(spellings, position).toStringUtf8();
         int kind = SPELLINGS.indexOf(spelling.toUpperCase(ENGLISH));
         if (kind < 0) {
-            throw WriteErrors.badRow(table, "column '%s' is the rowkind.field and must be one of %s, not %s".formatted(kindField.orElseThrow().name(), SPELLINGS, spelling));
+            throw WriteErrors.badRow(table.semantics(), "column '%s' is the rowkind.field and must be one of %s, not %s".formatted(kindField.orElseThrow().name(), SPELLINGS, spelling));
         }
         return (byte) kind;
     }
@@ -93,8 +93,8 @@ final class InsertKinds
      */
     private void checkRetractable(Page rows, int position, byte kind)
     {
-        if (!table.schema().hasPrimaryKey()) {
-            throw WriteErrors.badRow(table, "its rowkind.field holds %s, which needs a primary key".formatted(SPELLINGS.get(kind)));
+        if (!table.semantics().isKeyed()) {
+            throw WriteErrors.badRow(table.semantics(), "its rowkind.field holds %s, which needs a primary key".formatted(SPELLINGS.get(kind)));
         }
         Page records = rows.copyPositions(new int[] {position, position}, 0, 2)
                 .appendColumn(Blocks.ofLongs(new long[] {0, 1}))

@@ -1,8 +1,7 @@
 package dev.trinopaimon.writer;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ChangelogProducer;
-import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.writer.bucket.AppendBucketWriter;
 import dev.trinopaimon.writer.bucket.BucketWriter;
@@ -15,17 +14,20 @@ import io.trino.spi.Page;
  */
 public final class InsertWriter
 {
-    private final Table table;
+    private final TableFiles table;
     private final NestedDefaults defaults;
     private final InsertKinds kinds;
     private final TableWriter<BucketWriter> writer;
 
     public InsertWriter(WriteContext context)
     {
-        this.table = context.table();
-        this.defaults = new NestedDefaults(table);
+        this.table = context.table().files();
+        this.defaults = new NestedDefaults(table.semantics());
         this.kinds = new InsertKinds(table);
-        this.writer = new TableWriter<>(context, table.schema().hasPrimaryKey() ? keyWriters(context) : AppendBucketWriter::new);
+        this.writer = new TableWriter<>(context, switch (table.semantics().structure()) {
+            case LSM_TREE -> keyWriters(context);
+            case APPENDED_FILES -> AppendBucketWriter::new;
+        });
     }
 
     /**
@@ -33,7 +35,7 @@ public final class InsertWriter
      */
     public void insert(Page rows)
     {
-        NotNullCheck.check(table, rows);
+        NotNullCheck.check(table.semantics(), rows);
         writer.write(kinds.apply(defaults.apply(rows)));
     }
 
@@ -44,9 +46,9 @@ public final class InsertWriter
 
     private static TableWriter.Factory<BucketWriter> keyWriters(WriteContext context)
     {
-        Table table = context.table();
+        TableFiles table = context.table().files();
         Merger merger = new Merger(table, table.schema().fields());
-        boolean logInput = context.mode() != WriteMode.OVERWRITE && table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.INPUT;
+        boolean logInput = context.mode() != WriteMode.OVERWRITE && table.semantics().changelog() == ChangelogProducer.INPUT;
         return (files, base, _) -> new KeyBucketWriter(files, merger, base, logInput);
     }
 }

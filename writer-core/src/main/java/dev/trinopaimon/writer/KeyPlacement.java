@@ -1,13 +1,12 @@
 package dev.trinopaimon.writer;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.StoredKeys;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.row.TypeWidening;
+import dev.trinopaimon.format.store.StoredKeys;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.reader.scan.ColumnBounds;
@@ -28,14 +27,14 @@ public final class KeyPlacement
     /**
      * Refuses to change a partition, given its live files, if its keys would now go to other buckets.
      */
-    public static void check(Table table, Supplier<Collection<ManifestEntry>> entries)
+    public static void check(TableFiles table, Supplier<Collection<ManifestEntry>> entries)
     {
-        if (!table.schema().hasPrimaryKey() || table.schema().id() == 0) {
+        if (!table.semantics().isKeyed() || table.schema().id() == 0) {
             return;
         }
-        StoredKeys keys = table.manifests().keys();
+        StoredKeys keys = table.keys();
         FileStatistics statistics = new FileStatistics(table);
-        List<DataField> hashed = table.kind() == TableKind.CROSS_PARTITION ? ImmutableList.of() : table.bucketKeyFields();
+        List<DataField> hashed = table.semantics().layout().movesKeys() ? ImmutableList.of() : table.semantics().bucketKeyFields();
         for (ManifestEntry entry : entries.get()) {
             DataFileMeta file = entry.file();
             keys.checkComparable(file);

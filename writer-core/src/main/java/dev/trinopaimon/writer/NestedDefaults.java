@@ -3,8 +3,8 @@ package dev.trinopaimon.writer;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
@@ -47,9 +47,9 @@ public final class NestedDefaults
     private static final Pattern ROW = Pattern.compile("\\{(.*)}|STRUCT\\s*\\((.*)\\)", CASE_INSENSITIVE);
     private static final String NULL = "null";
 
-    private final Table table;
+    private final TableSemantics table;
 
-    public NestedDefaults(Table table)
+    public NestedDefaults(TableSemantics table)
     {
         this.table = requireNonNull(table, "table is null");
     }
@@ -101,7 +101,7 @@ public final class NestedDefaults
             return;
         }
         switch (type) {
-            case ScalarType scalar -> writeNativeValue(StorageTypes.of(scalar), output, Casts.parse(text, scalar, table.environment().zone()).orElse(null));
+            case ScalarType scalar -> writeNativeValue(StorageTypes.of(scalar), output, Casts.parse(text, scalar, table.zone()).orElse(null));
             case ArrayDataType array -> ((ArrayBlockBuilder) output).buildEntry(elements -> items(ARRAY, text).forEach(item -> write(array.element(), item, elements)));
             case MapDataType map -> ((MapBlockBuilder) output).strict().buildEntry((keys, values) -> {
                 for (List<String> entry : entries(text)) {

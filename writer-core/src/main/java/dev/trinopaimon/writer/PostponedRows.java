@@ -3,15 +3,15 @@ package dev.trinopaimon.writer;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.route.PostponeBuckets;
 
@@ -37,7 +37,7 @@ public final class PostponedRows
     {
         files(table, base, partitions).stream().filter(PostponedRows::waits).findFirst().ifPresent(entry -> {
             throw TableErrors.unsupported(table.name(), "change rows of", "%s has rows that wait in the postpone bucket (option 'bucket' = '-2') and could undo the statement; %s"
-                    .formatted(describe(table, entry.bucket().partition()), COMPACT_FIRST));
+                    .formatted(describe(table.semantics(), entry.bucket().partition()), COMPACT_FIRST));
         });
     }
 
@@ -46,7 +46,7 @@ public final class PostponedRows
      */
     public static void checkWritten(Table table, Optional<Snapshot> base, WriteMode mode, List<BucketChange> changes)
     {
-        if (table.kind() != TableKind.POSTPONE_BUCKET) {
+        if (!table.semantics().layout().postponesRows()) {
             return;
         }
         ListMultimap<BinaryRow, BucketChange> written = Multimaps.index(changes, change -> change.bucket().partition());
@@ -59,10 +59,10 @@ public final class PostponedRows
             boolean hasWaitingRows = stored.get(partition).stream().anyMatch(PostponedRows::waits);
             if (!table.options().get(WriteOptions.POSTPONE_BATCH_WRITE_FIXED_BUCKET) && (!hasBuckets || hasWaitingRows)) {
                 throw TableErrors.unsupported(table.name(), "write", "option '%s' = 'false' asks for rows to be postponed, which Trino cannot do, and %s %s; set the option to true, or write and compact in Flink or Spark"
-                        .formatted(WriteOptions.POSTPONE_BATCH_WRITE_FIXED_BUCKET.key(), describe(table, partition), hasWaitingRows ? "has rows that wait" : "has no buckets yet"));
+                        .formatted(WriteOptions.POSTPONE_BATCH_WRITE_FIXED_BUCKET.key(), describe(table.semantics(), partition), hasWaitingRows ? "has rows that wait" : "has no buckets yet"));
             }
             if (!hasBuckets) {
-                checkEnoughBuckets(table, partition, written.get(partition));
+                checkEnoughBuckets(table.semantics(), partition, written.get(partition));
             }
         }
     }
@@ -70,7 +70,7 @@ public final class PostponedRows
     /**
      * Paimon sizes a new partition after it has staged a batch. The connector must choose before it sees a row.
      */
-    private static void checkEnoughBuckets(Table table, BinaryRow partition, List<BucketChange> changes)
+    private static void checkEnoughBuckets(TableSemantics table, BinaryRow partition, List<BucketChange> changes)
     {
         int chosen = changes.getFirst().totalBuckets();
         int needed = PostponeBuckets.countFor(table.options(), changes.stream().flatMap(change -> change.write().added().stream()).toList());
@@ -82,7 +82,7 @@ public final class PostponedRows
 
     private static List<ManifestEntry> files(Table table, Optional<Snapshot> base, Predicate<BinaryRow> partitions)
     {
-        return base.filter(_ -> table.kind() == TableKind.POSTPONE_BUCKET)
+        return base.filter(_ -> table.semantics().layout().postponesRows())
                 .map(snapshot -> SnapshotFiles.liveEntries(table, snapshot, bucket -> partitions.test(bucket.partition())))
                 .orElse(ImmutableList.of());
     }
@@ -92,7 +92,7 @@ public final class PostponedRows
         return entry.bucket().bucket() == CoreOptions.POSTPONE_BUCKET;
     }
 
-    private static String describe(Table table, BinaryRow partition)
+    private static String describe(TableSemantics table, BinaryRow partition)
     {
         return partition.fieldCount() == 0 ? "the table" : "partition " + table.partitionNames().path(partition);
     }

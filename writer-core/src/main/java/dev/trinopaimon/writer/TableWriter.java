@@ -3,14 +3,13 @@ package dev.trinopaimon.writer;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
 import dev.trinopaimon.format.memory.NodeMemory;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.bucket.BucketWriter;
 import dev.trinopaimon.writer.bucket.WriterFiles;
 import dev.trinopaimon.writer.bucket.WrittenBucket;
@@ -77,12 +76,12 @@ public final class TableWriter<W extends BucketWriter>
         this.factory = requireNonNull(factory, "factory is null");
         this.table = context.table();
         boolean rowLevel = context.mode() == WriteMode.CHANGE_ROWS;
-        this.files = new WriterFiles(table, context.spillDirectory(), !rowLevel);
-        this.assigner = table.kind() == TableKind.CROSS_PARTITION
+        this.files = new WriterFiles(table.files(), context.spillDirectory(), !rowLevel);
+        this.assigner = table.semantics().layout().movesKeys()
                 ? new CrossPartitionAssigner(context.base(), rowLevel, files.spillFile())
                 : new RowRouter(context.base(), context.lanes());
-        this.bufferMemory = table.environment().memory().forBuffer(this::spillForOthers);
-        this.indexMemory = table.environment().memory().forStatement("the new keys of table " + table.name());
+        this.bufferMemory = table.files().memory().forBuffer(this::spillForOthers);
+        this.indexMemory = table.files().memory().forStatement("the new keys of table " + table.name());
         this.bufferSize = Math.min(table.options().get(WriteOptions.BUFFER_SIZE), MAX_BUFFER_SIZE);
     }
 
@@ -250,11 +249,11 @@ public final class TableWriter<W extends BucketWriter>
     {
         // The compactor sees only additions. Without buckets, other writers may be rewriting the same partition.
         boolean deletesRows = !write.removed().isEmpty() || write.indexFiles().stream().anyMatch(index -> index.indexType().equals(IndexFileMeta.DELETION_VECTORS));
-        if (write.added().isEmpty() || deletesRows || (context.mode() == WriteMode.CHANGE_ROWS && table.kind() == TableKind.UNAWARE_APPEND)) {
+        if (write.added().isEmpty() || deletesRows || (context.mode() == WriteMode.CHANGE_ROWS && !table.semantics().layout().hasBuckets())) {
             return FileChanges.NONE;
         }
         List<LiveFile> live = Stream.concat(base.files().stream(), write.added().stream().map(LiveFile::of)).collect(toImmutableList());
         WrittenBucket written = new WrittenBucket(table, context.base().snapshot(), new BucketFiles(base.bucket(), base.totalBuckets(), live), write.added(), context.mode() == WriteMode.OVERWRITE);
-        return context.compactor().compact(written, ReadContext.onNode(table));
+        return context.compactor().compact(written, ReadContext.onNode(table.files().memory(), table.name()));
     }
 }

@@ -1,6 +1,6 @@
 package dev.trinopaimon.writer;
 
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
 import dev.trinopaimon.writer.route.BaseFiles;
 
@@ -9,7 +9,7 @@ import java.nio.file.Path;
 /**
  * What the writers of one statement have in common.
  *
- * @param lanes see {@link RowRouter}
+ * @param lanes see {@code RowRouter}
  */
 public record WriteContext(BaseFiles base, WriteMode mode, int lanes, BucketCompactor compactor, Path spillDirectory)
 {

@@ -1,13 +1,11 @@
 package dev.trinopaimon.writer;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.Operation;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import dev.trinopaimon.writer.file.RollingFileWriter;
@@ -40,39 +38,31 @@ public final class WriteSupport
 
     private static void checkCommits(Table table, Operation operation)
     {
-        if (table.schema().version() > TableSchema.CURRENT_VERSION) {
-            throw refusal(table, "its schema has version %s".formatted(table.schema().version()));
-        }
         if (table.options().get(CoreOptions.METASTORE_PARTITIONS) && table.environment().services().partitions().isEmpty()) {
-            throw refusal(table, "with option '%s', it must be written through its metastore (metastore=hive)".formatted(CoreOptions.METASTORE_PARTITIONS.key()));
+            throw refusal(table.semantics(), "with option '%s', it must be written through its metastore (metastore=hive)".formatted(CoreOptions.METASTORE_PARTITIONS.key()));
         }
-        table.options().checkAllows(operation);
+        table.semantics().checkAllows(operation);
     }
 
     private static void checkNewFiles(Table table, Operation operation)
     {
         checkCommits(table, operation);
-        for (DataField field : table.schema().fields()) {
-            StorageTypes.findOpaque(field.type()).ifPresent(type -> {
-                throw refusal(table, "column '%s' has the unsupported type %s".formatted(field.name(), type.name()));
-            });
-        }
-        ReadSupport.check(table);
-        RollingFileWriter.checkWritable(table);
-        if (table.schema().hasPrimaryKey()) {
+        ReadSupport.check(table.files());
+        RollingFileWriter.checkWritable(table.files());
+        if (table.semantics().isKeyed()) {
             // Fails for an aggregate function that a flush could not apply
-            MergeEngines.create(table, table.schema().fields());
+            MergeEngines.create(table.semantics(), table.schema().fields());
         }
     }
 
-    public static void checkBase(Table table, Snapshot base)
+    public static void checkBase(TableSemantics table, Snapshot base)
     {
         if (base.version() > Snapshot.CURRENT_VERSION) {
             throw refusal(table, "snapshot %s has version %s".formatted(base.id(), base.version()));
         }
     }
 
-    private static TrinoException refusal(Table table, String reason)
+    private static TrinoException refusal(TableSemantics table, String reason)
     {
         return TableErrors.unsupported(table.name(), "write", reason);
     }

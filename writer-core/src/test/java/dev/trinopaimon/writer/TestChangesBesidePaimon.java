@@ -3,9 +3,9 @@ package dev.trinopaimon.writer;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
@@ -110,7 +110,7 @@ final class TestChangesBesidePaimon
         PendingWrite.change(table.open(), (current, writer) -> {
             for (List<List<Object>> page : Lists.partition(rows(300, 700, 1, large), 20)) {
                 writer.insert(PendingWrite.page(current.schema().fields(), Lists.transform(page, old -> row((int) old.getFirst() + 1, 2, large))));
-                writer.delete(PendingWrite.page(KeyRowChanges.rowIdFields(current), Lists.transform(page, old -> old.subList(0, 2))));
+                writer.delete(PendingWrite.page(KeyRowChanges.rowIdFields(current.semantics()), Lists.transform(page, old -> old.subList(0, 2))));
             }
             writer.insert(PendingWrite.page(current.schema().fields(), rows(300, 301, 2, "new")));
         }).commit();

@@ -6,20 +6,20 @@ import com.google.common.collect.Iterators;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.schema.SchemaStore;
-import dev.trinopaimon.format.snapshot.ConsumerStore;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.statistics.Analysis;
-import dev.trinopaimon.format.statistics.AnalysisStore;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.model.Analysis;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.View;
+import dev.trinopaimon.format.store.AnalysisStore;
+import dev.trinopaimon.format.store.ConsumerStore;
+import dev.trinopaimon.format.store.FileViewStore;
+import dev.trinopaimon.format.store.SchemaStore;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
-import dev.trinopaimon.format.view.FileViewStore;
-import dev.trinopaimon.format.view.View;
 import dev.trinopaimon.reader.scan.ScanFilter;
 import dev.trinopaimon.reader.scan.TableScan;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
@@ -85,13 +85,13 @@ final class TestFailingStore
         table.paimon().consumerManager().resetConsumer("job", new org.apache.paimon.consumer.Consumer(1));
         Table opened = table.open();
         Snapshot snapshot = opened.snapshots().latest().orElseThrow();
-        String statistics = new AnalysisStore(opened).write(new Analysis(1, 0, OptionalLong.of(3), OptionalLong.empty(), ImmutableList.of()));
+        String statistics = new AnalysisStore(opened.location()).write(new Analysis(1, 0, OptionalLong.of(3), OptionalLong.empty(), ImmutableList.of()));
 
-        sweep(table, "schema-0", faulty -> new SchemaStore(faulty.name(), faulty.storage(), faulty.paths()).read(0));
+        sweep(table, "schema-0", faulty -> new SchemaStore(faulty.name(), faulty.location().storage(), faulty.paths()).read(0));
         sweep(table, "snapshot-1", faulty -> faulty.snapshots().find(1));
-        sweep(table, "tag-first", faulty -> new TagStore(faulty).find("first"));
-        sweep(table, "consumer-job", faulty -> new ConsumerStore(faulty).nextSnapshots());
-        sweep(table, "stat-.*", faulty -> new AnalysisStore(faulty).read(statistics));
+        sweep(table, "tag-first", faulty -> new TagStore(faulty.files()).find("first"));
+        sweep(table, "consumer-job", faulty -> new ConsumerStore(faulty.location()).nextSnapshots());
+        sweep(table, "stat-.*", faulty -> new AnalysisStore(faulty.location()).read(statistics));
         sweep(table, "manifest-list-.*", faulty -> faulty.manifests().dataManifests(snapshot));
         sweep(table, "manifest-[0-9a-f].*", faulty -> SnapshotFiles.liveEntries(faulty, snapshot, _ -> true));
         sweep(table, "index-manifest-.*", faulty -> faulty.manifests().readIndexEntries(snapshot));
@@ -123,8 +123,8 @@ final class TestFailingStore
         OracleTable table = oracle.createTable("t", "k INT");
         Location directory = table.open().paths().root();
         TableName name = table.open().name();
-        new FileViewStore(table.open().storage(), _ -> directory).create(name, new View(ImmutableList.of(), "SELECT 1", ImmutableMap.of(), Optional.empty(), ImmutableMap.of()));
-        sweep(table, "t.json", faulty -> new FileViewStore(faulty.storage(), _ -> directory).load(name));
+        new FileViewStore(table.open().location().storage(), _ -> directory).create(name, new View(ImmutableList.of(), "SELECT 1", ImmutableMap.of(), Optional.empty(), ImmutableMap.of()));
+        sweep(table, "t.json", faulty -> new FileViewStore(faulty.location().storage(), _ -> directory).load(name));
     }
 
     @Test
@@ -174,7 +174,7 @@ final class TestFailingStore
         AtomicLong rows = new AtomicLong();
         Iterators.concat(new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), new ReadMetrics()).plan(new TableScan.Source(table, table.snapshots().latest())))
                 .forEachRemaining(planned -> Pages.drain(
-                        planned.task().open(table, table.schema().fields(), filter, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()).withSmallFileBytes(0)),
+                        planned.task().open(table.files(), table.schema().fields(), filter, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()).withSmallFileBytes(0)),
                         page -> rows.addAndGet(page.getPositionCount())));
         return rows.get();
     }

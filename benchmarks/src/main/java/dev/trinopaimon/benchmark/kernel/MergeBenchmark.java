@@ -5,19 +5,19 @@ import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.manifest.ManifestCache;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.storage.LocalStorage;
+import dev.trinopaimon.format.store.ManifestCache;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.reader.engine.RecordPage;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;
-import dev.trinopaimon.reader.merge.RecordPage;
 import dev.trinopaimon.reader.merge.SortedRun;
 import io.trino.filesystem.Location;
 import io.trino.memory.context.AggregatedMemoryContext;
@@ -67,7 +67,7 @@ public class MergeBenchmark
     {
         List<long[]> keys = overlap.keys(runCount, RECORDS);
         runs = IntStream.range(0, runCount).mapToObj(run -> RunPage.of(keyType, run, keys.get(run))).toList();
-        merger = new Merger(table(), ImmutableList.of(VALUE));
+        merger = new Merger(table().files(), ImmutableList.of(VALUE));
         verify(merger() == binaryHeap(), "The merger and the binary heap disagree");
     }
 

@@ -3,7 +3,7 @@ package dev.trinopaimon.benchmark.kernel;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.LazyPage;
 import dev.trinopaimon.format.row.RowKind;
-import dev.trinopaimon.reader.merge.RecordPage;
+import dev.trinopaimon.reader.engine.RecordPage;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RunLengthEncodedBlock;
 

@@ -6,17 +6,19 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.catalogs.MetastoreValues;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.branch.BranchStore;
-import dev.trinopaimon.format.catalog.PartitionRegistry;
 import dev.trinopaimon.format.catalog.StagingArea;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.BranchStore;
+import dev.trinopaimon.format.table.PartitionRegistry;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import io.trino.hive.thrift.metastore.AddPartitionsRequest;
 import io.trino.hive.thrift.metastore.NoSuchObjectException;
 import io.trino.hive.thrift.metastore.Partition;
@@ -40,7 +42,7 @@ record HivePartitions(HiveEntries entries)
 {
     private static final int BATCH_SIZE = 200;
 
-    static boolean areListed(Table table)
+    static boolean areListed(TableSemantics table)
     {
         return table.options().get(CoreOptions.METASTORE_PARTITIONS) && !table.schema().partitionKeys().isEmpty();
     }
@@ -49,7 +51,7 @@ record HivePartitions(HiveEntries entries)
     public void beforeCommit(Table table, Snapshot snapshot)
     {
         if (isRegistered(table)) {
-            add(table, written(MetastoreValues.changes(table, snapshot)));
+            add(table.files(), written(MetastoreValues.changes(table, snapshot)));
         }
     }
 
@@ -62,13 +64,13 @@ record HivePartitions(HiveEntries entries)
         Map<BinaryRow, List<ManifestEntry>> changes = MetastoreValues.changes(table, snapshot);
         Set<BinaryRow> written = written(changes);
         // Again, as a rival may have emptied and dropped them since
-        add(table, written);
+        add(table.files(), written);
         Set<BinaryRow> emptied = Sets.difference(changes.keySet(), written);
         if (!emptied.isEmpty()) {
-            Set<List<String>> kept = values(table, livePartitions(table));
-            Sets.difference(values(table, emptied), kept).forEach(values -> drop(table, values));
+            Set<List<String>> kept = values(table.semantics(), livePartitions(table));
+            Sets.difference(values(table.semantics(), emptied), kept).forEach(values -> drop(table.semantics(), values));
             // And a rival may have refilled one while it was dropped
-            add(table, Sets.intersection(emptied, livePartitions(table)));
+            add(table.files(), Sets.intersection(emptied, livePartitions(table)));
         }
     }
 
@@ -77,14 +79,14 @@ record HivePartitions(HiveEntries entries)
      */
     void synchronize(Table table)
     {
-        if (areListed(table)) {
+        if (areListed(table.semantics())) {
             Set<BinaryRow> live = livePartitions(table);
-            Set<List<String>> kept = values(table, live);
-            add(table, live);
+            Set<List<String>> kept = values(table.semantics(), live);
+            add(table.files(), live);
             entries.thrift().read("list the partitions of " + table.name(), client -> client.getPartitions(table.name().database(), table.name().table(), (short) -1)).stream()
                     .map(Partition::getValues)
                     .filter(values -> !kept.contains(values))
-                    .forEach(values -> drop(table, values));
+                    .forEach(values -> drop(table.semantics(), values));
         }
     }
 
@@ -93,10 +95,10 @@ record HivePartitions(HiveEntries entries)
      */
     private boolean isRegistered(Table table)
     {
-        return areListed(table) && !StagingArea.holds(table) && entries.find(table.name()).filter(entry -> entry.getPartitionKeysSize() > 0).isPresent();
+        return areListed(table.semantics()) && !StagingArea.holds(table) && entries.find(table.name()).filter(entry -> entry.getPartitionKeysSize() > 0).isPresent();
     }
 
-    private void add(Table table, Set<BinaryRow> partitions)
+    private void add(TableFiles table, Set<BinaryRow> partitions)
     {
         if (partitions.isEmpty()) {
             return;
@@ -107,9 +109,9 @@ record HivePartitions(HiveEntries entries)
         // Distinct partitions can have the same text
         Map<List<String>, Partition> added = new HashMap<>();
         for (BinaryRow row : partitions) {
-            String location = table.dataPaths().dataRoot().appendPath(table.partitionNames().path(row)).toString();
+            String location = table.dataPaths().dataRoot().appendPath(table.semantics().partitionNames().path(row)).toString();
             StorageDescriptor storage = entry.getSd().deepCopy();
-            Partition partition = new Partition().setDbName(name.database()).setTableName(name.table()).setValues(values(table, row)).setSd(storage).setParameters(new HashMap<>());
+            Partition partition = new Partition().setDbName(name.database()).setTableName(name.table()).setValues(values(table.semantics(), row)).setSd(storage).setParameters(new HashMap<>());
             if (locationInParameters) {
                 storage.unsetLocation();
                 partition.putToParameters(HiveTables.LOCATION_PARAMETER, location);
@@ -131,7 +133,7 @@ record HivePartitions(HiveEntries entries)
         }
     }
 
-    private void drop(Table table, List<String> values)
+    private void drop(TableSemantics table, List<String> values)
     {
         entries.thrift().read("drop a partition of " + table.name(), client -> {
             try {
@@ -160,12 +162,12 @@ record HivePartitions(HiveEntries entries)
                 .collect(toImmutableSet());
     }
 
-    private static Set<List<String>> values(Table table, Set<BinaryRow> partitions)
+    private static Set<List<String>> values(TableSemantics table, Set<BinaryRow> partitions)
     {
         return partitions.stream().map(partition -> values(table, partition)).collect(toImmutableSet());
     }
 
-    private static List<String> values(Table table, BinaryRow partition)
+    private static List<String> values(TableSemantics table, BinaryRow partition)
     {
         return ImmutableList.copyOf(table.partitionNames().texts(partition).values());
     }

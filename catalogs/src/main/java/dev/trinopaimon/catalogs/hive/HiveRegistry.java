@@ -4,13 +4,13 @@ import com.google.common.base.Strings;
 import dev.trinopaimon.catalogs.LockWait;
 import dev.trinopaimon.catalogs.MetastoreValues;
 import dev.trinopaimon.catalogs.Registry;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.CatalogLock;
-import dev.trinopaimon.format.catalog.PartitionRegistry;
 import dev.trinopaimon.format.catalog.Warehouse;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.view.ViewStore;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.store.ViewStore;
+import dev.trinopaimon.format.table.PartitionRegistry;
+import dev.trinopaimon.format.table.Table;
 import io.trino.filesystem.Location;
 import io.trino.hive.thrift.metastore.AlreadyExistsException;
 import io.trino.hive.thrift.metastore.Database;
@@ -148,13 +148,13 @@ public final class HiveRegistry
     @Override
     public boolean register(Table table)
     {
-        return entries.create(HiveTables.describe(HiveTables.newTable(table.name(), table.paths().root(), locationInParameters), table.schema(), HivePartitions.areListed(table), Optional.empty()));
+        return entries.create(HiveTables.describe(HiveTables.newTable(table.name(), table.paths().root(), locationInParameters), table.schema(), HivePartitions.areListed(table.semantics()), Optional.empty()));
     }
 
     @Override
     public void describe(Table table, Optional<TableSchema> previous)
     {
-        entries.alter(table.name(), HiveTables.describe(entries.get(table.name()), table.schema(), HivePartitions.areListed(table), previous));
+        entries.alter(table.name(), HiveTables.describe(entries.get(table.name()), table.schema(), HivePartitions.areListed(table.semantics()), previous));
     }
 
     @Override

@@ -5,13 +5,14 @@ import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.catalogs.LockWait;
 import dev.trinopaimon.catalogs.MetastoreValues;
 import dev.trinopaimon.catalogs.Registry;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.CatalogLock;
-import dev.trinopaimon.format.catalog.PartitionRegistry;
 import dev.trinopaimon.format.catalog.Warehouse;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.view.ViewStore;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.ViewStore;
+import dev.trinopaimon.format.table.PartitionRegistry;
+import dev.trinopaimon.format.table.Table;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
@@ -134,7 +135,7 @@ public final class JdbcRegistry
         TableName name = table.name();
         return jdbc.tryInsert("create table " + name, session -> {
             session.update("INSERT INTO paimon_tables (catalog_key, database_name, table_name) VALUES (?, ?, ?)", catalogKey, name.database(), name.table());
-            writeProperties(session, table);
+            writeProperties(session, table.semantics());
             return true;
         });
     }
@@ -146,7 +147,7 @@ public final class JdbcRegistry
         jdbc.transact("alter table " + name, session -> {
             // Racing changes take turns at the table's row
             session.query("SELECT table_name FROM paimon_tables" + ONE_TABLE + " FOR UPDATE", catalogKey, name.database(), name.table());
-            writeProperties(session, table);
+            writeProperties(session, table.semantics());
             return true;
         });
     }
@@ -199,7 +200,7 @@ public final class JdbcRegistry
         jdbc.close();
     }
 
-    private void writeProperties(JdbcDatabase.Session session, Table table)
+    private void writeProperties(JdbcDatabase.Session session, TableSemantics table)
             throws SQLException
     {
         if (!jdbc.hasTableProperties()) {

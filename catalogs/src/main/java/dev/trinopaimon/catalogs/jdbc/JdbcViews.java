@@ -4,9 +4,9 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.catalogs.MetastoreValues;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.view.View;
-import dev.trinopaimon.format.view.ViewJson;
-import dev.trinopaimon.format.view.ViewStore;
+import dev.trinopaimon.format.codec.ViewJson;
+import dev.trinopaimon.format.model.View;
+import dev.trinopaimon.format.store.ViewStore;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.ViewNotFoundException;
 

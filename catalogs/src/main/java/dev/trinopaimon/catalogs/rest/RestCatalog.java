@@ -7,29 +7,31 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.catalogs.MetastoreValues;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.Json;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.catalog.CatalogErrors;
-import dev.trinopaimon.format.catalog.CatalogNames;
-import dev.trinopaimon.format.catalog.CatalogServices;
 import dev.trinopaimon.format.catalog.LockedStorage;
 import dev.trinopaimon.format.catalog.NewRows;
-import dev.trinopaimon.format.catalog.PartitionRegistry;
+import dev.trinopaimon.format.codec.SchemaJson;
+import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.options.TableOptions;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.schema.SchemaJson;
-import dev.trinopaimon.format.schema.SchemaStore;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.SnapshotServer;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.storage.Storage;
-import dev.trinopaimon.format.view.ViewStore;
+import dev.trinopaimon.format.store.SchemaStore;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.store.ViewStore;
+import dev.trinopaimon.format.table.CatalogServices;
+import dev.trinopaimon.format.table.PartitionRegistry;
+import dev.trinopaimon.format.table.SnapshotServer;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.SchemaTableName;
@@ -163,7 +165,7 @@ public final class RestCatalog
         }
         try {
             Table table = loadTable(name).orElseThrow(() -> new TableNotFoundException(new SchemaTableName(name.database(), name.table())));
-            checkRoutedAsPlanned(table, table.withSchema(schema));
+            checkRoutedAsPlanned(table.semantics(), table.withSchema(schema).semantics());
             return table;
         }
         catch (RuntimeException e) {
@@ -190,13 +192,13 @@ public final class RestCatalog
     @Override
     public boolean alterTable(Table table, TableSchema next)
     {
-        return isLatest(table) && alter(table, next);
+        return isLatest(table) && alter(table.files(), next);
     }
 
     @Override
     public boolean alterBranch(Table table, TableSchema next)
     {
-        return table.paths().branch().equals(TablePaths.MAIN_BRANCH) ? alterTable(table, next) : alter(table, next);
+        return table.paths().isMain() ? alterTable(table, next) : alter(table.files(), next);
     }
 
     /**
@@ -222,7 +224,7 @@ public final class RestCatalog
             throw TableErrors.unsupported(table.name(), "replace", "the REST catalog does not offer that. Keep the definition, or drop the table first");
         }
         reply.check();
-        return loadTable(table.name()).filter(replaced -> replaced.schema().id() == next.id() && routing(replaced).equals(routing(table.withSchema(next))));
+        return loadTable(table.name()).filter(replaced -> replaced.schema().id() == next.id() && routing(replaced.semantics()).equals(routing(table.withSchema(next).semantics())));
     }
 
     @Override
@@ -251,11 +253,11 @@ public final class RestCatalog
         client.close();
     }
 
-    private boolean alter(Table table, TableSchema next)
+    private boolean alter(TableFiles table, TableSchema next)
     {
         ArrayNode changes = SchemaChanges.between(table.name(), table.schema(), next);
         if (!changes.isEmpty()) {
-            client.send(RestRequest.of("alter table " + table.name(), RestOperation.ALTER_TABLE, RestNames.branchOf(table)).withBody(Json.newObject().set("changes", changes))).check();
+            client.send(RestRequest.of("alter table " + table.name(), RestOperation.ALTER_TABLE, RestNames.branchOf(table.location())).withBody(Json.newObject().set("changes", changes))).check();
         }
         return true;
     }
@@ -325,14 +327,14 @@ public final class RestCatalog
     /**
      * The statement has already planned which writer gets which row.
      */
-    private static void checkRoutedAsPlanned(Table created, Table planned)
+    private static void checkRoutedAsPlanned(TableSemantics created, TableSemantics planned)
     {
         if (!routing(created).equals(routing(planned))) {
             throw TableErrors.unsupported(created.name(), "create", "the REST catalog changed its keys or buckets. Create the table first, and then insert the rows");
         }
     }
 
-    private static List<Object> routing(Table table)
+    private static List<Object> routing(TableSemantics table)
     {
         return ImmutableList.of(
                 table.schema().fields(),

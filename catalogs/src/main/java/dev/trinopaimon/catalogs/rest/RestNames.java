@@ -3,8 +3,8 @@ package dev.trinopaimon.catalogs.rest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trinopaimon.format.Json;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.storage.TableLocation;
 
 /**
  * How the REST protocol names things.
@@ -16,7 +16,7 @@ final class RestNames
     /**
      * The name under which the server knows the branch that the table is on.
      */
-    static TableName branchOf(Table table)
+    static TableName branchOf(TableLocation table)
     {
         return table.name().ofBranch(table.paths().branch());
     }

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trinopaimon.catalogs.MetastoreValues;
 import dev.trinopaimon.format.Json;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotJson;
-import dev.trinopaimon.format.snapshot.SnapshotServer;
+import dev.trinopaimon.format.codec.SnapshotJson;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.storage.PublishRefusedException;
+import dev.trinopaimon.format.table.SnapshotServer;
+import dev.trinopaimon.format.table.Table;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
@@ -29,7 +29,7 @@ record RestSnapshots(RestClient client, String tableId)
     @Override
     public Optional<Snapshot> latest(Table table)
     {
-        RestReply reply = client.send(RestRequest.of("read the latest snapshot of " + table.name(), RestOperation.GET_SNAPSHOT, RestNames.branchOf(table)));
+        RestReply reply = client.send(RestRequest.of("read the latest snapshot of " + table.name(), RestOperation.GET_SNAPSHOT, RestNames.branchOf(table.location())));
         if (reply.isNotImplemented()) {
             return table.snapshots().latestFile();
         }
@@ -48,11 +48,11 @@ record RestSnapshots(RestClient client, String tableId)
         parent.flatMap(Snapshot::uuid).ifPresent(uuid -> request.put("baseSnapshotUuid", uuid));
         request.set("snapshot", Json.parse(SnapshotJson.write(snapshot)));
         ArrayNode statistics = request.putArray("statistics");
-        MetastoreValues.changes(table, snapshot).forEach((partition, files) -> describe(statistics.addObject(), table.partitionNames().texts(partition), files));
+        MetastoreValues.changes(table, snapshot).forEach((partition, files) -> describe(statistics.addObject(), table.semantics().partitionNames().texts(partition), files));
 
         boolean refused = false;
         try {
-            RestReply reply = client.send(RestRequest.of("commit to table " + table.name(), RestOperation.COMMIT, RestNames.branchOf(table)).withBody(request));
+            RestReply reply = client.send(RestRequest.of("commit to table " + table.name(), RestOperation.COMMIT, RestNames.branchOf(table.location())).withBody(request));
             // A conflict may be with this very commit
             refused = !reply.isSuccess() && !reply.inDoubt() && !reply.isTaken();
             return reply.parse(body -> Json.required(body, "success").asBoolean()) || wasCommittedEarlier(table, snapshot, reply);
@@ -73,7 +73,7 @@ record RestSnapshots(RestClient client, String tableId)
         tag.ifPresentOrElse(name -> instant.put("type", "tag").put("tagName", name), () -> instant.put("type", "snapshot").put("snapshotId", target.id()));
         // With this the server refuses a repeated request, which would discard what was committed after the first
         latest(table).ifPresent(latest -> request.put("fromSnapshot", latest.id()));
-        client.send(RestRequest.of("roll back table " + table.name(), RestOperation.ROLL_BACK, RestNames.branchOf(table)).withBody(request)).check();
+        client.send(RestRequest.of("roll back table " + table.name(), RestOperation.ROLL_BACK, RestNames.branchOf(table.location())).withBody(request)).check();
     }
 
     @Override

@@ -8,7 +8,7 @@ import com.google.common.collect.Sets;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;

@@ -10,11 +10,11 @@ import dev.trinopaimon.catalogs.testing.HttpTap.Reply;
 import dev.trinopaimon.catalogs.testing.HttpTap.Request;
 import dev.trinopaimon.catalogs.testing.LoopbackCertificate;
 import dev.trinopaimon.catalogs.testing.ReferenceServer;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.Json;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.catalog.CatalogNames;
-import dev.trinopaimon.format.snapshot.SnapshotServer;
+import dev.trinopaimon.format.table.SnapshotServer;
+import dev.trinopaimon.format.table.Table;
 import io.trino.spi.ErrorCodeSupplier;
 import org.apache.paimon.catalog.Identifier;
 import org.junit.jupiter.api.AfterAll;
@@ -139,12 +139,12 @@ final class TestRestProtocol
             Table table = rest.createTable(name);
             paimonInsert(rest.paimon(), table.name(), 1);
             assertThat(table.snapshots().latest()).isPresent();
-            assertThat(CatalogNames.findTable(rest.catalog(), DATABASE, name)).contains(table.name());
+            assertThat(rest.catalog().findTable(DATABASE, name)).contains(table.name());
         }
         List<Request> requests = rest.tap().record(Interference.NONE, () -> {
             assertThat(rest.catalog().loadTable(new TableName(DATABASE, "a/b"))).isEmpty();
-            assertThat(CatalogNames.findTable(rest.catalog(), DATABASE, "../../../config")).isEmpty();
-            assertThat(CatalogNames.findView(rest.catalog(), DATABASE, "../../../config")).isEmpty();
+            assertThat(rest.catalog().findTable(DATABASE, "../../../config")).isEmpty();
+            assertThat(rest.catalog().findView(DATABASE, "../../../config")).isEmpty();
             assertFails(() -> rest.catalog().dropTable(new TableName(DATABASE, "..")), INVALID_ARGUMENTS, "'..'");
         });
         assertThat(requests.getFirst().uri()).isEqualTo(ROOT + "/databases/sales/tables/a%2Fb");
@@ -187,12 +187,12 @@ final class TestRestProtocol
         TableName view = new TableName(DATABASE, "exact_view");
         rest.catalog().views().create(view, idView("SELECT 1"));
         List<Request> requests = rest.tap().record(Interference.NONE, () -> {
-            assertThat(CatalogNames.findDatabase(rest.catalog(), DATABASE)).contains(DATABASE);
-            assertThat(CatalogNames.findTable(rest.catalog(), DATABASE, "exact")).contains(table);
-            assertThat(CatalogNames.findView(rest.catalog(), DATABASE, "exact")).isEmpty();
-            assertThat(CatalogNames.findView(rest.catalog(), DATABASE, "exact_view")).contains(view);
-            assertThat(CatalogNames.findView(rest.catalog(), DATABASE, "exact$snapshots")).isEmpty();
-            assertThat(CatalogNames.findTable(rest.catalog(), DATABASE, "exact$snapshots")).isEmpty();
+            assertThat(rest.catalog().findDatabase(DATABASE)).contains(DATABASE);
+            assertThat(rest.catalog().findTable(DATABASE, "exact")).contains(table);
+            assertThat(rest.catalog().findView(DATABASE, "exact")).isEmpty();
+            assertThat(rest.catalog().findView(DATABASE, "exact_view")).contains(view);
+            assertThat(rest.catalog().findView(DATABASE, "exact$snapshots")).isEmpty();
+            assertThat(rest.catalog().findTable(DATABASE, "exact$snapshots")).isEmpty();
         });
         assertThat(requests).noneMatch(request -> request.is(".*maxResults.*"));
     }
@@ -208,14 +208,14 @@ final class TestRestProtocol
         rest.catalog().views().create(new TableName("Mixed", "Recent"), idView("SELECT 1"));
         List<Request> requests = rest.tap().record(Interference.NONE, () -> {
             for (String name : ImmutableList.of("Orders", "oTher", "1St")) {
-                assertThat(CatalogNames.findTable(rest.catalog(), "mixed", CatalogNames.lowerCase(name))).contains(new TableName("Mixed", name));
+                assertThat(rest.catalog().findTable("mixed", CatalogNames.lowerCase(name))).contains(new TableName("Mixed", name));
             }
-            assertThat(CatalogNames.findView(rest.catalog(), "mixed", "recent")).contains(new TableName("Mixed", "Recent"));
-            assertThat(CatalogNames.findTable(rest.catalog(), "mixed", "absent")).isEmpty();
-            assertFails(() -> CatalogNames.findTable(rest.catalog(), "mixed", "twin"), AMBIGUOUS_NAME, "'Twin'", "'tWin'");
+            assertThat(rest.catalog().findView("mixed", "recent")).contains(new TableName("Mixed", "Recent"));
+            assertThat(rest.catalog().findTable("mixed", "absent")).isEmpty();
+            assertFails(() -> rest.catalog().findTable("mixed", "twin"), AMBIGUOUS_NAME, "'Twin'", "'tWin'");
         });
         assertThat(requests).filteredOn(request -> request.is(".*maxResults.*")).allMatch(request -> request.is(".*NamePattern=\\w%25.*"));
-        assertThat(CatalogNames.findTable(rest.catalog(), "mixed", "_under")).contains(new TableName("Mixed", "_Under"));
+        assertThat(rest.catalog().findTable("mixed", "_under")).contains(new TableName("Mixed", "_Under"));
     }
 
     @Test
@@ -224,11 +224,11 @@ final class TestRestProtocol
         TableName table = rest.createTable("allowed").name();
         for (String refused : ImmutableList.of("GET .*/databases/sales", "GET .*/views.*", "GET .*\\?.*")) {
             rest.tap().record(first(99, refused, (_, _) -> Reply.of(403, "")), () -> {
-                assertThat(CatalogNames.findView(rest.catalog(), DATABASE, "allowed")).isEmpty();
-                assertThat(CatalogNames.findTable(rest.catalog(), DATABASE, "allowed")).contains(table);
+                assertThat(rest.catalog().findView(DATABASE, "allowed")).isEmpty();
+                assertThat(rest.catalog().findTable(DATABASE, "allowed")).contains(table);
             });
         }
-        rest.tap().record(first(1, "GET .*/allowed", (_, _) -> Reply.of(500, "")), () -> assertFails(() -> CatalogNames.findTable(rest.catalog(), DATABASE, "allowed"), PAIMON_CATALOG_ERROR, "500"));
+        rest.tap().record(first(1, "GET .*/allowed", (_, _) -> Reply.of(500, "")), () -> assertFails(() -> rest.catalog().findTable(DATABASE, "allowed"), PAIMON_CATALOG_ERROR, "500"));
     }
 
     @Test

@@ -2,12 +2,11 @@ package dev.trinopaimon.catalogs.testing;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.format.catalog.CatalogNames;
 import dev.trinopaimon.format.catalog.NewRows;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.table.Table;
 import io.trino.spi.TrinoException;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.schema.SchemaChange;
@@ -128,9 +127,9 @@ public abstract class CatalogContract
         for (String table : ImmutableList.of("Orders", "Twin", "tWin")) {
             paimon().createTable(Identifier.create("Spelled", table), paimonIdSchema(), false);
         }
-        assertThat(CatalogNames.findTable(catalog(), "spelled", "orders")).contains(new TableName("Spelled", "Orders"));
-        assertThat(CatalogNames.findTable(catalog(), "spelled", "order")).isEmpty();
-        assertFails(() -> CatalogNames.findTable(catalog(), "spelled", "twin"), AMBIGUOUS_NAME, "'Twin'", "'tWin'");
+        assertThat(catalog().findTable("spelled", "orders")).contains(new TableName("Spelled", "Orders"));
+        assertThat(catalog().findTable("spelled", "order")).isEmpty();
+        assertFails(() -> catalog().findTable("spelled", "twin"), AMBIGUOUS_NAME, "'Twin'", "'tWin'");
     }
 
     @Test
@@ -147,7 +146,7 @@ public abstract class CatalogContract
         assertThat(catalog().views().load(renamed)).contains(idView("SELECT 3"));
         assertThat(paimon().listTables("viewed")).isEmpty();
         catalog().views().drop(renamed);
-        assertThat(CatalogNames.findView(catalog(), "viewed", "second")).isEmpty();
+        assertThat(catalog().findView("viewed", "second")).isEmpty();
     }
 
     protected final TableName inNewDatabase(String database, String table)

@@ -6,7 +6,7 @@ import dev.trinopaimon.files.io.FormatReader;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.RowSpan;
 import dev.trinopaimon.files.io.StoredRead;
-import dev.trinopaimon.format.storage.AvroLengths;
+import dev.trinopaimon.format.codec.AvroLengths;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.format.type.SystemFields;

@@ -5,7 +5,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.files.blocks.NestedCasts;
 import dev.trinopaimon.files.blocks.TimestampValues;
-import dev.trinopaimon.format.storage.AvroLengths;
+import dev.trinopaimon.format.codec.AvroLengths;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;

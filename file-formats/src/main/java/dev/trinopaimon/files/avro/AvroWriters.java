@@ -4,9 +4,9 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.io.CountingOutputStream;
 import dev.trinopaimon.files.io.FormatWriter;
 import dev.trinopaimon.files.io.WriterFactory;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.SystemFields;
@@ -36,7 +36,7 @@ public final class AvroWriters
     private final Schema schema;
     private final CodecFactory codec;
 
-    public AvroWriters(Table table, List<DataField> fields, String codecName)
+    public AvroWriters(TableSemantics table, List<DataField> fields, String codecName)
     {
         this.types = fields.stream().map(DataField::type).collect(toImmutableList());
         AvroSchemas schemas = new AvroSchemas();

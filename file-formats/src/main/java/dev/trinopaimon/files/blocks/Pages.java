@@ -104,7 +104,7 @@ public final class Pages
     }
 
     /**
-     * Adds a last channel that gives every row the same {@link RowKind}.
+     * Adds a last channel that gives every row the same {@code RowKind}.
      */
     public static Page withKind(Page rows, byte kind)
     {

@@ -2,10 +2,10 @@ package dev.trinopaimon.files.io;
 
 import com.google.common.base.Throwables;
 import dev.trinopaimon.format.PaimonErrorCode;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.storage.StoredFile;
+import dev.trinopaimon.format.storage.TableLocation;
 import io.trino.filesystem.Location;
 import io.trino.memory.context.LocalMemoryContext;
 import io.trino.spi.ErrorCode;
@@ -37,7 +37,7 @@ public final class FileInput
     private final LocalMemoryContext memory;
     private Optional<byte[]> content = Optional.empty();
 
-    public FileInput(Table table, Location location, long size, ReadContext context)
+    public FileInput(TableLocation table, Location location, long size, ReadContext context)
     {
         this.table = table.name();
         this.location = location;

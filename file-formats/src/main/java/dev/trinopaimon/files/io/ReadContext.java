@@ -2,7 +2,7 @@ package dev.trinopaimon.files.io;
 
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.memory.NodeMemory;
 import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.memory.context.MemoryReservationHandler;
@@ -50,9 +50,9 @@ public record ReadContext(AggregatedMemoryContext memory, ReadMetrics metrics, l
     /**
      * For a read that Trino cannot count. Its memory goes back to the node as its readers are closed.
      */
-    public static ReadContext onNode(Table table)
+    public static ReadContext onNode(NodeMemory memory, TableName table)
     {
-        NodeMemory.Reservation reservation = table.environment().memory().forStep("reading the files of table " + table.name());
+        NodeMemory.Reservation reservation = memory.forStep("reading the files of table " + table);
         MemoryReservationHandler handler = new MemoryReservationHandler()
         {
             private long bytes;

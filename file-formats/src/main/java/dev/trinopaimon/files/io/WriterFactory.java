@@ -1,7 +1,7 @@
 package dev.trinopaimon.files.io;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
@@ -16,7 +16,7 @@ public interface WriterFactory
     FormatWriter newWriter(OutputStream output)
             throws IOException;
 
-    static TrinoException unsupportedCodec(Table table, String format, String codec, Collection<String> supported)
+    static TrinoException unsupportedCodec(TableSemantics table, String format, String codec, Collection<String> supported)
     {
         return TableErrors.unsupported(table.name(), "write", "compression '%s' is not supported for %s files; set 'file.compression' to one of %s".formatted(codec, format, String.join(", ", supported)));
     }

@@ -9,8 +9,8 @@ import dev.trinopaimon.files.io.ReadCounter;
 import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.files.io.RowSpan;
 import dev.trinopaimon.files.io.StoredRead;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import io.airlift.units.DataSize;
 import io.trino.orc.AbstractOrcDataSource;
 import io.trino.orc.NameBasedFieldMapper;
@@ -68,10 +68,10 @@ public final class OrcFileReader
     /**
      * @param zone stands in for the zone of the JVM that Paimon would read in
      */
-    public OrcFileReader(Table table, FileInput input, StoredRead read, ReadContext context)
+    public OrcFileReader(TableSemantics table, FileInput input, StoredRead read, ReadContext context)
             throws IOException
     {
-        ZoneId zone = table.environment().zone();
+        ZoneId zone = table.zone();
         boolean legacyZonedTimestamps = table.options().get(FileOptions.ORC_LEGACY_ZONED_TIMESTAMPS);
         OrcDataSource source = new Source(input);
         StripeMetadata stripeMetadata = new StripeMetadata(zone);

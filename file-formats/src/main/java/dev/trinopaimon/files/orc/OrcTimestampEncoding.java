@@ -1,7 +1,7 @@
 package dev.trinopaimon.files.orc;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.EpochTime;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
@@ -25,12 +25,12 @@ final class OrcTimestampEncoding
 
     private OrcTimestampEncoding() {}
 
-    static LeafConversion conversion(Table table, String column, ScalarType type)
+    static LeafConversion conversion(TableSemantics table, String column, ScalarType type)
     {
         Type from = StorageTypes.of(type);
         Type to = StorageTypes.of(ScalarType.of(ScalarKind.TIMESTAMP_LTZ, type.precision()));
         boolean shifted = type.kind() == ScalarKind.TIMESTAMP_LTZ && table.options().get(FileOptions.ORC_LEGACY_ZONED_TIMESTAMPS);
-        TimeZone zone = TimeZone.getTimeZone(shifted ? table.environment().zone() : ZoneOffset.UTC);
+        TimeZone zone = TimeZone.getTimeZone(shifted ? table.zone() : ZoneOffset.UTC);
         return LeafConversion.ofValues(from, to, value -> {
             EpochTime time = EpochTime.fromNative(from, value);
             long stored = time.millis() - zone.getOffset(time.millis() - DAY_MILLIS);
@@ -47,7 +47,7 @@ final class OrcTimestampEncoding
         });
     }
 
-    private static TrinoException unstorable(Table table, String column, EpochTime time, String reason)
+    private static TrinoException unstorable(TableSemantics table, String column, EpochTime time, String reason)
     {
         return new TrinoException(NOT_SUPPORTED, "Cannot write table %s: an ORC file cannot hold %s in column '%s': %s".formatted(table.name(), time.toInstant(), column, reason));
     }

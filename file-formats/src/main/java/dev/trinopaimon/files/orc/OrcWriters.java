@@ -4,8 +4,8 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.files.io.FormatWriter;
 import dev.trinopaimon.files.io.WriterFactory;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
@@ -50,7 +50,7 @@ public final class OrcWriters
     private final CompressionKind codec;
     private final OrcWriterOptions options;
 
-    public OrcWriters(Table table, List<DataField> fields, String codecName)
+    public OrcWriters(TableSemantics table, List<DataField> fields, String codecName)
     {
         String name = table.options().find(FileOptions.ORC_CODEC).orElse(codecName);
         if (!CODECS.containsKey(name)) {
@@ -109,7 +109,7 @@ public final class OrcWriters
         };
     }
 
-    private static Optional<LeafConversion> conversionOf(Table table, DataField field, ScalarType type)
+    private static Optional<LeafConversion> conversionOf(TableSemantics table, DataField field, ScalarType type)
     {
         if (type.kind() == ScalarKind.TIME) {
             return Optional.of(LeafConversion.ofValues(TimeType.TIME_MILLIS, IntegerType.INTEGER, picos -> (long) picos / Timestamps.PICOSECONDS_PER_MILLISECOND));

@@ -1,6 +1,6 @@
 package dev.trinopaimon.files.parquet;
 
-import dev.trinopaimon.format.storage.EmbeddedChecksum;
+import dev.trinopaimon.format.codec.EmbeddedChecksum;
 import io.airlift.slice.Slice;
 
 import static com.google.common.base.Preconditions.checkArgument;

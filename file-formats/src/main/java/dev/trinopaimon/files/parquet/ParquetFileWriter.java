@@ -4,7 +4,7 @@ import com.google.common.io.CountingOutputStream;
 import com.google.common.primitives.Ints;
 import dev.trinopaimon.files.io.FormatWriter;
 import dev.trinopaimon.files.parquet.EncodedChunk.WrittenChunk;
-import dev.trinopaimon.format.storage.EmbeddedChecksum;
+import dev.trinopaimon.format.codec.EmbeddedChecksum;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.ScalarType;

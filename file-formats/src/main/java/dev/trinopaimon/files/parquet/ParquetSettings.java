@@ -1,9 +1,9 @@
 package dev.trinopaimon.files.parquet;
 
 import dev.trinopaimon.files.io.WriterFactory;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import org.apache.parquet.format.CompressionCodec;
 
 import java.util.Optional;
@@ -16,7 +16,7 @@ record ParquetSettings(CompressionCodec codec, int zstdLevel, boolean dictionari
     private static final int DEFAULT_APPEND_FILE_ROW_GROUP_ROWS = 1_000_000;
     private static final long MAX_SIZE = 1L << 30;
 
-    static ParquetSettings of(Table table, String codecName)
+    static ParquetSettings of(TableSemantics table, String codecName)
     {
         TableOptions options = table.options();
         String codec = options.find(FileOptions.PARQUET_CODEC).orElse(codecName);
@@ -24,7 +24,7 @@ record ParquetSettings(CompressionCodec codec, int zstdLevel, boolean dictionari
             throw WriterFactory.unsupportedCodec(table, "Parquet", codec, PageCompressor.CODECS.keySet());
         }
         Optional<Long> rowGroupSize = options.find(FileOptions.BLOCK_SIZE).or(() -> options.find(FileOptions.PARQUET_BLOCK_SIZE));
-        int defaultRows = table.schema().hasPrimaryKey() ? DEFAULT_KEY_FILE_ROW_GROUP_ROWS : DEFAULT_APPEND_FILE_ROW_GROUP_ROWS;
+        int defaultRows = table.isKeyed() ? DEFAULT_KEY_FILE_ROW_GROUP_ROWS : DEFAULT_APPEND_FILE_ROW_GROUP_ROWS;
         return new ParquetSettings(
                 PageCompressor.CODECS.get(codec),
                 options.find(FileOptions.PARQUET_ZSTD_LEVEL).orElseGet(() -> options.get(FileOptions.ZSTD_LEVEL)),

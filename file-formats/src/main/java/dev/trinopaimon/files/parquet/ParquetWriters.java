@@ -3,7 +3,7 @@ package dev.trinopaimon.files.parquet;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.io.FormatWriter;
 import dev.trinopaimon.files.io.WriterFactory;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 
 import java.io.IOException;
@@ -22,7 +22,7 @@ public final class ParquetWriters
     private final ParquetSchema schema;
     private final ParquetSettings settings;
 
-    public ParquetWriters(Table table, List<DataField> fields, String codecName)
+    public ParquetWriters(TableSemantics table, List<DataField> fields, String codecName)
     {
         this.fields = ImmutableList.copyOf(fields);
         this.schema = new ParquetSchema(fields);

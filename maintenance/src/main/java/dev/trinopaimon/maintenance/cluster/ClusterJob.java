@@ -6,7 +6,7 @@ import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.blocks.RowBuffer;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.maintenance.job.Job;
@@ -39,7 +39,7 @@ public final class ClusterJob
     private static final int SAMPLE_ROWS = 8192;
     private static final int SAMPLED_PREFIX_BYTES = 256;
 
-    private final Table table;
+    private final TableFiles table;
     private final ClusterTask task;
     private final SortSettings settings;
     private final ReadContext context;
@@ -54,13 +54,13 @@ public final class ClusterJob
     /**
      * @param description one of the jobs of a {@link TableClustering}
      */
-    public ClusterJob(Table table, String description, SortSettings settings, ReadContext context)
+    public ClusterJob(TableFiles table, String description, SortSettings settings, ReadContext context)
     {
         this.table = requireNonNull(table, "table is null");
         this.task = ClusterTask.fromJson(description);
         this.settings = requireNonNull(settings, "settings is null");
         this.context = requireNonNull(context, "context is null");
-        List<DataField> fields = task.order().fields(table);
+        List<DataField> fields = task.order().fields(table.semantics());
         this.sampled = InputPages.ofAppendFiles(table, task.bucket(), task.files(), fields, context);
         this.sample = new RowBuffer(StorageTypes.of(fields));
         this.meanGap = Math.clamp(task.files().stream().mapToLong(file -> file.meta().rowCount()).sum() / SAMPLE_ROWS, 1, Integer.MAX_VALUE / 2);
@@ -131,10 +131,10 @@ public final class ClusterJob
     {
         List<DataField> fields = table.schema().fields();
         return new SortJob(
-                table,
+                table.semantics(),
                 InputPages.ofAppendFiles(table, task.bucket(), task.files(), fields, context),
                 new ClusterPlacement(table, task, sample.take()),
-                new RowSorter(table, fields, Pages.channels(fields, task.order().fields(table)), RowSorter.Ties.KEEP_ARRIVAL_ORDER, settings),
+                new RowSorter(table, fields, Pages.channels(fields, task.order().fields(table.semantics())), RowSorter.Ties.KEEP_ARRIVAL_ORDER, settings),
                 context);
     }
 }

@@ -1,12 +1,12 @@
 package dev.trinopaimon.maintenance.cluster;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.CatalogNames;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.ClusteringStrategy;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.TableOptions;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import io.trino.spi.TrinoException;
@@ -59,9 +59,9 @@ public record ClusterOrder(List<Integer> fieldIds, ClusteringStrategy strategy)
     /**
      * Whether the options of a schema ask for this order.
      */
-    public boolean isDeclaredBy(Table table, TableSchema schema)
+    public boolean isDeclaredBy(TableSemantics table, TableSchema schema)
     {
-        TableOptions options = table.withSchema(schema).options();
+        TableOptions options = table.under(schema).options();
         try {
             return equals(of(schema, options.get(FileOptions.CLUSTERING_COLUMNS), options.get(FileOptions.CLUSTERING_STRATEGY)));
         }
@@ -70,7 +70,7 @@ public record ClusterOrder(List<Integer> fieldIds, ClusteringStrategy strategy)
         }
     }
 
-    List<DataField> fields(Table table)
+    List<DataField> fields(TableSemantics table)
     {
         return fieldIds.stream().map(id -> table.schema().findField(id).orElseThrow()).collect(toImmutableList());
     }

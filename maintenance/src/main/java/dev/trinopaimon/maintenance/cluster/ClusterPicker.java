@@ -1,7 +1,7 @@
 package dev.trinopaimon.maintenance.cluster;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.maintenance.compaction.Levels;
 import dev.trinopaimon.maintenance.compaction.UniversalPicker;
 
@@ -13,7 +13,7 @@ import java.util.Optional;
  */
 final class ClusterPicker
 {
-    private final Table table;
+    private final TableFiles table;
     private final ClusterOrder order;
     private final ClusterScope scope;
 
@@ -25,7 +25,7 @@ final class ClusterPicker
         }
     }
 
-    ClusterPicker(Table table, ClusterOrder order, ClusterScope scope)
+    ClusterPicker(TableFiles table, ClusterOrder order, ClusterScope scope)
     {
         this.table = table;
         this.order = order;
@@ -34,7 +34,7 @@ final class ClusterPicker
 
     Optional<Pick> pick(BucketFiles bucket)
     {
-        if (!order.isDeclaredBy(table, table.schema())) {
+        if (!order.isDeclaredBy(table.semantics(), table.schema())) {
             return Optional.of(new Pick(bucket, 0));
         }
         Levels levels = Levels.of(table.options(), bucket.files());
@@ -47,7 +47,7 @@ final class ClusterPicker
                 .filter(file -> file.meta().level() > 0)
                 .map(file -> file.meta().schemaId())
                 .distinct()
-                .anyMatch(schemaId -> !order.isDeclaredBy(table, table.schema(schemaId)));
+                .anyMatch(schemaId -> !order.isDeclaredBy(table.semantics(), table.schema(schemaId)));
         if (orderChanged) {
             return Optional.of(levels.everything());
         }

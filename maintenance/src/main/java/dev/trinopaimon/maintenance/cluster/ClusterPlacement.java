@@ -2,9 +2,9 @@ package dev.trinopaimon.maintenance.cluster;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.model.FileSource;
 import dev.trinopaimon.format.options.ClusteringStrategy;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.maintenance.sort.Placement;
@@ -27,7 +27,7 @@ final class ClusterPlacement
 {
     private static final int MAX_BITS_PER_COLUMN = 14;
 
-    private final Table table;
+    private final TableFiles table;
     private final ClusterTask task;
     private final int[] channels;
     private final int sampleSize;
@@ -40,9 +40,9 @@ final class ClusterPlacement
     /**
      * @param sample of the ordered columns, the same for all shares
      */
-    ClusterPlacement(Table table, ClusterTask task, Page sample)
+    ClusterPlacement(TableFiles table, ClusterTask task, Page sample)
     {
-        List<DataField> fields = task.order().fields(table);
+        List<DataField> fields = task.order().fields(table.semantics());
         this.table = table;
         this.task = task;
         this.channels = Pages.channels(table.schema().fields(), fields);

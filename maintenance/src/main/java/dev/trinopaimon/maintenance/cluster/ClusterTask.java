@@ -1,8 +1,8 @@
 package dev.trinopaimon.maintenance.cluster;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.maintenance.sort.Share;
 import io.airlift.json.JsonCodec;
 

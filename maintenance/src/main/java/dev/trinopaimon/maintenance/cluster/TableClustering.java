@@ -3,17 +3,17 @@ package dev.trinopaimon.maintenance.cluster;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.cluster.ClusterPicker.Pick;
 import dev.trinopaimon.maintenance.compaction.CompactionMetrics;
 import dev.trinopaimon.maintenance.job.JobPlan;
@@ -41,7 +41,7 @@ import static java.util.Objects.requireNonNull;
 /**
  * Sorts the files of an append table. It commits as a compaction, which replaces only the files that it read, so rows
  * that are inserted meanwhile stay. A bucket whose files another commit changed first is clustered again by the
- * coordinator if that fits the {@link CommitBudget}, and otherwise counted as skipped.
+ * coordinator if that fits the {@code CommitBudget}, and otherwise counted as skipped.
  */
 public final class TableClustering
         implements JobPlan
@@ -67,25 +67,25 @@ public final class TableClustering
 
     public TableClustering(Table table, CommitHooks hooks, SortSettings settings, ClusterOrder order, ClusterScope scope, Predicate<BinaryRow> partitions, int parallelism)
     {
-        checkClusterable(table);
+        checkClusterable(table.semantics());
         WriteSupport.checkCompactable(table);
         this.table = table;
         this.order = requireNonNull(order, "order is null");
-        this.picker = new ClusterPicker(table, order, scope);
+        this.picker = new ClusterPicker(table.files(), order, scope);
         this.committer = new Committer(table, hooks);
         this.settings = requireNonNull(settings, "settings is null");
         this.round = plan(bucket -> partitions.test(bucket.partition()), parallelism);
     }
 
-    public static boolean isClusterable(Table table)
+    public static boolean isClusterable(TableSemantics table)
     {
-        return table.kind() == TableKind.UNAWARE_APPEND || (table.kind() == TableKind.BUCKETED_APPEND && !table.options().get(FileOptions.BUCKET_APPEND_ORDERED));
+        return !table.layout().hasBuckets() || (table.layout().keepsArrivalOrder() && !table.options().get(FileOptions.BUCKET_APPEND_ORDERED));
     }
 
-    public static void checkClusterable(Table table)
+    public static void checkClusterable(TableSemantics table)
     {
         if (!isClusterable(table)) {
-            throw TableErrors.unsupported(table.name(), "cluster", table.schema().hasPrimaryKey()
+            throw TableErrors.unsupported(table.name(), "cluster", table.isKeyed()
                     ? "its files are sorted by the primary key"
                     : "its buckets keep rows in the order of their arrival, unless option '%s' is false".formatted(FileOptions.BUCKET_APPEND_ORDERED.key()));
         }
@@ -126,7 +126,7 @@ public final class TableClustering
         ImmutableList.Builder<Unit> units = ImmutableList.builder();
         for (Pick pick : picks) {
             List<LiveFile> files = LiveFile.withoutStats(pick.inputs().files());
-            units.add(new Unit(pick, Share.cut(table, pick.bytes(), totalBytes, parallelism, Integer.MAX_VALUE).stream()
+            units.add(new Unit(pick, Share.cut(table.semantics(), pick.bytes(), totalBytes, parallelism, Integer.MAX_VALUE).stream()
                     .map(share -> new ClusterTask(pick.inputs().bucket(), files, order, share).toJson())
                     .collect(toImmutableList())));
         }
@@ -140,7 +140,7 @@ public final class TableClustering
         for (Unit unit : done.units()) {
             BucketFiles inputs = unit.pick().inputs();
             List<SortResult> shares = unit.jobs().stream().map(_ -> SortResult.fromJson(remaining.next())).collect(toImmutableList());
-            List<DataFileMeta> outputs = Lists.transform(SortResult.combine(table, shares).get(inputs.bucket().bucket()), file -> file.withLevel(unit.pick().outputLevel()));
+            List<DataFileMeta> outputs = Lists.transform(SortResult.combine(table.semantics(), shares).get(inputs.bucket().bucket()), file -> file.withLevel(unit.pick().outputLevel()));
             changes.add(BucketChange.ofCompaction(inputs.bucket(), inputs.totalBuckets(), FileChanges.replacing(Lists.transform(inputs.files(), LiveFile::meta), outputs)));
         }
         Set<BucketId> lost = changes.isEmpty() ? ImmutableSet.of() : committer.compact(done.base(), changes).lostCompactions();
@@ -150,6 +150,6 @@ public final class TableClustering
 
     private String runHere(String description)
     {
-        return new ClusterJob(table, description, settings, committer.budget().readContext()).runWhile(table.name(), () -> true).orElseThrow();
+        return new ClusterJob(table.files(), description, settings, committer.budget().readContext()).runWhile(table.name(), () -> true).orElseThrow();
     }
 }

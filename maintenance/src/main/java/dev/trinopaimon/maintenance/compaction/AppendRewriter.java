@@ -3,9 +3,9 @@ package dev.trinopaimon.maintenance.compaction;
 import com.google.common.collect.Iterators;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
 import io.trino.spi.predicate.TupleDomain;
@@ -24,7 +24,7 @@ final class AppendRewriter
     private final TaskOutput output;
     private Optional<PageReader> current = Optional.empty();
 
-    AppendRewriter(Table table, BucketId bucket, List<LiveFile> inputs, TaskOutput output, ReadContext context)
+    AppendRewriter(TableFiles table, BucketId bucket, List<LiveFile> inputs, TaskOutput output, ReadContext context)
     {
         this.files = Iterators.transform(inputs.iterator(), file -> DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), table.schema().fields(), TupleDomain.all()), context));
         this.output = output;

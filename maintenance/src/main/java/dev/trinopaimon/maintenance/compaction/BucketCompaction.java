@@ -2,9 +2,9 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.FileChanges;
@@ -43,7 +43,7 @@ record BucketCompaction(BucketId bucket, int totalBuckets, List<DataFileMeta> re
     /**
      * Runs all tasks on this thread, and leaves no file behind if one fails or the thread is interrupted.
      */
-    static List<BucketChange> runAll(Table table, List<BucketCompaction> compactions, ReadContext context)
+    static List<BucketChange> runAll(TableFiles table, List<BucketCompaction> compactions, ReadContext context)
     {
         return runWhile(table, compactions, context, () -> true).orElseThrow();
     }
@@ -52,12 +52,12 @@ record BucketCompaction(BucketId bucket, int totalBuckets, List<DataFileMeta> re
      * Like {@link #runAll}, but gives up and returns empty if the reads exceed the budget. The sizes of the inputs do not tell
      * that beforehand, because lookups read only parts of the deeper files.
      */
-    static Optional<List<BucketChange>> runWithin(Table table, List<BucketCompaction> compactions, CommitBudget budget)
+    static Optional<List<BucketChange>> runWithin(TableFiles table, List<BucketCompaction> compactions, CommitBudget budget)
     {
         return budget.allows(rewrittenBytes(compactions)) ? runWhile(table, compactions, budget.readContext(), () -> budget.allows(0)) : Optional.empty();
     }
 
-    private static Optional<List<BucketChange>> runWhile(Table table, List<BucketCompaction> compactions, ReadContext context, BooleanSupplier proceed)
+    private static Optional<List<BucketChange>> runWhile(TableFiles table, List<BucketCompaction> compactions, ReadContext context, BooleanSupplier proceed)
     {
         List<CompactionJob> unused = new ArrayList<>();
         try {

@@ -4,21 +4,20 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.files.blocks.LazyPage;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.ChangelogProducer;
-import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
+import dev.trinopaimon.reader.engine.KeyRecords;
 import dev.trinopaimon.reader.engine.MergeEngines;
-import dev.trinopaimon.reader.merge.KeyRecords;
+import dev.trinopaimon.reader.engine.RecordPage;
 import dev.trinopaimon.reader.merge.LoneRecordFolder;
 import dev.trinopaimon.reader.merge.MergeLayout;
 import dev.trinopaimon.reader.merge.MergeOutput;
 import dev.trinopaimon.reader.merge.Merger;
-import dev.trinopaimon.reader.merge.RecordPage;
 import dev.trinopaimon.reader.merge.SortedRecordsOutput;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -62,19 +61,19 @@ final class ChangeTracker
 
     ChangeTracker(MergeLayout layout, CompactionTask task, Rewrite rewrite, TaskOutput output)
     {
-        Table table = layout.table();
+        TableSemantics table = layout.table().semantics();
         this.rewrite = rewrite;
         this.output = output;
         this.outputLevel = task.outputLevel();
-        this.firstSeenLevel = rewrite.writesChangelog() && table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.FULL_COMPACTION ? outputLevel : 1;
+        this.firstSeenLevel = rewrite.writesChangelog() && table.changelog() == ChangelogProducer.FULL_COMPACTION ? outputLevel : 1;
         this.dropRetractions = task.dropRetractions();
-        this.firstRow = table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.FIRST_ROW;
+        this.firstRow = table.engine().keepsFirstRecord();
         this.fieldCount = table.schema().fields().size();
         this.filesWithVectors = marksDeletions(table, rewrite) ? Maps.uniqueIndex(rewrite.deeper(), file -> file.meta().fileName()) : ImmutableMap.of();
         this.merged = new SortedRecordsOutput(layout, false);
         this.folder = new LoneRecordFolder(table, merged);
         // A file that was moved to the top level without a rewrite has records that never met the engine. Paimon folds them here.
-        this.foldsAllLevels = rewrite.writesChangelog() && table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.LOOKUP;
+        this.foldsAllLevels = rewrite.writesChangelog() && table.changelog() == ChangelogProducer.LOOKUP;
         this.previous = new SortedRecordsOutput(layout, false);
         this.changes = new ChangelogBatch(table);
     }
@@ -82,13 +81,13 @@ final class ChangeTracker
     /**
      * A merger that reads the table's fields and then, if rows are to be deleted, their positions.
      */
-    static Merger merger(Table table, Rewrite rewrite)
+    static Merger merger(TableFiles table, Rewrite rewrite)
     {
         List<DataField> fields = table.schema().fields();
-        if (!marksDeletions(table, rewrite)) {
+        if (!marksDeletions(table.semantics(), rewrite)) {
             return new Merger(table, fields);
         }
-        return new Merger(table, ImmutableList.<DataField>builder().addAll(fields).add(SystemFields.ROW_POSITION).build(), _ -> MergeEngines.create(table, fields));
+        return new Merger(table, ImmutableList.<DataField>builder().addAll(fields).add(SystemFields.ROW_POSITION).build(), _ -> MergeEngines.create(table.semantics(), fields));
     }
 
     @Override
@@ -196,8 +195,8 @@ final class ChangeTracker
         return records.page(index).origin().level();
     }
 
-    private static boolean marksDeletions(Table table, Rewrite rewrite)
+    private static boolean marksDeletions(TableSemantics table, Rewrite rewrite)
     {
-        return !rewrite.deeper().isEmpty() && table.options().get(CoreOptions.DELETION_VECTORS);
+        return !rewrite.deeper().isEmpty() && table.hasDeletionVectors();
     }
 }

@@ -2,11 +2,9 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Blocks;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CompactionOptions;
-import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.merge.RowEquality;
@@ -42,7 +40,7 @@ final class ChangelogBatch
     private final IntArrayList beforeRows = new IntArrayList();
     private final IntArrayList afterRows = new IntArrayList();
 
-    ChangelogBatch(Table table)
+    ChangelogBatch(TableSemantics table)
     {
         List<DataField> fields = table.schema().fields();
         List<String> ignored = table.options().get(CompactionOptions.ROW_DEDUPLICATE_IGNORE_FIELDS);
@@ -51,7 +49,7 @@ final class ChangelogBatch
         this.skipsUpdateBefore = table.options().get(CompactionOptions.CHANGELOG_IGNORE_UPDATE_BEFORE);
         this.skipsUnchanged = table.options().get(CompactionOptions.ROW_DEDUPLICATE);
         // Paimon logs the first record of a key in a first-row table with the kind that it came with
-        this.keepsKinds = table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.FIRST_ROW;
+        this.keepsKinds = table.engine().keepsFirstRecord();
         this.equality = new RowEquality(fields, fields.stream().filter(field -> skipsUnchanged && !ignored.contains(field.name())).collect(toImmutableList()));
     }
 

@@ -1,7 +1,7 @@
 package dev.trinopaimon.maintenance.compaction;
 
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.writer.commit.FileChanges;
 import io.airlift.json.JsonCodec;
@@ -20,7 +20,7 @@ public final class CompactionJob
 {
     private static final JsonCodec<FileChanges> RESULT_CODEC = JsonCodec.jsonCodec(FileChanges.class);
 
-    private final Table table;
+    private final TableFiles table;
     private final CompactionTask task;
     private final ReadContext context;
     private final LocalMemoryContext memory;
@@ -29,7 +29,7 @@ public final class CompactionJob
     private Optional<Rewriter> current = Optional.empty();
     private boolean finished;
 
-    CompactionJob(Table table, CompactionTask task, ReadContext context)
+    CompactionJob(TableFiles table, CompactionTask task, ReadContext context)
     {
         this.table = requireNonNull(table, "table is null");
         this.task = requireNonNull(task, "task is null");
@@ -42,7 +42,7 @@ public final class CompactionJob
     /**
      * @param description one of the jobs of a {@link TableCompaction}
      */
-    public static Job start(Table table, String description, ReadContext context)
+    public static Job start(TableFiles table, String description, ReadContext context)
     {
         return new CompactionJob(table, CompactionTask.fromJson(description), context);
     }
@@ -101,9 +101,10 @@ public final class CompactionJob
 
     private Rewriter open(Rewrite rewrite)
     {
-        return table.schema().hasPrimaryKey()
-                ? new KeyRewriter(table, task, rewrite, output, context)
-                : new AppendRewriter(table, task.bucket(), rewrite.inputs(), output, context);
+        return switch (table.semantics().structure()) {
+            case LSM_TREE -> new KeyRewriter(table, task, rewrite, output, context);
+            case APPENDED_FILES -> new AppendRewriter(table, task.bucket(), rewrite.inputs(), output, context);
+        };
     }
 
     private void closeRewriter()

@@ -1,8 +1,8 @@
 package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.FileChanges;
 

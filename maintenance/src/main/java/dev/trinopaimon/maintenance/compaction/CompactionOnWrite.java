@@ -5,15 +5,16 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CompactionOptions;
-import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.WriteOptions;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
 import dev.trinopaimon.writer.bucket.WrittenBucket;
 import dev.trinopaimon.writer.commit.BucketChange;
@@ -52,23 +53,23 @@ public final class CompactionOnWrite
     {
         Table table = written.table();
         BucketFiles bucket = written.files();
-        CompactionPlanner planner = CompactionPlanner.forOneThread(table, !written.overwrite());
-        if (isOff(table)) {
-            return table.hidesLevelZero() ? run(table, planner.planLevel0(bucket), context) : FileChanges.NONE;
+        CompactionPlanner planner = CompactionPlanner.forOneThread(table.files(), !written.overwrite());
+        if (isOff(table.semantics())) {
+            return table.semantics().hidesLevelZero() ? run(table.files(), planner.planLevel0(bucket), context) : FileChanges.NONE;
         }
         // After an overwrite, the next full compaction must not report the new rows as changes
-        boolean full = written.overwrite() ? fullCompactionInterval(table).isPresent() : isFullCompactionDue(table, written.base(), committedFiles(written), 1);
+        boolean full = written.overwrite() ? fullCompactionInterval(table.semantics()).isPresent() : isFullCompactionDue(table, written.base(), committedFiles(written), 1);
         BucketFiles inputs = leavesOutNewFiles(written) ? committedFiles(written) : bucket;
         // One group at most: an append table's backlog may be of any size, and all writers of a partition without buckets see the same one
         List<BucketCompaction> compactions = full ? planner.plan(inputs, Strategy.FULL) : planner.plan(inputs, Strategy.MINOR).stream().limit(1).collect(toImmutableList());
         try {
-            return run(table, compactions, context);
+            return run(table.files(), compactions, context);
         }
         catch (TrinoException e) {
-            if (full || table.needsLookup() || reachesStopTrigger(table, bucket) || Thread.currentThread().isInterrupted()) {
+            if (full || table.semantics().needsLookup() || reachesStopTrigger(table.semantics(), bucket) || Thread.currentThread().isInterrupted()) {
                 throw e;
             }
-            log.warn(e, "Skipping the compaction of %s after a write", table.dataPaths().bucketDirectory(bucket.bucket()));
+            log.warn(e, "Skipping the compaction of %s after a write", table.files().dataPaths().bucketDirectory(bucket.bucket()));
             return FileChanges.NONE;
         }
     }
@@ -76,32 +77,32 @@ public final class CompactionOnWrite
     @Override
     public List<BucketChange> compact(Table table, Snapshot snapshot, List<BucketFiles> buckets, CommitBudget budget)
     {
-        CompactionPlanner planner = CompactionPlanner.forOneThread(table, true);
+        CompactionPlanner planner = CompactionPlanner.forOneThread(table.files(), true);
         List<BucketCompaction> compactions = new ArrayList<>();
         for (BucketFiles bucket : buckets) {
-            if (isOff(table)) {
-                compactions.addAll(table.hidesLevelZero() ? planner.planLevel0(bucket) : ImmutableList.of());
+            if (isOff(table.semantics())) {
+                compactions.addAll(table.semantics().hidesLevelZero() ? planner.planLevel0(bucket) : ImmutableList.of());
             }
             else if (isFullCompactionDue(table, Optional.of(snapshot), bucket, 0)) {
                 compactions.addAll(planner.plan(bucket, Strategy.FULL));
             }
-            else if (table.needsLookup()) {
+            else if (table.semantics().needsLookup()) {
                 compactions.addAll(planner.planLevel0(bucket));
             }
-            else if (reachesStopTrigger(table, bucket)) {
+            else if (reachesStopTrigger(table.semantics(), bucket)) {
                 compactions.addAll(planner.plan(bucket, Strategy.MINOR));
             }
         }
-        if (table.hidesLevelZero()) {
+        if (table.semantics().hidesLevelZero()) {
             List<BucketCompaction> lifts = budget.allows(BucketCompaction.rewrittenBytes(compactions))
                     ? compactions
                     : buckets.stream().flatMap(bucket -> planner.planLevel0(bucket).stream()).collect(toImmutableList());
-            return BucketCompaction.runAll(table, lifts, budget.readContext());
+            return BucketCompaction.runAll(table.files(), lifts, budget.readContext());
         }
-        return BucketCompaction.runWithin(table, compactions, budget).orElse(ImmutableList.of());
+        return BucketCompaction.runWithin(table.files(), compactions, budget).orElse(ImmutableList.of());
     }
 
-    private static FileChanges run(Table table, List<BucketCompaction> compactions, ReadContext context)
+    private static FileChanges run(TableFiles table, List<BucketCompaction> compactions, ReadContext context)
     {
         return BucketCompaction.runAll(table, compactions, context).stream().map(BucketChange::compaction).reduce(FileChanges.NONE, FileChanges::plus);
     }
@@ -113,7 +114,7 @@ public final class CompactionOnWrite
     private static boolean leavesOutNewFiles(WrittenBucket written)
     {
         Table table = written.table();
-        return !table.hidesLevelZero() && reachesStopTrigger(table, committedFiles(written)) && !table.snapshots().latest().equals(written.base());
+        return !table.semantics().hidesLevelZero() && reachesStopTrigger(table.semantics(), committedFiles(written)) && !table.snapshots().latest().equals(written.base());
     }
 
     private static BucketFiles committedFiles(WrittenBucket written)
@@ -122,20 +123,20 @@ public final class CompactionOnWrite
         return new BucketFiles(bucket.bucket(), bucket.totalBuckets(), bucket.files().stream().filter(file -> !written.added().contains(file.meta())).collect(toImmutableList()));
     }
 
-    private static boolean isOff(Table table)
+    private static boolean isOff(TableSemantics table)
     {
         return table.options().get(WriteOptions.WRITE_ONLY)
-                || (!table.schema().hasPrimaryKey() && table.options().get(FileOptions.CLUSTERING_INCREMENTAL));
+                || (!table.isKeyed() && table.options().get(FileOptions.CLUSTERING_INCREMENTAL));
     }
 
-    private static boolean reachesStopTrigger(Table table, BucketFiles bucket)
+    private static boolean reachesStopTrigger(TableSemantics table, BucketFiles bucket)
     {
-        return table.schema().hasPrimaryKey() && Levels.of(table.options(), bucket.files()).runs().size() >= CompactionOptions.stopTrigger(table.options());
+        return table.isKeyed() && Levels.of(table.options(), bucket.files()).runs().size() >= CompactionOptions.stopTrigger(table.options());
     }
 
-    private static Optional<Integer> fullCompactionInterval(Table table)
+    private static Optional<Integer> fullCompactionInterval(TableSemantics table)
     {
-        boolean producesChangelog = table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.FULL_COMPACTION;
+        boolean producesChangelog = table.changelog() == ChangelogProducer.FULL_COMPACTION;
         return table.options().find(CompactionOptions.FULL_COMPACTION_DELTA_COMMITS).or(() -> producesChangelog ? Optional.of(1) : Optional.empty());
     }
 
@@ -144,7 +145,7 @@ public final class CompactionOnWrite
      */
     private boolean isFullCompactionDue(Table table, Optional<Snapshot> snapshot, BucketFiles bucket, int pendingCommits)
     {
-        Optional<Integer> interval = fullCompactionInterval(table);
+        Optional<Integer> interval = fullCompactionInterval(table.semantics());
         if (interval.isEmpty() || interval.orElseThrow() <= 1) {
             return interval.isPresent();
         }

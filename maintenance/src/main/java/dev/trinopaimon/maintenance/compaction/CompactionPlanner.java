@@ -2,11 +2,12 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.maintenance.compaction.UniversalPicker.Pick;
 import dev.trinopaimon.reader.engine.MergeEngines;
 
@@ -24,7 +25,7 @@ import static java.util.Objects.requireNonNull;
  */
 final class CompactionPlanner
 {
-    private final Table table;
+    private final TableFiles table;
     private final boolean writesChangelog;
     private final long taskSize;
 
@@ -32,14 +33,14 @@ final class CompactionPlanner
      * @param writesChangelog whether to write the changelog that the table's producer asks for
      * @param taskSize the bytes of input at which the work on a bucket is cut into another task
      */
-    CompactionPlanner(Table table, boolean writesChangelog, long taskSize)
+    CompactionPlanner(TableFiles table, boolean writesChangelog, long taskSize)
     {
         this.table = requireNonNull(table, "table is null");
         this.writesChangelog = writesChangelog;
         this.taskSize = taskSize;
     }
 
-    static CompactionPlanner forOneThread(Table table, boolean writesChangelog)
+    static CompactionPlanner forOneThread(TableFiles table, boolean writesChangelog)
     {
         return new CompactionPlanner(table, writesChangelog, Long.MAX_VALUE);
     }
@@ -49,14 +50,19 @@ final class CompactionPlanner
      */
     List<BucketCompaction> plan(BucketFiles bucket, Strategy strategy)
     {
-        if (!table.schema().hasPrimaryKey()) {
-            return SmallFilePicker.of(table).pick(bucket.files(), strategy).stream().map(group -> concatenate(bucket, group)).collect(toImmutableList());
-        }
+        return switch (table.semantics().structure()) {
+            case LSM_TREE -> planLevels(bucket, strategy);
+            case APPENDED_FILES -> SmallFilePicker.of(table.semantics()).pick(bucket.files(), strategy).stream().map(group -> concatenate(bucket, group)).collect(toImmutableList());
+        };
+    }
+
+    private List<BucketCompaction> planLevels(BucketFiles bucket, Strategy strategy)
+    {
         Levels levels = Levels.of(table.options(), bucket.files());
         if (strategy == Strategy.FULL || isOptimizationDue(levels)) {
             return merge(bucket, levels, levels.everything());
         }
-        boolean liftsLevel0 = table.needsLookup() || table.options().get(CompactionOptions.FORCE_UP_LEVEL_0);
+        boolean liftsLevel0 = table.semantics().needsLookup() || table.options().get(CompactionOptions.FORCE_UP_LEVEL_0);
         return UniversalPicker.of(table.options()).pick(levels.sizes(), levels.topLevel())
                 .map(pick -> merge(bucket, levels, pick))
                 .orElseGet(() -> liftsLevel0 ? planLevel0(bucket) : ImmutableList.of());
@@ -76,14 +82,11 @@ final class CompactionPlanner
      * A combined record has one kind and one sequence value. So it forgets what a retraction took from older records,
      * and that an absent record belongs between two of its own.
      */
-    static boolean mergesInParts(Table table, List<LiveFile> files)
+    static boolean mergesInParts(TableSemantics table, List<LiveFile> files)
     {
-        return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
-            case DEDUPLICATE, FIRST_ROW -> true;
-            case PARTIAL_UPDATE, AGGREGATION -> table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty()
-                    && !MergeEngines.needsOlderRecords(table)
-                    && files.stream().noneMatch(file -> file.meta().mayHaveRetractions());
-        };
+        return !table.engine().combinesRecords() || (table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty()
+                && !MergeEngines.needsOlderRecords(table)
+                && files.stream().noneMatch(file -> file.meta().mayHaveRetractions()));
     }
 
     /**
@@ -95,7 +98,7 @@ final class CompactionPlanner
         if (interval.isEmpty() || levels.runs().size() < 2) {
             return false;
         }
-        long now = LocalDateTime.now(table.environment().zone()).toInstant(ZoneOffset.UTC).toEpochMilli();
+        long now = LocalDateTime.now(table.semantics().zone()).toInstant(ZoneOffset.UTC).toEpochMilli();
         return levels.runs().getLast().stream()
                 .map(LiveFile::meta)
                 .filter(file -> file.level() == levels.topLevel())
@@ -106,7 +109,7 @@ final class CompactionPlanner
     private List<BucketCompaction> merge(BucketFiles bucket, Levels levels, Pick pick)
     {
         // A lookup table brings in the deeper records anyway
-        Pick exactPick = table.needsLookup() || mergesInParts(table, levels.taken(pick)) ? pick : levels.everything();
+        Pick exactPick = table.semantics().needsLookup() || mergesInParts(table.semantics(), levels.taken(pick)) ? pick : levels.everything();
         return new RunMergePlanner(table, bucket, levels, exactPick, writesChangelog).plan(taskSize).stream().collect(toImmutableList());
     }
 

@@ -1,7 +1,7 @@
 package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.model.BucketId;
 import io.airlift.json.JsonCodec;
 
 import java.util.List;

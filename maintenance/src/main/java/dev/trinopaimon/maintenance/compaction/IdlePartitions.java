@@ -1,8 +1,8 @@
 package dev.trinopaimon.maintenance.compaction;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +28,7 @@ public final class IdlePartitions
         table.snapshots().latest().ifPresent(snapshot -> SnapshotFiles.liveEntries(table, snapshot, bucket -> candidates.test(bucket.partition()))
                 .forEach(entry -> lastWrites.merge(entry.bucket().partition(), entry.file().creationTime().orElse(0), Math::max)));
         // Creation times are wall-clock readings, stored as if they were UTC
-        Instant now = LocalDateTime.now(table.environment().zone()).toInstant(ZoneOffset.UTC);
+        Instant now = LocalDateTime.now(table.semantics().zone()).toInstant(ZoneOffset.UTC);
         lastWrites.values().removeIf(millis -> Duration.between(Instant.ofEpochMilli(millis), now).compareTo(idleTime) < 0);
         return lastWrites::containsKey;
     }

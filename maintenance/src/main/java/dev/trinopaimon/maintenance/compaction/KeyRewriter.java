@@ -6,8 +6,8 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.reader.merge.KeyRanges;
 import dev.trinopaimon.reader.merge.LoneRecordFolder;
 import dev.trinopaimon.reader.merge.Merger;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 final class KeyRewriter
         implements Rewriter
 {
-    private final Table table;
+    private final TableFiles table;
     private final CompactionTask task;
     private final Rewrite rewrite;
     private final TaskOutput output;
@@ -44,7 +44,7 @@ final class KeyRewriter
     private Optional<PageReader> reader = Optional.empty();
     private Optional<RollingFileWriter> scratch = Optional.empty();
 
-    KeyRewriter(Table table, CompactionTask task, Rewrite rewrite, TaskOutput output, ReadContext context)
+    KeyRewriter(TableFiles table, CompactionTask task, Rewrite rewrite, TaskOutput output, ReadContext context)
     {
         this.table = table;
         this.task = task;
@@ -56,7 +56,7 @@ final class KeyRewriter
         List<LiveFile> level0 = rewrite.inputs().stream().filter(file -> file.meta().level() == 0).sorted(Levels.OLDEST_FIRST).toList();
         this.maxRuns = MergeMemory.maxRuns(table, level0);
         level0.forEach(file -> waiting.add(ImmutableList.of(file)));
-        this.staging = Sections.runs(table, level0).size() > maxRuns && CompactionPlanner.mergesInParts(table, level0);
+        this.staging = Sections.runs(table, level0).size() > maxRuns && CompactionPlanner.mergesInParts(table.semantics(), level0);
     }
 
     @Override
@@ -111,12 +111,12 @@ final class KeyRewriter
                         Stream.concat(staged.stream(), waiting.stream()).flatMap(List::stream),
                         rewrite.inputs().stream().filter(file -> file.meta().level() > 0))
                 .toList();
-        if (rewrite.deeper().isEmpty() && !rewrite.writesChangelog() && files.stream().noneMatch(file -> LoneRecordFolder.mayChange(table, file.meta()))) {
+        if (rewrite.deeper().isEmpty() && !rewrite.writesChangelog() && files.stream().noneMatch(file -> LoneRecordFolder.mayChange(table.semantics(), file.meta()))) {
             return merger.sortedRecords(task.bucket(), files, rewrite.range(), task.dropRetractions(), context);
         }
         Merger trackingMerger = ChangeTracker.merger(table, rewrite);
         ChangeTracker tracker = new ChangeTracker(trackingMerger.layout(), task, rewrite, output);
-        TupleDomain<Integer> inputKeys = rewrite.deeper().isEmpty() ? TupleDomain.all() : KeyRanges.covering(table, rewrite.inputs());
+        TupleDomain<Integer> inputKeys = rewrite.deeper().isEmpty() ? TupleDomain.all() : KeyRanges.covering(table.semantics(), rewrite.inputs());
         return trackingMerger.merge(task.bucket(), ImmutableList.copyOf(Iterables.concat(files, rewrite.deeper())), rewrite.range(), inputKeys, tracker, context);
     }
 }

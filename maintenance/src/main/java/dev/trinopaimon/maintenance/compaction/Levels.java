@@ -3,8 +3,8 @@ package dev.trinopaimon.maintenance.compaction;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.TableOptions;
 

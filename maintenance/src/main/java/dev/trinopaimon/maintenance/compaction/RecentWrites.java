@@ -2,16 +2,16 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestStore;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CompactionOptions;
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.table.Table;
 import io.trino.spi.TrinoException;
 
 import java.util.HashSet;
@@ -35,7 +35,7 @@ final class RecentWrites
     RecentWrites(Table table, Snapshot latest, long snapshotLimit)
     {
         // In an append table, every compaction counts as full
-        this.topLevel = table.schema().hasPrimaryKey() ? CompactionOptions.topLevel(table.options()) : 0;
+        this.topLevel = table.semantics().isKeyed() ? CompactionOptions.topLevel(table.options()) : 0;
         Optional<Snapshot> snapshot = Optional.of(latest);
         long oldestRead = latest.id();
         while (snapshot.isPresent() && latest.id() - snapshot.orElseThrow().id() < snapshotLimit && addEarlier(table, snapshot.orElseThrow())) {

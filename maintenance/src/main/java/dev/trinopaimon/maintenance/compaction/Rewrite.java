@@ -1,8 +1,8 @@
 package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.reader.merge.KeyRange;
 
 import java.util.List;
@@ -30,7 +30,7 @@ public record Rewrite(List<LiveFile> inputs, List<LiveFile> deeper, KeyRange ran
         return new Rewrite(inputs, ImmutableList.of(), KeyRange.ALL, true, false);
     }
 
-    Rewrite within(Table table, KeyRange part)
+    Rewrite within(TableSemantics table, KeyRange part)
     {
         Predicate<LiveFile> overlaps = file -> part.overlaps(table, file.meta());
         return new Rewrite(inputs.stream().filter(overlaps).toList(), deeper.stream().filter(overlaps).toList(), part, writesData, writesChangelog);

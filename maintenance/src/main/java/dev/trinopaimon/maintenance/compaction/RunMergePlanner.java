@@ -2,16 +2,15 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Ints;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.FileOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.maintenance.compaction.UniversalPicker.Pick;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.KeyRanges;
@@ -30,7 +29,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  */
 final class RunMergePlanner
 {
-    private final Table table;
+    private final TableFiles table;
     private final TableOptions options;
     private final BucketFiles bucket;
     private final List<LiveFile> taken;
@@ -45,7 +44,7 @@ final class RunMergePlanner
     private final List<DataFileMeta> lifted = new ArrayList<>();
     private final List<Rewrite> rewrites = new ArrayList<>();
 
-    RunMergePlanner(Table table, BucketFiles bucket, Levels levels, Pick pick, boolean writesChangelog)
+    RunMergePlanner(TableFiles table, BucketFiles bucket, Levels levels, Pick pick, boolean writesChangelog)
     {
         this.table = table;
         this.options = table.options();
@@ -56,14 +55,14 @@ final class RunMergePlanner
         this.toTop = outputLevel == levels.topLevel();
         this.alreadyOneRun = taken.stream().allMatch(file -> file.meta().level() == outputLevel);
         // A retraction must stay while it hides a deeper record, unless a deletion vector does that or the engine never deletes
-        this.dropRetractions = left.isEmpty() || options.get(CoreOptions.DELETION_VECTORS) || options.get(CoreOptions.MERGE_ENGINE) == MergeEngineType.FIRST_ROW;
-        this.producer = writesChangelog ? options.get(CoreOptions.CHANGELOG_PRODUCER) : ChangelogProducer.NONE;
+        this.dropRetractions = left.isEmpty() || table.semantics().hasDeletionVectors() || table.semantics().engine().keepsFirstRecord();
+        this.producer = writesChangelog ? table.semantics().changelog() : ChangelogProducer.NONE;
     }
 
     Optional<BucketCompaction> plan(long taskSize)
     {
         // Leaving the small files of a finished run alone makes a second compaction a no-op
-        long smallSize = alreadyOneRun ? 0 : table.smallFileSize();
+        long smallSize = alreadyOneRun ? 0 : table.semantics().smallFileSize();
         List<LiveFile> stretch = new ArrayList<>();
         for (List<LiveFile> section : Sections.of(table, taken)) {
             if (section.size() > 1 || section.getFirst().meta().fileSize() < smallSize) {
@@ -101,11 +100,11 @@ final class RunMergePlanner
 
     private List<LiveFile> deeperFiles(List<LiveFile> files)
     {
-        if (!table.needsLookup()) {
+        if (!table.semantics().needsLookup()) {
             return ImmutableList.of();
         }
         List<LiveFile> level0 = files.stream().filter(file -> file.meta().level() == 0).toList();
-        return left.stream().filter(deeper -> level0.stream().anyMatch(file -> Sections.overlap(table.keyCodec(), file.meta(), deeper.meta()))).toList();
+        return left.stream().filter(deeper -> level0.stream().anyMatch(file -> Sections.overlap(table.semantics().keyCodec(), file.meta(), deeper.meta()))).toList();
     }
 
     private boolean canKeep(LiveFile file, List<LiveFile> deeper)
@@ -116,10 +115,10 @@ final class RunMergePlanner
         }
         if (deeper.isEmpty()) {
             // Paimon too moves a file to the top level without folding its records
-            return !(dropRetractions && meta.mayHaveRetractions()) && (toTop || !LoneRecordFolder.mayChange(table, meta));
+            return !(dropRetractions && meta.mayHaveRetractions()) && (toTop || !LoneRecordFolder.mayChange(table.semantics(), meta));
         }
         // Only here does a new record replace the deeper one as it stands
-        return options.get(CoreOptions.MERGE_ENGINE) == MergeEngineType.DEDUPLICATE && options.get(CoreOptions.SEQUENCE_FIELD).isEmpty() && !meta.mayHaveRetractions();
+        return table.semantics().engine().keepsLastRecord() && options.get(CoreOptions.SEQUENCE_FIELD).isEmpty() && !meta.mayHaveRetractions();
     }
 
     private String format(int level)
@@ -138,7 +137,7 @@ final class RunMergePlanner
 
     private boolean marksDeletions(List<LiveFile> deeper)
     {
-        return !deeper.isEmpty() && options.get(CoreOptions.DELETION_VECTORS);
+        return !deeper.isEmpty() && table.semantics().hasDeletionVectors();
     }
 
     private List<CompactionTask> tasks(long taskSize)
@@ -155,7 +154,7 @@ final class RunMergePlanner
                     groups.add(new ArrayList<>());
                     groupSize = 0;
                 }
-                groups.getLast().add(rewrite.within(table, range));
+                groups.getLast().add(rewrite.within(table.semantics(), range));
                 groupSize += bytes / ranges.size();
             }
         }

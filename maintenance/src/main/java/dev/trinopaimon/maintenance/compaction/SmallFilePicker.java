@@ -1,11 +1,10 @@
 package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,11 +25,11 @@ record SmallFilePicker(boolean ordered, long targetSize, long smallSize, int min
     private static final long OPEN_COST = 4L << 20;
     private static final Comparator<LiveFile> ROW_ORDER = comparingLong(file -> file.meta().minSequenceNumber());
 
-    static SmallFilePicker of(Table table)
+    static SmallFilePicker of(TableSemantics table)
     {
         TableOptions options = table.options();
         return new SmallFilePicker(
-                table.kind() == TableKind.BUCKETED_APPEND,
+                table.layout().keepsArrivalOrder(),
                 table.targetFileSize(),
                 options.get(CompactionOptions.FORCE_REWRITE_ALL_FILES) ? Long.MAX_VALUE : table.smallFileSize(),
                 options.get(CompactionOptions.MIN_FILE_COUNT),

@@ -2,14 +2,14 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import dev.trinopaimon.writer.WriteSupport;
@@ -33,7 +33,7 @@ import static java.util.Objects.requireNonNull;
  * A compaction that a user asked for: planned from the latest snapshot, run as parallel jobs and committed as one snapshot.
  * <p>
  * A bucket loses its compaction if a writer compacts it first. It is then compacted again by the coordinator if that
- * fits the {@link CommitBudget}, and is otherwise counted as skipped.
+ * fits the {@code CommitBudget}, and is otherwise counted as skipped.
  */
 public final class TableCompaction
         implements JobPlan
@@ -53,13 +53,13 @@ public final class TableCompaction
      */
     public TableCompaction(Table table, CommitHooks hooks, Strategy strategy, Predicate<BinaryRow> partitions, int parallelism)
     {
-        ReadSupport.check(table);
+        ReadSupport.check(table.files());
         WriteSupport.checkCompactable(table);
         this.table = table;
         this.committer = new Committer(table, hooks);
         this.strategy = requireNonNull(strategy, "strategy is null");
         this.base = table.snapshots().latest();
-        base.ifPresent(snapshot -> WriteSupport.checkBase(table, snapshot));
+        base.ifPresent(snapshot -> WriteSupport.checkBase(table.semantics(), snapshot));
         this.compactions = plan(buckets(base, bucket -> partitions.test(bucket.partition())), parallelism);
         this.jobs = compactions.stream().flatMap(compaction -> compaction.tasks().stream()).map(CompactionTask::toJson).collect(toImmutableList());
     }
@@ -82,10 +82,10 @@ public final class TableCompaction
         Set<BucketId> lost = commit(base, changes, metrics);
         for (int retry = 0; retry < MAX_RETRIES && !lost.isEmpty(); retry++) {
             Optional<Snapshot> latest = table.snapshots().latest();
-            List<BucketCompaction> again = plan(buckets(latest, lost::contains), CompactionPlanner.forOneThread(table, true));
+            List<BucketCompaction> again = plan(buckets(latest, lost::contains), CompactionPlanner.forOneThread(table.files(), true));
             // Files of a newer schema may have columns that this statement would drop
             boolean newerSchema = latest.map(Snapshot::schemaId).orElse(0L) > table.schema().id();
-            Optional<List<BucketChange>> repeated = newerSchema ? Optional.empty() : BucketCompaction.runWithin(table, again, committer.budget());
+            Optional<List<BucketChange>> repeated = newerSchema ? Optional.empty() : BucketCompaction.runWithin(table.files(), again, committer.budget());
             if (repeated.isEmpty()) {
                 break;
             }
@@ -105,9 +105,9 @@ public final class TableCompaction
             throw TableErrors.unsupported(table.name(), "compact", "it has files in the postpone bucket (option 'bucket' = '-2'), which only Flink and Spark can assign to buckets");
         }
         // A task smaller than a file would trade small files for parallelism
-        long bytes = BucketCompaction.rewrittenBytes(plan(buckets, CompactionPlanner.forOneThread(table, true)));
-        long taskSize = Math.max(table.targetFileSize(), bytes / ((long) parallelism * TASKS_PER_THREAD));
-        return plan(buckets, new CompactionPlanner(table, true, taskSize));
+        long bytes = BucketCompaction.rewrittenBytes(plan(buckets, CompactionPlanner.forOneThread(table.files(), true)));
+        long taskSize = Math.max(table.semantics().targetFileSize(), bytes / ((long) parallelism * TASKS_PER_THREAD));
+        return plan(buckets, new CompactionPlanner(table.files(), true, taskSize));
     }
 
     private List<BucketCompaction> plan(List<BucketFiles> buckets, CompactionPlanner planner)

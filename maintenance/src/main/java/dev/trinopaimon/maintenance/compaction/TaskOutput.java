@@ -1,13 +1,13 @@
 package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.format.index.DeletionVectorFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.FileSource;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.file.Cleanup;
 import dev.trinopaimon.writer.file.RollingFileWriter;
@@ -24,7 +24,7 @@ import java.util.Optional;
  */
 final class TaskOutput
 {
-    private final Table table;
+    private final TableFiles table;
     private final BucketId bucket;
     private final int level;
     private final RollingFileWriter data;
@@ -33,15 +33,16 @@ final class TaskOutput
     private Optional<RollingFileWriter> changelog = Optional.empty();
     private Optional<IndexFileMeta> vectorFile = Optional.empty();
 
-    TaskOutput(Table table, CompactionTask task)
+    TaskOutput(TableFiles table, CompactionTask task)
     {
         this.table = table;
         this.bucket = task.bucket();
         this.level = task.outputLevel();
         // Readers order append files by their first sequence number, so the output takes the place of its first input
-        this.data = table.schema().hasPrimaryKey()
-                ? RollingFileWriter.keyFiles(table, bucket, level, FileSource.COMPACT)
-                : RollingFileWriter.appendFiles(table, bucket, task.rewrites().getFirst().inputs().getFirst().meta().minSequenceNumber(), FileSource.COMPACT);
+        this.data = switch (table.semantics().structure()) {
+            case LSM_TREE -> RollingFileWriter.keyFiles(table, bucket, level, FileSource.COMPACT);
+            case APPENDED_FILES -> RollingFileWriter.appendFiles(table, bucket, task.rewrites().getFirst().inputs().getFirst().meta().minSequenceNumber(), FileSource.COMPACT);
+        };
     }
 
     void writeData(Page page)
@@ -62,7 +63,7 @@ final class TaskOutput
      */
     DeletionVector vectorOf(LiveFile file)
     {
-        return vectors.computeIfAbsent(file.meta().fileName(), _ -> file.deletions().map(stored -> DeletionVectorFiles.read(table, stored)).orElseGet(DeletionVector::new));
+        return vectors.computeIfAbsent(file.meta().fileName(), _ -> file.deletions().map(stored -> DeletionVectorFiles.read(table.location(), stored)).orElseGet(DeletionVector::new));
     }
 
     /**
@@ -98,7 +99,7 @@ final class TaskOutput
         data.abort();
         changelog.ifPresent(RollingFileWriter::abort);
         deleteScratch();
-        vectorFile.ifPresent(file -> Cleanup.deleteQuietly(table, ImmutableList.of(table.dataPaths().indexFile(bucket, file))));
+        vectorFile.ifPresent(file -> Cleanup.deleteQuietly(table.location(), ImmutableList.of(table.dataPaths().indexFile(bucket, file))));
         vectorFile = Optional.empty();
     }
 

@@ -1,9 +1,9 @@
 package dev.trinopaimon.maintenance.expire;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.table.Table;
 
 /**
  * The expiry that follows each commit, by the table's options.
@@ -18,13 +18,13 @@ public final class AutomaticExpiry
     {
         // The statement may be older than a change of the retention
         Table table = committed.withSchema(committed.schemas().latest().orElse(committed.schema()));
-        if (table.options().get(WriteOptions.WRITE_ONLY) || table.options().findRefusal(Operation.DELETE_FILES).isPresent()) {
+        if (table.options().get(WriteOptions.WRITE_ONLY) || table.semantics().findRefusal(Operation.DELETE_FILES).isPresent()) {
             return;
         }
         TagRemoval.removeExpired(table);
         // A fast-forward needs every snapshot of the branch
         if (!StartTags.mayRejoinMain(table)) {
-            SnapshotExpiry.run(table, Retention.ofSnapshots(table), table.options().get(ExpiryOptions.SNAPSHOT_EXPIRE_LIMIT), DIGESTS);
+            SnapshotExpiry.run(table, Retention.ofSnapshots(table.semantics()), table.options().get(ExpiryOptions.SNAPSHOT_EXPIRE_LIMIT), DIGESTS);
         }
     }
 }

@@ -1,11 +1,11 @@
 package dev.trinopaimon.maintenance.expire;
 
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.Tag;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.options.TableOptions;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.store.TagStore;
 
 import java.text.ParsePosition;
 import java.time.DateTimeException;
@@ -38,18 +38,18 @@ final class AutomaticTags
     /**
      * The answer is exact up to the first snapshot that is due a tag, which is where expiry stops.
      */
-    static Predicate<Snapshot> due(Table table)
+    static Predicate<Snapshot> due(TableFiles table)
     {
         TableOptions options = table.options();
         return switch (options.get(ExpiryOptions.TAG_CREATION)) {
             // A batch job tags the latest snapshot as it ends, and never an earlier one
             case NONE, BATCH -> _ -> false;
-            case PROCESS_TIME -> due(table, snapshot -> OptionalLong.of(snapshot.timeMillis()), options.find(ExpiryOptions.PROCESS_TIME_ZONE).orElse(table.environment().zone()));
+            case PROCESS_TIME -> due(table, snapshot -> OptionalLong.of(snapshot.timeMillis()), options.find(ExpiryOptions.PROCESS_TIME_ZONE).orElse(table.semantics().zone()));
             case WATERMARK -> due(table, snapshot -> snapshot.watermark().stream().filter(time -> time != Long.MIN_VALUE).findAny(), options.get(ExpiryOptions.WATERMARK_TIME_ZONE));
         };
     }
 
-    private static Predicate<Snapshot> due(Table table, Function<Snapshot, OptionalLong> clock, ZoneId zone)
+    private static Predicate<Snapshot> due(TableFiles table, Function<Snapshot, OptionalLong> clock, ZoneId zone)
     {
         Periods periods = Periods.of(table.options());
         TagStore tags = new TagStore(table);

@@ -1,9 +1,9 @@
 package dev.trinopaimon.maintenance.expire;
 
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.ExpiryOptions;
+import dev.trinopaimon.format.store.TableFiles;
 import io.trino.filesystem.Location;
 
 import java.io.IOException;
@@ -19,25 +19,25 @@ final class FileDeletion
 
     private FileDeletion() {}
 
-    static void delete(Table table, List<Location> files)
+    static void delete(TableFiles table, List<Location> files)
     {
         try {
             for (List<Location> batch : Lists.partition(files, BATCH_SIZE)) {
                 if (Thread.currentThread().isInterrupted()) {
                     throw new InterruptedIOException("the statement was cancelled");
                 }
-                table.fileSystem().deleteFiles(batch);
+                table.location().fileSystem().deleteFiles(batch);
             }
             if (table.options().get(ExpiryOptions.CLEAN_EMPTY_DIRECTORIES)) {
                 deleteEmptyDirectories(table, files);
             }
         }
         catch (IOException e) {
-            throw TableErrors.fileSystemFailure(table.name(), "delete files in", table.paths().root(), e);
+            throw TableErrors.fileSystemFailure(table.name(), "delete files in", table.location().paths().root(), e);
         }
     }
 
-    private static void deleteEmptyDirectories(Table table, List<Location> files)
+    private static void deleteEmptyDirectories(TableFiles table, List<Location> files)
             throws IOException
     {
         String root = table.dataPaths().dataRoot().toString();
@@ -47,7 +47,7 @@ final class FileDeletion
                 .collect(toImmutableSet());
         for (int level = table.schema().partitionKeys().size(); level >= 0; level--) {
             for (Location directory : directories) {
-                table.storage().deleteIfEmpty(directory);
+                table.location().storage().deleteIfEmpty(directory);
             }
             directories = directories.stream().map(Location::parentDirectory).collect(toImmutableSet());
         }

@@ -10,12 +10,13 @@ import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.ImmutableLongArray;
 import com.google.common.primitives.Ints;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.ManifestStore;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.ChangelogStore;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.storage.TableLocation;
+import dev.trinopaimon.format.store.ChangelogStore;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import io.trino.filesystem.Location;
 
 import java.util.Collections;
@@ -93,7 +94,7 @@ final class HistoryDigests
         return update(branch.paths().snapshotDirectory(), ids, branch.snapshots()::find, (previous, snapshot) -> gained(manifests, previous, snapshot, foldLock));
     }
 
-    Map<Long, Digest> ofChangelogs(Table branch, ManifestStore manifests, List<Long> ids)
+    Map<Long, Digest> ofChangelogs(TableLocation branch, ManifestStore manifests, List<Long> ids)
     {
         return update(branch.paths().changelogDirectory(), ids, new ChangelogStore(branch)::find, (_, changelog) -> References.ofLongLivedChangelog(manifests, changelog));
     }

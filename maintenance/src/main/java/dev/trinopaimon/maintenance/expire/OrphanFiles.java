@@ -3,13 +3,13 @@ package dev.trinopaimon.maintenance.expire;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.branch.BranchStore;
+import dev.trinopaimon.format.model.TablePaths;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.options.TableOption;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.table.BranchStore;
+import dev.trinopaimon.format.table.Table;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoInputFile;
 
@@ -51,7 +51,7 @@ public final class OrphanFiles
      */
     public static Result remove(Table table, Instant olderThan, boolean dryRun)
     {
-        table.options().checkAllows(Operation.DELETE_FILES);
+        table.semantics().checkAllows(Operation.DELETE_FILES);
         try {
             return new OrphanFiles(table).remove(olderThan, dryRun);
         }
@@ -75,7 +75,7 @@ public final class OrphanFiles
         List<Location> orphans = new ArrayList<>();
         long bytes = 0;
         for (Location file : Iterables.concat(unused.remaining(), temporaryFiles)) {
-            TrinoInputFile input = table.fileSystem().newInputFile(file);
+            TrinoInputFile input = table.location().fileSystem().newInputFile(file);
             try {
                 if (!input.lastModified().isAfter(olderThan)) {
                     bytes += input.length();
@@ -89,7 +89,7 @@ public final class OrphanFiles
             }
         }
         if (!dryRun) {
-            FileDeletion.delete(table, orphans);
+            FileDeletion.delete(table.files(), orphans);
         }
         return new Result(listedFiles, orphans.size(), bytes);
     }
@@ -111,13 +111,13 @@ public final class OrphanFiles
         for (Location directory : ImmutableList.of(paths.manifestDirectory(), paths.indexDirectory(), paths.statisticsDirectory())) {
             files(directory, this::isKnownKind).forEach(unused::addMetadata);
         }
-        listBuckets(table.dataPaths().dataRoot(), table.schema().partitionKeys().size());
+        listBuckets(table.files().dataPaths().dataRoot(), table.schema().partitionKeys().size());
     }
 
     private void listBuckets(Location parent, int partitionLevels)
             throws IOException
     {
-        for (String name : table.storage().listDirectoryNames(parent)) {
+        for (String name : table.location().storage().listDirectoryNames(parent)) {
             if (partitionLevels > 0 && name.contains("=")) {
                 listBuckets(parent.appendPath(name), partitionLevels - 1);
             }
@@ -133,7 +133,7 @@ public final class OrphanFiles
     private List<Location> files(Location directory, Predicate<String> kinds)
             throws IOException
     {
-        Set<String> names = ImmutableSet.copyOf(table.storage().listFileNames(directory));
+        Set<String> names = ImmutableSet.copyOf(table.location().storage().listFileNames(directory));
         listedFiles += names.size();
         return names.stream()
                 .filter(name -> {

@@ -2,13 +2,13 @@ package dev.trinopaimon.maintenance.expire;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multimaps;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
 
@@ -47,11 +47,11 @@ public final class PartitionExpiry
         Map<BinaryRow, List<ManifestEntry>> partitions = Multimaps.asMap(Multimaps.index(live, entry -> entry.bucket().partition()));
 
         boolean byUpdate = table.options().get(ExpiryOptions.PARTITION_EXPIRATION_STRATEGY) == ExpiryOptions.PartitionAge.UPDATE_TIME;
-        PartitionTimes valueTimes = new PartitionTimes(table);
+        PartitionTimes valueTimes = new PartitionTimes(table.semantics());
         Map<BinaryRow, LocalDateTime> times = new HashMap<>();
         partitions.forEach((partition, files) -> (byUpdate ? lastUpdate(files) : valueTimes.of(partition)).ifPresent(time -> times.put(partition, time)));
 
-        LocalDateTime now = LocalDateTime.now(table.environment().zone());
+        LocalDateTime now = LocalDateTime.now(table.semantics().zone());
         Set<BinaryRow> expired = times.entrySet().stream()
                 .filter(entry -> Duration.between(entry.getValue(), now).compareTo(retention) > 0)
                 .sorted(Map.Entry.comparingByValue())

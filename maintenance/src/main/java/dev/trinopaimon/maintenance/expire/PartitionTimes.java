@@ -2,9 +2,9 @@ package dev.trinopaimon.maintenance.expire;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.EpochTime;
 import dev.trinopaimon.format.type.ScalarKind;
@@ -47,13 +47,13 @@ public final class PartitionTimes
 
     private static final List<DateTimeFormatter> DATE_SPELLINGS = ImmutableList.of(DateTimeFormatter.ISO_LOCAL_DATE, DateTimeFormatter.ofPattern("uuuuMMdd", Locale.ROOT), DateTimeFormatter.ofPattern("uuuu/MM/dd", Locale.ROOT));
 
-    private final Table table;
+    private final TableSemantics table;
     private final List<DataField> fields;
     private final Optional<String> pattern;
     private final DateTimeFormatter format;
     private final Pattern placeholder;
 
-    PartitionTimes(Table table)
+    PartitionTimes(TableSemantics table)
     {
         this.table = table;
         this.fields = table.schema().partitionFields();
@@ -66,7 +66,7 @@ public final class PartitionTimes
     /**
      * Where the table demands it, Paimon's writers and compaction jobs fail on a partition that is no time.
      */
-    public static void checkStrict(Table table, List<BinaryRow> partitions)
+    public static void checkStrict(TableSemantics table, List<BinaryRow> partitions)
     {
         if (!table.options().get(ExpiryOptions.PARTITION_TIMESTAMP_STRICT) || table.schema().partitionKeys().isEmpty()) {
             return;
@@ -126,7 +126,7 @@ public final class PartitionTimes
             return value.map(days -> LocalDate.ofEpochDay((Long) days).atStartOfDay());
         }
         if (kind == ScalarKind.TIMESTAMP || kind == ScalarKind.TIMESTAMP_LTZ) {
-            ZoneId zone = kind == ScalarKind.TIMESTAMP ? ZoneOffset.UTC : table.environment().zone();
+            ZoneId zone = kind == ScalarKind.TIMESTAMP ? ZoneOffset.UTC : table.zone();
             return value.map(time -> LocalDateTime.ofInstant(EpochTime.fromNative(fields.get(field).storageType(), time).toInstant(), zone));
         }
         return Optional.empty();

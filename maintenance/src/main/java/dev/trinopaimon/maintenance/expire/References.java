@@ -1,12 +1,12 @@
 package dev.trinopaimon.maintenance.expire;
 
 import com.google.common.collect.Streams;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.ManifestStore;
-import dev.trinopaimon.format.snapshot.ManifestListRef;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.ManifestListRef;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.store.ManifestStore;
 
 import java.util.stream.Stream;
 

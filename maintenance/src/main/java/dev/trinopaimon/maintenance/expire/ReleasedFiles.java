@@ -2,17 +2,17 @@ package dev.trinopaimon.maintenance.expire;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.ManifestListRef;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TablePaths;
 import dev.trinopaimon.format.options.IrrelevantOptions;
 import dev.trinopaimon.format.options.RefusedOptions;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.snapshot.ManifestListRef;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 
 import java.util.Collections;
 import java.util.HashSet;
@@ -52,7 +52,7 @@ final class ReleasedFiles
         snapshot.indexManifest().filter(indexManifests::add).ifPresent(name -> MissingFiles.ignore(() -> {
             table.manifests().readIndexEntries(snapshot).stream()
                     .filter(entry -> entry.file().externalPath().map(this::isOwnPath).orElse(true))
-                    .forEach(entry -> files.addMetadata(table.dataPaths().indexFile(entry.bucket(), entry.file())));
+                    .forEach(entry -> files.addMetadata(table.files().dataPaths().indexFile(entry.bucket(), entry.file())));
             files.addMetadata(table.paths().manifest(name));
         }));
     }
@@ -107,8 +107,8 @@ final class ReleasedFiles
     {
         DataFileMeta file = entry.file();
         if (file.externalPath().map(path -> isOwnPath(path) && path.endsWith("/" + file.fileName())).orElse(true)) {
-            files.addData(table.dataPaths().dataFile(entry.bucket(), file));
-            file.extraFiles().forEach(name -> files.addData(table.dataPaths().extraFile(entry.bucket(), file, name)));
+            files.addData(table.files().dataPaths().dataFile(entry.bucket(), file));
+            file.extraFiles().forEach(name -> files.addData(table.files().dataPaths().extraFile(entry.bucket(), file, name)));
         }
     }
 

@@ -4,18 +4,19 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.branch.BranchStore;
-import dev.trinopaimon.format.manifest.ManifestStore;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.model.Tag;
 import dev.trinopaimon.format.options.Operation;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.ChangelogStore;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotStore;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.storage.TableLocation;
+import dev.trinopaimon.format.store.ChangelogStore;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.store.SnapshotStore;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.BranchStore;
+import dev.trinopaimon.format.table.Table;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
@@ -97,7 +98,7 @@ public final class RetainedFiles
         // A branch may be made from another, or renamed, while the others are read
         for (boolean foundNew = true; foundNew; ) {
             foundNew = false;
-            for (String name : Iterables.concat(ImmutableList.of(TablePaths.MAIN_BRANCH), branches.names())) {
+            for (String name : Iterables.concat(ImmutableList.of(TableName.MAIN_BRANCH), branches.names())) {
                 if (asked.add(name)) {
                     foundNew = true;
                     spareOtherBranch(name);
@@ -119,11 +120,11 @@ public final class RetainedFiles
     private void spareBranch(Table branch, ManifestStore manifests, Departing departing)
     {
         explained(branch.paths(), "a snapshot", () -> spareSnapshots(branch, manifests, departing.snapshots()));
-        explained(branch.paths(), "a changelog", () -> spareChangelogs(branch, manifests, departing.changelogs()));
-        TagStore tags = new TagStore(branch);
+        explained(branch.paths(), "a changelog", () -> spareChangelogs(branch.location(), manifests, departing.changelogs()));
+        TagStore tags = new TagStore(branch.files());
         for (Tag tag : explained(branch.paths(), "a tag", tags::list)) {
             if (!departing.tags().contains(tag.name())) {
-                checkFormat(branch, tag.snapshot());
+                checkFormat(branch.location(), tag.snapshot());
                 // Every expiry asks the same tags, so their lists come from the cache
                 explained(branch.paths(), "tag '%s'".formatted(tag.name()), () -> spareUnlessGone(
                         () -> files.spareContent(manifests, tag.snapshot(), true),
@@ -159,14 +160,14 @@ public final class RetainedFiles
 
     private boolean spareSnapshot(Table branch, ManifestStore manifests, Snapshot snapshot)
     {
-        checkFormat(branch, snapshot);
+        checkFormat(branch.location(), snapshot);
         files.spare(References.ofChangelogFiles(manifests, snapshot));
         return explained(branch.paths(), "snapshot " + snapshot.id(), () -> spareUnlessGone(
                 () -> files.spareContent(manifests, snapshot, false),
-                () -> !branch.snapshots().find(snapshot.id()).equals(Optional.of(snapshot)) || StartTags.isUnprotected(branch, snapshot.id())));
+                () -> !branch.snapshots().find(snapshot.id()).equals(Optional.of(snapshot)) || StartTags.isUnprotected(branch.files(), snapshot.id())));
     }
 
-    private void spareChangelogs(Table branch, ManifestStore manifests, Set<Long> departing)
+    private void spareChangelogs(TableLocation branch, ManifestStore manifests, Set<Long> departing)
     {
         ChangelogStore changelogs = new ChangelogStore(branch);
         List<Long> ids = changelogs.ids().stream().filter(id -> !departing.contains(id)).toList();
@@ -224,20 +225,17 @@ public final class RetainedFiles
 
     private static void checkFormat(Table branch)
     {
-        branch.options().checkAllows(Operation.DELETE_FILES);
-        if (branch.schema().version() > TableSchema.CURRENT_VERSION) {
-            throw newerFormat(branch, "schema " + branch.schema().id());
-        }
+        branch.semantics().checkAllows(Operation.DELETE_FILES);
     }
 
-    static void checkFormat(Table branch, Snapshot snapshot)
+    static void checkFormat(TableLocation branch, Snapshot snapshot)
     {
         if (snapshot.version() > Snapshot.CURRENT_VERSION) {
             throw newerFormat(branch, "snapshot " + snapshot.id());
         }
     }
 
-    private static TrinoException newerFormat(Table branch, String what)
+    private static TrinoException newerFormat(TableLocation branch, String what)
     {
         return TableErrors.unsupported(branch.name(), "delete files of", "%s of branch '%s' has a newer format version. Let the engine that wrote it delete files".formatted(what, branch.paths().branch()));
     }

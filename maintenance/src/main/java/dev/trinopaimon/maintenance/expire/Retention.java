@@ -2,9 +2,9 @@ package dev.trinopaimon.maintenance.expire;
 
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Ints;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import io.trino.spi.TrinoException;
 
 import java.time.Duration;
@@ -25,7 +25,7 @@ public record Retention(int min, int max, Duration time)
         requireNonNull(time, "time is null");
     }
 
-    public static Retention ofSnapshots(Table table)
+    public static Retention ofSnapshots(TableSemantics table)
     {
         TableOptions options = table.options();
         int min = options.get(ExpiryOptions.SNAPSHOTS_RETAINED_MIN);

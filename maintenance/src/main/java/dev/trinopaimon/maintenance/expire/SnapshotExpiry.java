@@ -2,16 +2,16 @@ package dev.trinopaimon.maintenance.expire;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.ChangelogProducer;
-import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.options.Operation;
-import dev.trinopaimon.format.snapshot.ChangelogStore;
-import dev.trinopaimon.format.snapshot.ConsumerStore;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotStore;
+import dev.trinopaimon.format.store.ChangelogStore;
+import dev.trinopaimon.format.store.ConsumerStore;
+import dev.trinopaimon.format.store.SnapshotStore;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.CommitQueue;
 import io.trino.filesystem.Location;
 
@@ -33,7 +33,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
  */
 public final class SnapshotExpiry
 {
-    private final Table table;
+    private final TableFiles table;
     private final Retention retention;
     private final Retention changelogRetention;
     private final int limit;
@@ -58,18 +58,18 @@ public final class SnapshotExpiry
 
     static Result run(Table table, Retention retention, int limit, HistoryDigests digests)
     {
-        table.options().checkAllows(Operation.DELETE_FILES);
+        table.semantics().checkAllows(Operation.DELETE_FILES);
         return new SnapshotExpiry(table, retention, limit, digests).run();
     }
 
     private SnapshotExpiry(Table table, Retention retention, int limit, HistoryDigests digests)
     {
-        this.table = table;
+        this.table = table.files();
         this.retention = retention;
         this.changelogRetention = retention.forChangelogs(table.options());
         this.limit = limit;
         this.snapshots = table.snapshots();
-        this.changelogs = new ChangelogStore(table);
+        this.changelogs = new ChangelogStore(table.location());
         this.released = new ReleasedFiles(table, unused);
         this.retained = new RetainedFiles(table, unused, digests);
     }
@@ -121,7 +121,7 @@ public final class SnapshotExpiry
      */
     private long firstUnread()
     {
-        ConsumerStore consumers = new ConsumerStore(table);
+        ConsumerStore consumers = new ConsumerStore(table.location());
         table.options().find(ExpiryOptions.CONSUMER_EXPIRATION_TIME).ifPresent(idle -> consumers.deleteIdleSince(Instant.now().minus(idle)));
         return consumers.nextSnapshots().values().stream().min(Long::compare).orElse(Long.MAX_VALUE);
     }
@@ -157,12 +157,12 @@ public final class SnapshotExpiry
     private void releaseSnapshots(List<Snapshot> range, boolean keepChanges)
     {
         // Without a changelog producer, streaming readers read the data files that were appended
-        boolean keepAppends = keepChanges && table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.NONE;
+        boolean keepAppends = keepChanges && table.semantics().changelog() == ChangelogProducer.NONE;
         for (Snapshot snapshot : range.subList(1, range.size())) {
             released.addRemovedData(snapshot, file -> !keepAppends || file.fileSource().equals(Optional.of(FileSource.COMPACT)));
         }
         for (Snapshot snapshot : range.subList(0, range.size() - 1)) {
-            RetainedFiles.checkFormat(table, snapshot);
+            RetainedFiles.checkFormat(table.location(), snapshot);
             released.addIndexesAndStatistics(snapshot);
             if (!keepAppends) {
                 released.addManifests(snapshot);

@@ -1,10 +1,12 @@
 package dev.trinopaimon.maintenance.expire;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.branch.BranchStore;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.model.Tag;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.BranchStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.reader.scan.TableScan;
 
 import java.util.Optional;
@@ -26,15 +28,15 @@ public final class StartTags
     /**
      * The branch's own copy of its start tag.
      */
-    public static Optional<Tag> own(Table branch)
+    public static Optional<Tag> own(TableFiles branch)
     {
-        return new TagStore(branch).find(nameFor(branch.paths().branch()));
+        return new TagStore(branch).find(nameFor(branch.location().paths().branch()));
     }
 
     /**
      * Whether a fast-forward has moved the start tag past the snapshot, so that Paimon's expiry on the other branch may delete its files.
      */
-    static boolean isUnprotected(Table branch, long snapshotId)
+    static boolean isUnprotected(TableFiles branch, long snapshotId)
     {
         return own(branch).filter(start -> snapshotId < start.snapshot().id()).isPresent();
     }
@@ -44,7 +46,7 @@ public final class StartTags
      */
     static boolean isOutdated(Table holder, Tag tag)
     {
-        return new BranchStore(holder).others().stream().anyMatch(other -> nameFor(other.paths().branch()).equals(tag.name()) && isUnprotected(other, tag.snapshot().id()));
+        return new BranchStore(holder).others().stream().anyMatch(other -> nameFor(other.paths().branch()).equals(tag.name()) && isUnprotected(other.files(), tag.snapshot().id()));
     }
 
     /**
@@ -52,9 +54,9 @@ public final class StartTags
      */
     static boolean mayRejoinMain(Table branch)
     {
-        return !branch.paths().branch().equals(TablePaths.MAIN_BRANCH) && branch.loadBranch(TablePaths.MAIN_BRANCH)
-                .filter(main -> TableScan.otherBranchOption(main).isEmpty())
-                .filter(main -> main.snapshots().latest().equals(own(branch).map(Tag::snapshot)))
+        return !branch.paths().isMain() && branch.loadBranch(TableName.MAIN_BRANCH)
+                .filter(main -> TableScan.otherBranchOption(main.files()).isEmpty())
+                .filter(main -> main.snapshots().latest().equals(own(branch.files()).map(Tag::snapshot)))
                 .isPresent();
     }
 }

@@ -1,11 +1,12 @@
 package dev.trinopaimon.maintenance.expire;
 
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.Tag;
 import dev.trinopaimon.format.options.ExpiryOptions;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.options.Operation;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.CommitQueue;
 import io.trino.filesystem.Location;
 
@@ -13,7 +14,6 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
@@ -27,21 +27,13 @@ public final class TagRemoval
 
     public record Result(int tags, int files) {}
 
-    /**
-     * The option, if any, by which something outside the table expects to hear of its tags.
-     */
-    public static Optional<String> watchingOption(Table table)
-    {
-        return Stream.of("tag.callbacks", "metastore.tag-to-partition").filter(key -> !table.options().values().getOrDefault(key, "").isBlank()).findFirst();
-    }
-
     public static Result removeExpired(Table table)
     {
-        if (!table.options().get(ExpiryOptions.TAGS_EXPIRE) || watchingOption(table).isPresent()) {
+        if (!table.options().get(ExpiryOptions.TAGS_EXPIRE) || table.semantics().findRefusal(Operation.CHANGE_TAGS).isPresent()) {
             return new Result(0, 0);
         }
-        LocalDateTime now = LocalDateTime.now(table.environment().zone());
-        return remove(table, new TagStore(table).list().stream().filter(tag -> tag.isExpiredAt(now)).collect(toImmutableList()));
+        LocalDateTime now = LocalDateTime.now(table.semantics().zone());
+        return remove(table, new TagStore(table.files()).list().stream().filter(tag -> tag.isExpiredAt(now)).collect(toImmutableList()));
     }
 
     public static Result remove(Table table, List<Tag> tags)
@@ -54,7 +46,7 @@ public final class TagRemoval
         ReleasedFiles released = new ReleasedFiles(table, unused);
         for (Tag tag : tags) {
             Snapshot snapshot = tag.snapshot();
-            RetainedFiles.checkFormat(table, snapshot);
+            RetainedFiles.checkFormat(table.location(), snapshot);
             if (!table.snapshots().find(snapshot.id()).equals(Optional.of(snapshot))) {
                 released.addLiveData(snapshot);
                 released.addManifests(snapshot);
@@ -66,8 +58,8 @@ public final class TagRemoval
         // Where several tags have lost their manifests, each must be droppable in spite of the others. Their files then stay.
         boolean proven = !unused.remaining().isEmpty()
                 && MissingFiles.ignore(() -> retained.spareAllBut(new RetainedFiles.Departing(ImmutableSet.of(), ImmutableSet.of(), names)));
-        CommitQueue.inTurn(table, () -> {
-            names.forEach(new TagStore(table)::delete);
+        CommitQueue.inTurn(table.files(), () -> {
+            names.forEach(new TagStore(table.files())::delete);
             return names;
         });
         if (!proven) {
@@ -75,7 +67,7 @@ public final class TagRemoval
         }
         retained.spareLatecomers();
         List<Location> files = unused.remaining();
-        FileDeletion.delete(table, files);
+        FileDeletion.delete(table.files(), files);
         return new Result(tags.size(), files.size());
     }
 }

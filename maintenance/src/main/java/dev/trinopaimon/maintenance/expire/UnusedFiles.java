@@ -4,11 +4,11 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.ManifestStore;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
 import io.trino.filesystem.Location;
 
 import java.util.ArrayList;

@@ -2,14 +2,14 @@ package dev.trinopaimon.maintenance.health;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.index.DeletionVectorFiles;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.storage.TableLocation;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.reader.merge.Sections;
 
 import java.util.HashMap;
@@ -41,15 +41,15 @@ public record BucketFigures(
         long deletedRows,
         long supersededRows)
 {
-    static BucketFigures of(Table table, BucketFiles bucket)
+    static BucketFigures of(TableFiles table, BucketFiles bucket)
     {
         List<LiveFile> files = bucket.files();
         List<DataFileMeta> metas = Lists.transform(files, LiveFile::meta);
-        boolean sorted = table.schema().hasPrimaryKey() && bucket.bucket().bucket() != CoreOptions.POSTPONE_BUCKET;
-        long smallSize = table.smallFileSize();
+        boolean sorted = table.semantics().isKeyed() && bucket.bucket().bucket() != CoreOptions.POSTPONE_BUCKET;
+        long smallSize = table.semantics().smallFileSize();
         int level0Files = (int) metas.stream().filter(file -> file.level() == 0).count();
         int higherLevels = (int) metas.stream().mapToInt(DataFileMeta::level).filter(level -> level > 0).distinct().count();
-        long deletedRows = files.stream().mapToLong(file -> deletedRows(table, file)).sum();
+        long deletedRows = files.stream().mapToLong(file -> deletedRows(table.location(), file)).sum();
         return new BucketFigures(
                 bucket.bucket(),
                 bucket.totalBuckets(),
@@ -57,7 +57,7 @@ public record BucketFigures(
                 files.size(),
                 level0Files,
                 (int) metas.stream().filter(file -> file.fileSize() < smallSize).count(),
-                table.schema().hasPrimaryKey() ? 0 : mergeableSmallFiles(metas, smallSize, table.kind() == TableKind.BUCKETED_APPEND),
+                table.semantics().isKeyed() ? 0 : mergeableSmallFiles(metas, smallSize, table.semantics().layout().keepsArrivalOrder()),
                 metas.stream().mapToLong(DataFileMeta::fileSize).sum(),
                 metas.stream().mapToLong(DataFileMeta::rowCount).sum(),
                 metas.stream().mapToLong(file -> file.deleteRowCount().orElse(0)).sum(),
@@ -65,7 +65,7 @@ public record BucketFigures(
                 deletedRows + (sorted ? Sections.of(table, files).stream().mapToLong(section -> rowsBesideLargestRun(table, section)).sum() : 0));
     }
 
-    private static long deletedRows(Table table, LiveFile file)
+    private static long deletedRows(TableLocation table, LiveFile file)
     {
         return file.deletedRows().orElseGet(() -> DeletionVectorFiles.read(table, file.deletions().orElseThrow()).cardinality());
     }
@@ -90,15 +90,15 @@ public record BucketFigures(
     /**
      * Files that overlap hold at least as many keys as their largest run. The other rows may be repeats.
      */
-    private static long rowsBesideLargestRun(Table table, List<LiveFile> section)
+    private static long rowsBesideLargestRun(TableFiles table, List<LiveFile> section)
     {
         // Deletion vectors leave one row per key in all levels above 0 together
-        int deepestDistinctLevel = table.options().get(CoreOptions.DELETION_VECTORS) ? 1 : Integer.MAX_VALUE;
+        int deepestDistinctLevel = table.semantics().hasDeletionVectors() ? 1 : Integer.MAX_VALUE;
         Map<Integer, Long> rowsByLevel = new HashMap<>();
         long total = 0;
         long largest = 0;
         for (LiveFile file : section) {
-            long rows = file.meta().rowCount() - deletedRows(table, file);
+            long rows = file.meta().rowCount() - deletedRows(table.location(), file);
             int level = Math.min(file.meta().level(), deepestDistinctLevel);
             total += rows;
             largest = Math.max(largest, level == 0 ? rows : rowsByLevel.merge(level, rows, Long::sum));

@@ -1,14 +1,16 @@
 package dev.trinopaimon.maintenance.health;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,11 +39,11 @@ public final class TableHealth
 
     private record PartitionSize(long bytes, long liveRows) {}
 
-    private final Table table;
+    private final TableSemantics table;
     private final Map<BinaryRow, PartitionSize> partitions = new HashMap<>();
     private final long largestPartitionBytes;
 
-    private TableHealth(Table table, List<BucketFigures> buckets)
+    private TableHealth(TableSemantics table, List<BucketFigures> buckets)
     {
         this.table = table;
         for (BucketFigures bucket : buckets) {
@@ -55,16 +57,16 @@ public final class TableHealth
      */
     public static List<BucketHealth> of(Table table)
     {
-        return of(table, table.snapshots().latest().map(snapshot -> SnapshotFiles.buckets(table, snapshot, _ -> true)).orElse(ImmutableList.of()));
+        return of(table.files(), table.snapshots().latest().map(snapshot -> SnapshotFiles.buckets(table, snapshot, _ -> true)).orElse(ImmutableList.of()));
     }
 
-    static List<BucketHealth> of(Table table, List<BucketFiles> files)
+    static List<BucketHealth> of(TableFiles table, List<BucketFiles> files)
     {
         List<BucketFigures> buckets = files.stream()
-                .sorted(comparing(BucketFiles::bucket, comparing(BucketId::partition, table.partitionCodec()).thenComparingInt(BucketId::bucket)))
+                .sorted(comparing(BucketFiles::bucket, comparing(BucketId::partition, table.semantics().partitionCodec()).thenComparingInt(BucketId::bucket)))
                 .map(bucket -> BucketFigures.of(table, bucket))
                 .collect(toImmutableList());
-        TableHealth health = new TableHealth(table, buckets);
+        TableHealth health = new TableHealth(table.semantics(), buckets);
         return buckets.stream().map(bucket -> new BucketHealth(bucket, health.findings(bucket))).collect(toImmutableList());
     }
 
@@ -75,7 +77,7 @@ public final class TableHealth
         }
         List<Finding> findings = new ArrayList<>();
         addFileFindings(bucket, findings);
-        switch (table.kind()) {
+        switch (table.layout()) {
             case FIXED_BUCKET, BUCKETED_APPEND -> addBucketCountFindings(bucket, findings);
             case DYNAMIC_BUCKET, CROSS_PARTITION, POSTPONE_BUCKET -> {
                 if (bucket.bytes() > LARGE_BUCKET_BYTES) {

@@ -1,12 +1,13 @@
 package dev.trinopaimon.maintenance.history;
 
 import com.google.common.base.CharMatcher;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.branch.BranchStore;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.model.Tag;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.BranchStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.expire.RetainedFiles;
 import dev.trinopaimon.maintenance.expire.StartTags;
 import dev.trinopaimon.reader.scan.TableScan;
@@ -52,7 +53,7 @@ public final class Branches
         Table branch = new Table(main.environment(), main.name(), new TablePaths(main.paths().root(), name), source.schema());
         try {
             if (start.isPresent()) {
-                checkNew(name, new TagStore(branch).publish(start.orElseThrow()) && branch.snapshots().publish(Optional.empty(), start.orElseThrow().snapshot()));
+                checkNew(name, new TagStore(branch.files()).publish(start.orElseThrow()) && branch.snapshots().publish(Optional.empty(), start.orElseThrow().snapshot()));
             }
         }
         catch (IOException e) {
@@ -69,10 +70,10 @@ public final class Branches
      */
     public void drop(String name)
     {
-        if (name.equals(TablePaths.MAIN_BRANCH)) {
+        if (name.equals(TableName.MAIN_BRANCH)) {
             throw TableErrors.unsupported(main.name(), "drop branch 'main' of", "it is the table itself");
         }
-        TableScan.otherBranchOption(main).filter(option -> name.equals(main.options().values().get(option))).ifPresent(option -> {
+        TableScan.otherBranchOption(main.files()).filter(option -> name.equals(main.options().values().get(option))).ifPresent(option -> {
             throw TableErrors.unsupported(main.name(), "drop branch '%s' of".formatted(name), "option '%s' names it".formatted(option));
         });
         Table branch = new Table(main.environment(), main.name(), new TablePaths(main.paths().root(), name), main.schema());
@@ -92,8 +93,8 @@ public final class Branches
         if (!TagStore.isValidName(StartTags.nameFor(name)) || name.isBlank() || CharMatcher.anyOf("/$:").matchesAnyOf(name) || name.chars().allMatch(Character::isDigit)) {
             throw new TrinoException(INVALID_ARGUMENTS, "Cannot create branch '%s' of table %s: a name must not be blank, a number or very long, nor hold slashes, '$', ':' or control characters".formatted(name, main.name()));
         }
-        checkNew(name, !name.equalsIgnoreCase(TablePaths.MAIN_BRANCH) && new BranchStore(main).names().stream().noneMatch(name::equalsIgnoreCase));
-        if (new TagStore(main).find(name).isPresent()) {
+        checkNew(name, !name.equalsIgnoreCase(TableName.MAIN_BRANCH) && new BranchStore(main).names().stream().noneMatch(name::equalsIgnoreCase));
+        if (new TagStore(main.files()).find(name).isPresent()) {
             throw new TrinoException(ALREADY_EXISTS, "Cannot create branch '%s': table %s has a tag of that name".formatted(name, main.name()));
         }
     }

@@ -1,11 +1,11 @@
 package dev.trinopaimon.maintenance.history;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.model.Tag;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.CommitQueue;
 import io.trino.spi.TrinoException;
@@ -39,7 +39,7 @@ public final class FastForward
     {
         WriteSupport.checkChangeable(behind);
         WriteSupport.checkChangeable(ahead);
-        CommitQueue.inTurn(behind, () -> {
+        CommitQueue.inTurn(behind.files(), () -> {
             Optional<Snapshot> base = behind.snapshots().latest();
             List<Snapshot> snapshots = laterSnapshots(base);
             for (TableSchema schema : laterSchemas()) {
@@ -59,7 +59,7 @@ public final class FastForward
     private List<Snapshot> laterSnapshots(Optional<Snapshot> base)
     {
         base.ifPresent(snapshot -> {
-            boolean shared = ahead.snapshots().find(snapshot.id()).equals(base) || new TagStore(ahead).list().stream().anyMatch(tag -> tag.snapshot().equals(snapshot));
+            boolean shared = ahead.snapshots().find(snapshot.id()).equals(base) || new TagStore(ahead.files()).list().stream().anyMatch(tag -> tag.snapshot().equals(snapshot));
             if (!shared) {
                 throw refusal("its snapshot %s is not in the other's history".formatted(snapshot.id()));
             }
@@ -89,10 +89,10 @@ public final class FastForward
                 checkWon(behind.snapshots().latest().equals(parent) && behind.snapshots().publish(parent, snapshot));
                 parent = Optional.of(snapshot);
             }
-            for (Tag tag : new TagStore(ahead).list()) {
+            for (Tag tag : new TagStore(ahead.files()).list()) {
                 if (snapshots.contains(tag.snapshot())) {
                     // A tag that has the name already stays
-                    new TagStore(behind).publish(tag);
+                    new TagStore(behind.files()).publish(tag);
                 }
             }
         }

@@ -2,25 +2,25 @@ package dev.trinopaimon.maintenance.history;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.ChangelogStore;
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotHistory;
-import dev.trinopaimon.format.snapshot.SnapshotJson;
-import dev.trinopaimon.format.snapshot.SnapshotServer;
-import dev.trinopaimon.format.snapshot.SnapshotStore;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.codec.SnapshotJson;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.model.Tag;
+import dev.trinopaimon.format.store.ChangelogStore;
+import dev.trinopaimon.format.store.SnapshotStore;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.SnapshotHistory;
+import dev.trinopaimon.format.table.SnapshotServer;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.maintenance.compaction.CompactionOnWrite;
 import dev.trinopaimon.maintenance.expire.RetainedFiles;
-import dev.trinopaimon.reader.engine.RuleChanges;
-import dev.trinopaimon.reader.file.NarrowedValues;
+import dev.trinopaimon.reader.evolution.NarrowedValues;
+import dev.trinopaimon.reader.evolution.RuleChanges;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.CommitQueue;
@@ -63,12 +63,12 @@ public final class Rollback
 
     public Result toSnapshot(long id)
     {
-        return CommitQueue.inTurn(table, () -> rollBack(new Tags(table).snapshot(id)));
+        return CommitQueue.inTurn(table.files(), () -> rollBack(new Tags(table).snapshot(id)));
     }
 
     public Result toTag(String name)
     {
-        return CommitQueue.inTurn(table, () -> rollBack(new Tags(table).get(name).snapshot()));
+        return CommitQueue.inTurn(table.files(), () -> rollBack(new Tags(table).get(name).snapshot()));
     }
 
     private Result rollBack(Snapshot requested)
@@ -87,7 +87,7 @@ public final class Rollback
 
     private List<BucketFiles> hiddenBuckets(Snapshot snapshot)
     {
-        if (!table.hidesLevelZero()) {
+        if (!table.semantics().hidesLevelZero()) {
             return ImmutableList.of();
         }
         return SnapshotFiles.buckets(table, snapshot, bucket -> bucket.bucket() >= 0).stream()
@@ -133,12 +133,12 @@ public final class Rollback
         try {
             removedTags = removeLaterTagsAndChangelogs(target);
             // With a gap in the history a hint misleads, and readers list the directory when there is none
-            table.fileSystem().deleteFile(table.paths().snapshotDirectory().appendPath("LATEST"));
+            table.location().fileSystem().deleteFile(table.paths().snapshotDirectory().appendPath("LATEST"));
             if (!ids.contains(target.id())) {
                 restore(target, ids);
             }
             for (long id : later.subList(0, Math.max(0, later.size() - 1))) {
-                table.fileSystem().deleteFile(snapshots.location(id));
+                table.location().fileSystem().deleteFile(snapshots.location(id));
             }
         }
         catch (IOException | TrinoException e) {
@@ -157,7 +157,7 @@ public final class Rollback
     private Result rollBackOnServer(SnapshotServer server, Snapshot target)
     {
         List<Long> ids = snapshots.ids();
-        List<Tag> tags = new TagStore(table).list();
+        List<Tag> tags = new TagStore(table.files()).list();
         Optional<String> tag = tags.stream().filter(held -> !ids.contains(target.id()) && held.snapshot().equals(target)).map(Tag::name).findFirst();
         try {
             server.rollBack(table, target, tag);
@@ -186,7 +186,7 @@ public final class Rollback
             throw TableErrors.unsupported(table.name(), "roll back", "snapshot %s has other primary or partition keys".formatted(target.id()));
         }
         Table before = table.withSchema(then);
-        RuleChanges.findObstacle(before, table, target).or(() -> NarrowedValues.findMisfit(before, table, target)).ifPresent(obstacle -> {
+        RuleChanges.findObstacle(before, table, target).or(() -> NarrowedValues.findMisfit(before, table.semantics(), target)).ifPresent(obstacle -> {
             throw TableErrors.unsupported(table.name(), "roll back", "its definition has changed since snapshot %s, and %s. Undo that change first".formatted(target.id(), obstacle));
         });
         // Fails, before anything is deleted, if the target has lost its manifests
@@ -198,10 +198,10 @@ public final class Rollback
      */
     private int removeLaterTagsAndChangelogs(Snapshot target)
     {
-        TagStore tags = new TagStore(table);
+        TagStore tags = new TagStore(table.files());
         List<Tag> laterTags = tags.list().stream().filter(tag -> tag.snapshot().id() > target.id()).collect(toImmutableList());
         laterTags.forEach(tag -> tags.delete(tag.name()));
-        ChangelogStore changelogs = new ChangelogStore(table);
+        ChangelogStore changelogs = new ChangelogStore(table.location());
         changelogs.delete(changelogs.ids().reversed().stream().filter(id -> id >= target.id()).collect(toImmutableList()));
         return laterTags.size();
     }
@@ -212,7 +212,7 @@ public final class Rollback
     private void restore(Snapshot target, List<Long> ids)
             throws IOException
     {
-        table.storage().publish(snapshots.location(target.id()), SnapshotJson.write(target).getBytes(UTF_8));
+        table.location().storage().publish(snapshots.location(target.id()), SnapshotJson.write(target).getBytes(UTF_8));
         snapshots.hintEarliest(ids.isEmpty() ? target.id() : Math.min(target.id(), ids.getFirst()));
     }
 
@@ -220,7 +220,7 @@ public final class Rollback
     {
         List<Long> remaining;
         try {
-            table.fileSystem().deleteFile(snapshots.location(id));
+            table.location().fileSystem().deleteFile(snapshots.location(id));
             remaining = snapshots.ids();
         }
         catch (IOException | TrinoException e) {

@@ -1,11 +1,12 @@
 package dev.trinopaimon.maintenance.history;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.branch.BranchStore;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.Tag;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.BranchStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.expire.StartTags;
 
 import java.util.LinkedHashMap;
@@ -31,11 +32,11 @@ final class StartTagMoves
      */
     static void share(Table first, Table second, Snapshot snapshot)
     {
-        lackedBy(first, second).forEach(new TagStore(first)::replace);
-        lackedBy(second, first).forEach(new TagStore(second)::replace);
-        Stream.of(first, second).map(table -> table.paths().branch()).filter(name -> !name.equals(TablePaths.MAIN_BRANCH)).forEach(name -> {
-            move(first, StartTags.nameFor(name), snapshot);
-            move(second, StartTags.nameFor(name), snapshot);
+        lackedBy(first.files(), second).forEach(new TagStore(first.files())::replace);
+        lackedBy(second.files(), first).forEach(new TagStore(second.files())::replace);
+        Stream.of(first, second).map(table -> table.paths().branch()).filter(name -> !name.equals(TableName.MAIN_BRANCH)).forEach(name -> {
+            move(first.files(), StartTags.nameFor(name), snapshot);
+            move(second.files(), StartTags.nameFor(name), snapshot);
         });
     }
 
@@ -44,14 +45,14 @@ final class StartTagMoves
      */
     static void rollBack(Table branch, Snapshot target)
     {
-        heldBy(branch).stream().filter(tag -> tag.snapshot().id() > target.id()).forEach(tag -> move(branch, tag.name(), target));
-        StartTags.own(branch).filter(start -> start.snapshot().id() > target.id()).ifPresent(start -> {
+        heldBy(branch).stream().filter(tag -> tag.snapshot().id() > target.id()).forEach(tag -> move(branch.files(), tag.name(), target));
+        StartTags.own(branch.files()).filter(start -> start.snapshot().id() > target.id()).ifPresent(start -> {
             handOver(branch).forEach((holder, tag) -> {
                 if (tag.snapshot().id() > target.id()) {
-                    move(holder, start.name(), target);
+                    move(holder.files(), start.name(), target);
                 }
             });
-            move(branch, start.name(), target);
+            move(branch.files(), start.name(), target);
         });
     }
 
@@ -62,12 +63,12 @@ final class StartTagMoves
     static Map<Table, Tag> handOver(Table branch)
     {
         Map<Table, Tag> tags = new LinkedHashMap<>();
-        StartTags.own(branch).ifPresent(start -> {
+        StartTags.own(branch.files()).ifPresent(start -> {
             for (Table other : new BranchStore(branch).others()) {
-                new TagStore(other).find(start.name()).filter(tag -> tag.snapshot().id() <= start.snapshot().id()).ifPresent(tag -> tags.put(other, tag));
+                new TagStore(other.files()).find(start.name()).filter(tag -> tag.snapshot().id() <= start.snapshot().id()).ifPresent(tag -> tags.put(other, tag));
             }
         });
-        tags.forEach((holder, tag) -> lackedBy(holder, branch).forEach(offspring -> move(holder, offspring.name(), tag.snapshot())));
+        tags.forEach((holder, tag) -> lackedBy(holder.files(), branch).forEach(offspring -> move(holder.files(), offspring.name(), tag.snapshot())));
         return tags;
     }
 
@@ -77,15 +78,15 @@ final class StartTagMoves
     private static List<Tag> heldBy(Table source)
     {
         Set<String> names = new BranchStore(source).names().stream().filter(name -> !name.equals(source.paths().branch())).map(StartTags::nameFor).collect(toImmutableSet());
-        return new TagStore(source).list().stream().filter(tag -> names.contains(tag.name())).collect(toImmutableList());
+        return new TagStore(source.files()).list().stream().filter(tag -> names.contains(tag.name())).collect(toImmutableList());
     }
 
-    private static List<Tag> lackedBy(Table heir, Table source)
+    private static List<Tag> lackedBy(TableFiles heir, Table source)
     {
         return heldBy(source).stream().filter(tag -> new TagStore(heir).find(tag.name()).isEmpty()).collect(toImmutableList());
     }
 
-    private static void move(Table holder, String tag, Snapshot snapshot)
+    private static void move(TableFiles holder, String tag, Snapshot snapshot)
     {
         new TagStore(holder).replace(new Tag(tag, snapshot, Optional.empty(), Optional.empty()));
     }

@@ -1,15 +1,15 @@
 package dev.trinopaimon.maintenance.history;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.branch.BranchStore;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.Tag;
 import dev.trinopaimon.format.options.ExpiryOptions;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotHistory;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.options.Operation;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.BranchStore;
+import dev.trinopaimon.format.table.SnapshotHistory;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.expire.RetainedFiles;
 import dev.trinopaimon.maintenance.expire.TagRemoval;
 import dev.trinopaimon.writer.commit.CommitQueue;
@@ -38,7 +38,7 @@ public final class Tags
     public Tags(Table table)
     {
         this.table = requireNonNull(table, "table is null");
-        this.store = new TagStore(table);
+        this.store = new TagStore(table.files());
     }
 
     /**
@@ -47,7 +47,7 @@ public final class Tags
     public Tag create(String name, Optional<Long> snapshotId, Optional<Duration> retention)
     {
         // SQL names tags and branches alike
-        if (name.equals(TablePaths.MAIN_BRANCH) || new BranchStore(table).names().contains(name)) {
+        if (name.equals(TableName.MAIN_BRANCH) || new BranchStore(table).names().contains(name)) {
             throw new TrinoException(ALREADY_EXISTS, "Cannot create tag '%s': table %s has a branch of that name".formatted(name, table.name()));
         }
         return createFor(name, snapshotId, retention.or(() -> table.options().find(ExpiryOptions.TAG_TIME_RETAINED)));
@@ -63,17 +63,17 @@ public final class Tags
 
     private Tag createFor(String name, Optional<Long> snapshotId, Optional<Duration> kept)
     {
-        checkNotWatched();
+        table.semantics().checkAllows(Operation.CHANGE_TAGS);
         if (!TagStore.isValidName(name)) {
             throw new TrinoException(INVALID_ARGUMENTS, "Cannot create tag '%s' of table %s: a name must not be blank or very long, nor hold slashes or control characters".formatted(name, table.name()));
         }
-        return CommitQueue.inTurn(table, () -> {
+        return CommitQueue.inTurn(table.files(), () -> {
             if (store.find(name).isPresent()) {
                 throw exists(name);
             }
             Snapshot snapshot = snapshotId.map(this::snapshot).or(table.snapshots()::latest)
                     .orElseThrow(() -> new TrinoException(NOT_FOUND, "Cannot create tag '%s': table %s has no snapshot".formatted(name, table.name())));
-            Tag tag = new Tag(name, snapshot, kept.map(_ -> LocalDateTime.now(table.environment().zone())), kept);
+            Tag tag = new Tag(name, snapshot, kept.map(_ -> LocalDateTime.now(table.semantics().zone())), kept);
             publish(tag);
             checkNotExpiredMeanwhile(tag);
             announce(name);
@@ -86,7 +86,7 @@ public final class Tags
      */
     public int drop(String name)
     {
-        checkNotWatched();
+        table.semantics().checkAllows(Operation.CHANGE_TAGS);
         RetainedFiles.checkKnowable(table);
         return TagRemoval.remove(table, ImmutableList.of(get(name))).files();
     }
@@ -146,13 +146,6 @@ public final class Tags
             store.delete(tag.name());
             throw new TrinoException(TRANSACTION_CONFLICT, "Cannot create tag '%s' of table %s: snapshot %s expired meanwhile".formatted(tag.name(), table.name(), snapshot.id()));
         }
-    }
-
-    private void checkNotWatched()
-    {
-        TagRemoval.watchingOption(table).ifPresent(key -> {
-            throw TableErrors.unsupported(table.name(), "change tags of", "option '%s' is not supported".formatted(key));
-        });
     }
 
     private TrinoException exists(String name)

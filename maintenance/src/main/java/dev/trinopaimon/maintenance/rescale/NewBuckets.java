@@ -1,11 +1,11 @@
 package dev.trinopaimon.maintenance.rescale;
 
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.FileSource;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.row.BucketHasher;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.maintenance.sort.Placement;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.Page;
@@ -17,17 +17,17 @@ import io.trino.spi.connector.SourcePage;
 final class NewBuckets
         implements Placement
 {
-    private final Table table;
+    private final TableFiles table;
     private final RescaleTask task;
     private final BucketHasher hasher;
     private final int[] keyChannels;
 
-    NewBuckets(Table table, RescaleTask task)
+    NewBuckets(TableFiles table, RescaleTask task)
     {
         this.table = table;
         this.task = task;
-        this.hasher = table.newBucketHasher();
-        this.keyChannels = Pages.channels(table.schema().fields(), table.bucketKeyFields());
+        this.hasher = table.semantics().newBucketHasher();
+        this.keyChannels = Pages.channels(table.schema().fields(), table.semantics().bucketKeyFields());
     }
 
     @Override
@@ -53,8 +53,9 @@ final class NewBuckets
     {
         BucketId id = new BucketId(task.sources().getFirst().bucket().partition(), bucket);
         // Fully merged rows belong on the top level, where every kind of reader and changelog producer accepts them
-        return table.schema().hasPrimaryKey()
-                ? RollingFileWriter.keyFiles(table, id, CompactionOptions.topLevel(table.options()), FileSource.COMPACT)
-                : RollingFileWriter.appendFiles(table, id, 0, FileSource.COMPACT);
+        return switch (table.semantics().structure()) {
+            case LSM_TREE -> RollingFileWriter.keyFiles(table, id, CompactionOptions.topLevel(table.options()), FileSource.COMPACT);
+            case APPENDED_FILES -> RollingFileWriter.appendFiles(table, id, 0, FileSource.COMPACT);
+        };
     }
 }

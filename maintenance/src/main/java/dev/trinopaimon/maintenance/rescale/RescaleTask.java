@@ -5,8 +5,8 @@ import com.google.common.collect.Lists;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.sort.InputPages;
@@ -49,18 +49,18 @@ public record RescaleTask(List<BucketFiles> sources, int bucketCount, int stride
     /**
      * Records keep their sequence numbers, and the rows of an append table their order within a bucket key.
      */
-    public Job start(Table table, SortSettings settings, ReadContext context)
+    public Job start(TableFiles table, SortSettings settings, ReadContext context)
     {
         List<DataField> fields = table.schema().fields();
         Placement placement = new NewBuckets(table, this);
-        if (!table.schema().hasPrimaryKey()) {
+        if (!table.semantics().isKeyed()) {
             PageReader rows = read(source -> InputPages.ofAppendFiles(table, source.bucket(), source.files(), fields, context));
-            return new SortJob(table, rows, placement, new RowSorter(table, fields, new int[0], RowSorter.Ties.KEEP_ARRIVAL_ORDER, settings), context);
+            return new SortJob(table.semantics(), rows, placement, new RowSorter(table, fields, new int[0], RowSorter.Ties.KEEP_ARRIVAL_ORDER, settings), context);
         }
         Merger merger = new Merger(table, fields);
         PageReader records = read(source -> merger.sortedRecords(source.bucket(), source.files(), KeyRange.ALL, true, context));
         RowSorter sorter = new RowSorter(table, merger.layout().channels(), Pages.channels(fields, table.schema().keyFields()), RowSorter.Ties.KEEP_LAST, settings);
-        return new SortJob(table, records, placement, sorter, context);
+        return new SortJob(table.semantics(), records, placement, sorter, context);
     }
 
     private PageReader read(Function<BucketFiles, PageReader> opener)

@@ -8,21 +8,20 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.schema.SchemaEditor;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.compaction.Levels;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.maintenance.sort.Share;
@@ -96,7 +95,7 @@ public final class TableRescale
 
         List<ManifestEntry> inputs = entries.values().stream().filter(entry -> replaced.test(entry.bucket().partition())).collect(toImmutableList());
         inputs.forEach(this::checkNothingIsPending);
-        KeyPlacement.check(table, () -> inputs);
+        KeyPlacement.check(table.files(), () -> inputs);
         long totalBytes = inputs.stream().mapToLong(entry -> entry.file().fileSize()).sum();
         List<BucketFiles> buckets = SnapshotFiles.byBucket(table, inputs, base.map(table.manifests()::readIndexEntries).orElse(ImmutableList.of()));
         Multimaps.index(buckets, bucket -> bucket.bucket().partition()).asMap().forEach((partition, sources) -> {
@@ -121,11 +120,11 @@ public final class TableRescale
         List<BucketChange> changes = new ArrayList<>();
         for (Group group : groups) {
             List<SortResult> shares = group.jobs().stream().map(_ -> SortResult.fromJson(remaining.next())).collect(toImmutableList());
-            Multimaps.asMap(SortResult.combine(table, shares))
+            Multimaps.asMap(SortResult.combine(table.semantics(), shares))
                     .forEach((bucket, files) -> changes.add(BucketChange.ofWrite(new BucketId(group.partition(), bucket), bucketCount, FileChanges.adding(files))));
         }
         // One turn for both steps, or a write in between could start a partition with the old count
-        List<DataFileMeta> removed = groups.isEmpty() && !changesOption() ? ImmutableList.of() : CommitQueue.inTurn(table, () -> commit(changes));
+        List<DataFileMeta> removed = groups.isEmpty() && !changesOption() ? ImmutableList.of() : CommitQueue.inTurn(table.files(), () -> commit(changes));
         List<DataFileMeta> added = changes.stream().flatMap(change -> change.write().added().stream()).collect(toImmutableList());
         return ImmutableMap.of(
                 "rescaled_partitions_count", groups.stream().map(Group::partition).distinct().count(),
@@ -151,7 +150,7 @@ public final class TableRescale
                 .map(source -> new BucketFiles(source.bucket(), source.totalBuckets(), LiveFile.withoutStats(source.files())))
                 .collect(toImmutableList());
         long bytes = sources.stream().mapToLong(source -> Levels.totalSize(source.files())).sum();
-        return Share.cut(table, bytes, totalBytes, parallelism, bucketCount / stride).stream()
+        return Share.cut(table.semantics(), bytes, totalBytes, parallelism, bucketCount / stride).stream()
                 .map(share -> new RescaleTask(sources, bucketCount, stride, share).toJson())
                 .collect(toImmutableList());
     }
@@ -161,7 +160,7 @@ public final class TableRescale
      */
     private boolean changesOption()
     {
-        return table.kind() != TableKind.POSTPONE_BUCKET && table.options().get(CoreOptions.BUCKET) != bucketCount;
+        return !table.semantics().layout().postponesRows() && table.options().get(CoreOptions.BUCKET) != bucketCount;
     }
 
     private void setOption()
@@ -186,7 +185,7 @@ public final class TableRescale
 
     private void checkKind()
     {
-        switch (table.kind()) {
+        switch (table.semantics().layout()) {
             case FIXED_BUCKET, BUCKETED_APPEND, POSTPONE_BUCKET -> {}
             case DYNAMIC_BUCKET, CROSS_PARTITION -> throw refusal("it has dynamic buckets (option 'bucket' = '-1'), which grow with its keys");
             case UNAWARE_APPEND -> throw refusal("it has no buckets (option 'bucket' = '-1')");
@@ -199,7 +198,7 @@ public final class TableRescale
             throw refusal("it has files in the postpone bucket, which Flink or Spark must compact first");
         }
         // Streaming readers skip an overwrite, so they would never see these changes
-        boolean owesChangelog = switch (table.options().get(CoreOptions.CHANGELOG_PRODUCER)) {
+        boolean owesChangelog = switch (table.semantics().changelog()) {
             case NONE, INPUT -> false;
             case LOOKUP -> entry.file().level() == 0;
             case FULL_COMPACTION -> entry.file().level() < CompactionOptions.topLevel(table.options());

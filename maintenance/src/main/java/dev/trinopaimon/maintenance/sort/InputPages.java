@@ -3,9 +3,9 @@ package dev.trinopaimon.maintenance.sort;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
@@ -37,7 +37,7 @@ public final class InputPages
     /**
      * The rows of an append table's files that are not deleted, in the order in which they were written.
      */
-    public static InputPages ofAppendFiles(Table table, BucketId bucket, List<LiveFile> files, List<DataField> fields, ReadContext context)
+    public static InputPages ofAppendFiles(TableFiles table, BucketId bucket, List<LiveFile> files, List<DataField> fields, ReadContext context)
     {
         return new InputPages(files.stream()
                 .sorted(comparingLong(file -> file.meta().minSequenceNumber()))

@@ -8,10 +8,10 @@ import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.RowKind;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
@@ -56,7 +56,7 @@ public final class RowSorter
         KEEP_LAST,
     }
 
-    public RowSorter(Table table, List<DataField> channels, int[] sortChannels, Ties ties, SortSettings settings)
+    public RowSorter(TableFiles table, List<DataField> channels, int[] sortChannels, Ties ties, SortSettings settings)
     {
         List<DataField> fields = new ArrayList<>();
         Stream.concat(channels.stream().map(DataField::type), Stream.of(NUMBER, NUMBER))
@@ -72,7 +72,7 @@ public final class RowSorter
         this.channelCount = channels.size();
         this.bufferSize = Longs.min(table.options().get(WriteOptions.BUFFER_SIZE), settings.maxBufferSize(), MAX_BUFFER_SIZE);
         this.spillFile = new SpillFile(table.name(), settings.spillDirectory());
-        this.buffer = new SortingBuffer(new Merger(table.withSchema(schema), fields), spillFile, 0, _ -> {});
+        this.buffer = new SortingBuffer(new Merger(table.under(schema), fields), spillFile, 0, _ -> {});
     }
 
     void add(Page rows, long[] places)

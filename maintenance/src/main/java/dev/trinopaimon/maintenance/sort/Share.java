@@ -1,7 +1,7 @@
 package dev.trinopaimon.maintenance.sort;
 
 import com.google.common.primitives.Ints;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.semantics.TableSemantics;
 
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,7 +26,7 @@ public record Share(int index, int count)
     /**
      * Cuts some of a statement's input so that all threads have work, but no job has less than a file to write.
      */
-    public static List<Share> cut(Table table, long bytes, long statementBytes, int parallelism, int limit)
+    public static List<Share> cut(TableSemantics table, long bytes, long statementBytes, int parallelism, int limit)
     {
         long bytesPerJob = Math.max(1, Math.max(table.targetFileSize(), statementBytes / parallelism));
         int count = Math.clamp(bytes / bytesPerJob, 1, Ints.min(limit, parallelism, MAX_COUNT));

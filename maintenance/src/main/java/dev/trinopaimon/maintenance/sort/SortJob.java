@@ -4,8 +4,8 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.memory.context.AggregatedMemoryContext;
@@ -31,7 +31,7 @@ import static java.util.Objects.requireNonNull;
 public final class SortJob
         implements Job
 {
-    private final Table table;
+    private final TableSemantics table;
     private final PageReader input;
     private final Placement placement;
     private final RowSorter sorter;
@@ -44,7 +44,7 @@ public final class SortJob
     private long rowsRead;
     private boolean finished;
 
-    public SortJob(Table table, PageReader input, Placement placement, RowSorter sorter, ReadContext context)
+    public SortJob(TableSemantics table, PageReader input, Placement placement, RowSorter sorter, ReadContext context)
     {
         this.table = requireNonNull(table, "table is null");
         this.input = requireNonNull(input, "input is null");

@@ -4,8 +4,8 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import io.airlift.json.JsonCodec;
 
 import java.util.List;
@@ -34,7 +34,7 @@ public record SortResult(long rowsRead, Map<Integer, List<DataFileMeta>> files)
     /**
      * Joins the results of jobs that shared the same input, and makes sure that together they wrote each row once.
      */
-    public static ListMultimap<Integer, DataFileMeta> combine(Table table, List<SortResult> slices)
+    public static ListMultimap<Integer, DataFileMeta> combine(TableSemantics table, List<SortResult> slices)
     {
         ListMultimap<Integer, DataFileMeta> files = LinkedListMultimap.create();
         slices.forEach(slice -> slice.files().forEach(files::putAll));

@@ -5,10 +5,10 @@ import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.maintenance.job.Job;
@@ -42,7 +42,7 @@ public final class Compactions
 
     static String runJob(OracleTable table, String description, ReadContext context, Runnable afterStep)
     {
-        try (Job job = CompactionJob.start(table.open(), description, context)) {
+        try (Job job = CompactionJob.start(table.open().files(), description, context)) {
             while (true) {
                 Optional<String> result = job.step();
                 afterStep.run();

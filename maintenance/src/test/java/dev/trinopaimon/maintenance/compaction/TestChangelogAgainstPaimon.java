@@ -1,9 +1,9 @@
 package dev.trinopaimon.maintenance.compaction;
 
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.OptionValues;
-import dev.trinopaimon.format.snapshot.Snapshot;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.OracleTable.Change;
 import dev.trinopaimon.format.testing.PaimonOracle;

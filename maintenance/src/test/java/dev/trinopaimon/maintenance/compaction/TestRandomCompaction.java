@@ -1,6 +1,6 @@
 package dev.trinopaimon.maintenance.compaction;
 
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.OracleTable.Change;

@@ -2,11 +2,11 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.DeletionFile;
-import dev.trinopaimon.format.manifest.DeletionVectorMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.SimpleStats;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.DeletionFile;
+import dev.trinopaimon.format.model.DeletionVectorMeta;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.SimpleStats;
 import dev.trinopaimon.format.row.BinaryRow;
 import org.junit.jupiter.api.Test;
 

@@ -7,8 +7,8 @@ import com.google.common.collect.Sets;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadCounter;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.OracleTable.Change;
 import dev.trinopaimon.format.testing.PaimonOracle;
@@ -129,7 +129,7 @@ final class TestTableCompaction
 
         assertThat(compact(table, FULL).get("jobs_count")).isGreaterThan(3);
         assertThat(table.read()).isEqualTo(expected);
-        assertThat(Sections.runs(table.open(), Lists.transform(liveFiles(table), LiveFile::of))).hasSize(1);
+        assertThat(Sections.runs(table.open().files(), Lists.transform(liveFiles(table), LiveFile::of))).hasSize(1);
         assertThat(compact(table, FULL)).containsEntry("compacted_buckets_count", 0L);
     }
 
@@ -163,7 +163,7 @@ final class TestTableCompaction
         Set<String> before = dataFilesOnDisk(table);
         ReadContext context = new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics());
 
-        try (Job job = CompactionJob.start(table.open(), getOnlyElement(plan(table, FULL).jobs()), context)) {
+        try (Job job = CompactionJob.start(table.open().files(), getOnlyElement(plan(table, FULL).jobs()), context)) {
             // Until there is a scratch file and an output file
             while (dataFilesOnDisk(table).size() < before.size() + 2) {
                 assertThat(job.step()).isEmpty();

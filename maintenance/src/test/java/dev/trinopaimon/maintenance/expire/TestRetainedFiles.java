@@ -4,9 +4,9 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.branch.BranchStore;
-import dev.trinopaimon.format.snapshot.ConsumerStore;
+import dev.trinopaimon.format.store.ConsumerStore;
+import dev.trinopaimon.format.table.BranchStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.maintenance.history.Branches;
@@ -76,7 +76,7 @@ final class TestRetainedFiles
             table.paimon().consumerManager().resetConsumer(name, new Consumer(held));
             expire(table, LATEST_ONLY);
             assertThat(table.open().snapshots().ids().getFirst()).as(name).isEqualTo(held);
-            new ConsumerStore(table.open()).deleteIdleSince(Instant.MAX);
+            new ConsumerStore(table.open().location()).deleteIdleSince(Instant.MAX);
         }
         expire(table, LATEST_ONLY);
         OrphanFiles.remove(table.open(), Instant.MAX, false);

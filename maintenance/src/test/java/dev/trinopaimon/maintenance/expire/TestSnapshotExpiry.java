@@ -3,11 +3,11 @@ package dev.trinopaimon.maintenance.expire;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ObjectArrays;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.ChangelogStore;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.store.ChangelogStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.maintenance.history.Tags;
@@ -103,7 +103,7 @@ final class TestSnapshotExpiry
         OracleTable table = create("snapshot.clean-empty-directories=true").insert(row(0, 1, 1), row(1, 1, 1));
         PendingWrite.overwrite(table, row(0, 2, 2)).commit();
         Table opened = table.open();
-        new Committer(opened, CommitHooks.NONE).dropPartitions(partition -> opened.partitionCodec().value(partition, 0).equals(Optional.of(1L)));
+        new Committer(opened, CommitHooks.NONE).dropPartitions(partition -> opened.semantics().partitionCodec().value(partition, 0).equals(Optional.of(1L)));
         expire(table, LATEST_ONLY);
         assertThat(table.read()).containsExactly("0|2|2");
         assertThat(table.directory().resolve("p=1")).doesNotExist();
@@ -165,7 +165,7 @@ final class TestSnapshotExpiry
         expire(table, LATEST_ONLY);
 
         assertThat(table.open().snapshots().ids()).containsExactly(5L);
-        assertThat(new ChangelogStore(table.open()).ids()).containsExactly(2L, 3L, 4L);
+        assertThat(new ChangelogStore(table.open().location()).ids()).containsExactly(2L, 3L, 4L);
         assertThat(PaimonAudit.changesFrom(table, 2)).containsExactly("+I 0|1|2", "+I 0|1|3", "+I 0|1|4", "+I 0|1|5");
     }
 
@@ -227,7 +227,7 @@ final class TestSnapshotExpiry
                 if (value % 2 == 0) {
                     table.commit(ImmutableMap.of("write-only", "false", "snapshot.num-retained.max", "99", "changelog.num-retained.max", "99"), (paimon, writer) -> writer.compact(paimon.newSnapshotReader().partitions().getFirst(), 0, true));
                 }
-                expire(table, Retention.ofSnapshots(table.open()));
+                expire(table, Retention.ofSnapshots(table.open().semantics()));
             }
             OrphanFiles.remove(table.open(), Instant.MAX, false);
             assertThat(table.open().snapshots().ids()).containsExactly(9L);
@@ -259,7 +259,7 @@ final class TestSnapshotExpiry
         Table opened = victim.open();
         ManifestEntry entry = getOnlyElement(SnapshotFiles.liveEntries(opened, opened.snapshots().latest().orElseThrow(), _ -> true));
         DataFileMeta file = entry.file();
-        DataFileMeta foreign = new DataFileMeta(file.fileName(), file.fileSize(), 1, file.minKey(), file.maxKey(), file.keyStats(), file.valueStats(), 0, 0, 0, 0, ImmutableList.of(), file.creationTime(), file.deleteRowCount(), Optional.empty(), file.fileSource(), file.valueStatsColumns(), Optional.of(opened.dataPaths().dataFile(entry.bucket(), file).toString()), OptionalLong.empty(), Optional.empty());
+        DataFileMeta foreign = new DataFileMeta(file.fileName(), file.fileSize(), 1, file.minKey(), file.maxKey(), file.keyStats(), file.valueStats(), 0, 0, 0, 0, ImmutableList.of(), file.creationTime(), file.deleteRowCount(), Optional.empty(), file.fileSource(), file.valueStatsColumns(), Optional.of(opened.files().dataPaths().dataFile(entry.bucket(), file).toString()), OptionalLong.empty(), Optional.empty());
 
         OracleTable table = create();
         Committer committer = new Committer(table.open(), CommitHooks.NONE);

@@ -1,12 +1,12 @@
 package dev.trinopaimon.maintenance.health;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.SimpleStats;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.SimpleStats;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,11 +48,11 @@ final class TestTableHealth
             List<BucketFiles> buckets = new ArrayList<>();
             for (int partition = 0; partition < testCase.megabytesByPartition().size(); partition++) {
                 for (int bucket = 0; bucket < 2; bucket++) {
-                    BucketId id = new BucketId(table.partitionCodec().encode(List.of(Optional.of((long) partition))), bucket);
+                    BucketId id = new BucketId(table.semantics().partitionCodec().encode(List.of(Optional.of((long) partition))), bucket);
                     buckets.add(new BucketFiles(id, 2, List.of(file(table, 5, 0, 99, 100, testCase.megabytesByPartition().get(partition) * MEGABYTE))));
                 }
             }
-            String verdicts = TableHealth.of(table, buckets).stream()
+            String verdicts = TableHealth.of(table.files(), buckets).stream()
                     .filter(health -> health.figures().bucket().bucket() == 0)
                     .map(health -> health.verdict() + health.remedy().map(remedy -> " " + ((Remedy.Rescale) remedy).buckets()).orElse(""))
                     .collect(joining(", "));
@@ -82,12 +82,12 @@ final class TestTableHealth
 
     private static BucketHealth judge(Table table, LiveFile... files)
     {
-        return getOnlyElement(TableHealth.of(table, List.of(new BucketFiles(new BucketId(table.partitionCodec().encode(List.of()), 0), -1, List.of(files)))));
+        return getOnlyElement(TableHealth.of(table.files(), List.of(new BucketFiles(new BucketId(table.semantics().partitionCodec().encode(List.of()), 0), -1, List.of(files)))));
     }
 
     private static LiveFile file(Table table, int level, long minKey, long maxKey, long rows, long bytes)
     {
-        RowCodec keys = table.keyCodec();
+        RowCodec keys = table.semantics().keyCodec();
         return LiveFile.of(new DataFileMeta(
                 "data-" + randomUUID(),
                 bytes,

@@ -2,9 +2,9 @@ package dev.trinopaimon.maintenance.history;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.model.Tag;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.maintenance.compaction.CompactionOnWrite;
@@ -58,7 +58,7 @@ final class TestTagsAndRollback
 
         table.paimon().createTag("brief", 2, Duration.ofMillis(1));
         table.paimon().createTag("plain", 3);
-        assertThat(new TagStore(table.open()).find("brief").orElseThrow().retention()).contains(Duration.ofMillis(1));
+        assertThat(new TagStore(table.open().files()).find("brief").orElseThrow().retention()).contains(Duration.ofMillis(1));
         SnapshotExpiry.run(table.open(), LATEST_ONLY, 50);
         assertThat(TagRemoval.removeExpired(table.open()).tags()).isEqualTo(1);
         assertThat(table.paimon().tagManager().allTagNames()).containsExactlyInAnyOrder("ours ü", "plain");
@@ -103,7 +103,7 @@ final class TestTagsAndRollback
         Path folder = table.directory().resolve("tag/tag-success-file");
 
         assertThat(folder.resolve("ours_SUCCESS")).content().satisfies(json -> assertThat(SuccessFile.fromJson(json).creationTime()).isPositive());
-        assertThat(new TagStore(table.open()).list()).extracting(Tag::name).containsExactly("theirs", "ours");
+        assertThat(new TagStore(table.open().files()).list()).extracting(Tag::name).containsExactly("theirs", "ours");
 
         SnapshotExpiry.run(table.open(), LATEST_ONLY, 50);
         new Tags(table.open()).drop("theirs");

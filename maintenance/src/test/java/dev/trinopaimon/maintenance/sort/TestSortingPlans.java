@@ -5,9 +5,9 @@ import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.catalog.FileSystemCatalog;
 import dev.trinopaimon.format.options.ClusteringStrategy;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.RandomValues;
@@ -151,7 +151,7 @@ final class TestSortingPlans
     {
         OracleTable table = oracle.createTable("cancelled", "a INT").insertAll(IntStream.range(0, 20_000).mapToObj(TextRows::row).toList());
         ReadContext context = new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics());
-        try (Job job = new ClusterJob(table.open(), getOnlyElement(cluster(table, ClusteringStrategy.ORDER, "a").jobs()), settings, context)) {
+        try (Job job = new ClusterJob(table.open().files(), getOnlyElement(cluster(table, ClusteringStrategy.ORDER, "a").jobs()), settings, context)) {
             while (dataFileCount(table) == 1) {
                 assertThat(job.step()).isEmpty();
             }
@@ -267,12 +267,12 @@ final class TestSortingPlans
 
     private List<String> runClustering(OracleTable table, JobPlan plan)
     {
-        return plan.jobs().stream().map(job -> run(new ClusterJob(table.open(), job, settings, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics())))).toList();
+        return plan.jobs().stream().map(job -> run(new ClusterJob(table.open().files(), job, settings, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics())))).toList();
     }
 
     private List<String> runRescale(OracleTable table, JobPlan plan)
     {
-        return plan.jobs().stream().map(job -> run(RescaleTask.fromJson(job).start(table.open(), settings, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics())))).toList();
+        return plan.jobs().stream().map(job -> run(RescaleTask.fromJson(job).start(table.open().files(), settings, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics())))).toList();
     }
 
     private static String run(Job job)

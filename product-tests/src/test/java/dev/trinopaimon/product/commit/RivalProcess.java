@@ -1,6 +1,6 @@
 package dev.trinopaimon.product.commit;
 
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;

@@ -129,7 +129,7 @@ final class TestConcurrentStatements
     private static CompletableFuture<Void> overtake(OracleTable table, Runnable statement, Runnable rival)
     {
         Set<String> before = PaimonAudit.storedFiles(table);
-        return CommitQueue.inTurn(table.open(), () -> {
+        return CommitQueue.inTurn(table.open().files(), () -> {
             CompletableFuture<Void> result = CompletableFuture.runAsync(statement);
             while (!result.isDone() && before.containsAll(PaimonAudit.storedFiles(table))) {
                 Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));

@@ -2,10 +2,10 @@ package dev.trinopaimon.product.compaction;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.format.testing.TextRows;

@@ -1,7 +1,7 @@
 package dev.trinopaimon.product.compaction;
 
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.testing.OracleTable.Change;
 import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.writer.commit.CommitQueue;
@@ -240,7 +240,7 @@ final class TestCompactProcedure
         Duration patience = Duration.valueOf("2m");
 
         // Holding the table's turn keeps the statement from finishing
-        CompletableFuture<?> killed = CommitQueue.inTurn(table.oracle().open(), () -> {
+        CompletableFuture<?> killed = CommitQueue.inTurn(table.oracle().open().files(), () -> {
             CompletableFuture<?> running = CompletableFuture.runAsync(() -> CLUSTER.execute(statement), task -> Thread.ofPlatform().start(task));
             assertEventually(patience, () -> assertThat(bucket.list()).hasSizeGreaterThan(inputs.length));
             BasicQueryInfo query = CLUSTER.runner().getCoordinator().getQueryManager().getQueries().stream().filter(info -> info.getQuery().equals(statement)).collect(onlyElement());

@@ -1,7 +1,7 @@
 package dev.trinopaimon.product.compaction;
 
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import org.junit.jupiter.api.DynamicTest;

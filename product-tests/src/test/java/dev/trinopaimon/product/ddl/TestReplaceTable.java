@@ -2,8 +2,8 @@ package dev.trinopaimon.product.ddl;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.schema.FieldIds;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.FieldIds;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.writer.testing.PaimonAudit;

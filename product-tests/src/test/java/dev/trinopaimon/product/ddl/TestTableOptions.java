@@ -1,8 +1,8 @@
 package dev.trinopaimon.product.ddl;
 
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.format.codec.SchemaJson;
 import dev.trinopaimon.format.schema.SchemaEditor;
-import dev.trinopaimon.format.schema.SchemaJson;
 import dev.trinopaimon.format.testing.OracleTable;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.types.DataTypes;

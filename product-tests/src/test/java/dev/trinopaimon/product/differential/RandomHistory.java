@@ -1,7 +1,7 @@
 package dev.trinopaimon.product.differential;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.semantics.Layout;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import org.apache.paimon.schema.SchemaChange;
@@ -90,10 +90,10 @@ public final class RandomHistory
         Map<String, String> options = nextOptions();
         // Skipping compaction piles up level 0
         options.put("write-only", String.valueOf(choose.oneIn(2)));
-        if (definition.kind() == TableKind.POSTPONE_BUCKET && !choose.oneIn(4)) {
+        if (definition.kind() == Layout.POSTPONE_BUCKET && !choose.oneIn(4)) {
             options.put("bucket", String.valueOf(choose.between(1, 4)));
         }
-        else if (definition.kind() == TableKind.POSTPONE_BUCKET) {
+        else if (definition.kind() == Layout.POSTPONE_BUCKET) {
             // Postponed records go to Avro files whatever the format, so they need a codec that all formats have
             options.put("file.compression", "zstd");
         }
@@ -117,7 +117,7 @@ public final class RandomHistory
             throws Exception
     {
         FileStoreTable table = oracle.paimon();
-        boolean fixed = definition.kind() == TableKind.FIXED_BUCKET || definition.kind() == TableKind.BUCKETED_APPEND;
+        boolean fixed = definition.kind() == Layout.FIXED_BUCKET || definition.kind() == Layout.BUCKETED_APPEND;
         if (table.primaryKeys().isEmpty() && table.coreOptions().deletionVectorsEnabled()) {
             log.accept("delete rows");
             Choices rows = new Choices(new Random(choose.random().nextLong()));
@@ -131,7 +131,7 @@ public final class RandomHistory
             log.accept("set bucket to " + buckets);
             oracle.alter(SchemaChange.setOption("bucket", String.valueOf(buckets)));
         }
-        if ((fixed || definition.kind() == TableKind.UNAWARE_APPEND) && choose.oneIn(2)) {
+        if ((fixed || definition.kind() == Layout.UNAWARE_APPEND) && choose.oneIn(2)) {
             Map<String, String> options = nextOptions();
             List<OracleTable.Change> changes = nextChanges();
             // Few rows miss some partitions, which then keep their bucket count

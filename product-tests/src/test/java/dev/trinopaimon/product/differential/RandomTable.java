@@ -1,8 +1,8 @@
 package dev.trinopaimon.product.differential;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.semantics.Layout;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.reader.engine.RandomColumn;
@@ -37,7 +37,7 @@ public final class RandomTable
     private final RandomFileOptions files;
     private final RandomNames names;
     private final RandomTypes types;
-    private final TableKind kind;
+    private final Layout kind;
     private final int keyCount;
     private final Map<String, RandomColumn> columns = new LinkedHashMap<>();
     private final Map<String, List<Object>> written = new HashMap<>();
@@ -46,19 +46,19 @@ public final class RandomTable
     private final Schema schema;
     private final boolean lookups;
 
-    public RandomTable(Choices choose, TableKind kind)
+    public RandomTable(Choices choose, Layout kind)
     {
         this.choose = choose;
         this.kind = kind;
         this.values = new RandomValues(choose.random());
         this.files = new RandomFileOptions(choose);
         // Postponed records are always kept in Avro files
-        this.names = new RandomNames(choose.random(), files.usesAvro() || kind == TableKind.POSTPONE_BUCKET);
+        this.names = new RandomNames(choose.random(), files.usesAvro() || kind == Layout.POSTPONE_BUCKET);
         this.types = new RandomTypes(choose.random(), files.scalarTypes());
         this.keyCount = choose.oneIn(12) ? 1500 : choose.between(3, 120);
 
         options.put("partition.legacy-name", choose.of("true", "false"));
-        List<String> partitionKeys = choose.repeat(kind == TableKind.CROSS_PARTITION ? 1 : 0, choose.between(1, 2), this::addPartitionColumn);
+        List<String> partitionKeys = choose.repeat(kind == Layout.CROSS_PARTITION ? 1 : 0, choose.between(1, 2), this::addPartitionColumn);
         List<String> keys = choose.oneIn(3) ? choose.repeat(2, 3, () -> addKeyColumn((int) Math.sqrt(keyCount) + 1)) : ImmutableList.of(addKeyColumn(keyCount));
         defineBuckets(keys);
         if (hasPrimaryKey()) {
@@ -81,12 +81,12 @@ public final class RandomTable
         Schema.Builder builder = Schema.newBuilder().partitionKeys(partitionKeys).options(options);
         choose.shuffled(columns.values()).forEach(column -> builder.column(column.name(), column.type()));
         if (hasPrimaryKey()) {
-            builder.primaryKey(choose.shuffled(kind == TableKind.CROSS_PARTITION ? keys : Stream.concat(keys.stream(), partitionKeys.stream()).toList()));
+            builder.primaryKey(choose.shuffled(kind == Layout.CROSS_PARTITION ? keys : Stream.concat(keys.stream(), partitionKeys.stream()).toList()));
         }
         this.schema = builder.build();
         this.lookups = hasPrimaryKey() && CoreOptions.fromMap(options).needLookup();
         // A lookup turns a lone retraction into a row after its key went to another partition, and Paimon's next writer fails on the duplicate
-        if (lookups && kind == TableKind.CROSS_PARTITION && options.get("merge-engine").equals("aggregation") && !options.containsKey("aggregation.remove-record-on-delete")) {
+        if (lookups && kind == Layout.CROSS_PARTITION && options.get("merge-engine").equals("aggregation") && !options.containsKey("aggregation.remove-record-on-delete")) {
             retractions.clear();
         }
     }
@@ -96,7 +96,7 @@ public final class RandomTable
         return schema;
     }
 
-    public TableKind kind()
+    public Layout kind()
     {
         return kind;
     }
@@ -188,7 +188,7 @@ public final class RandomTable
 
     private boolean hasPrimaryKey()
     {
-        return kind != TableKind.BUCKETED_APPEND && kind != TableKind.UNAWARE_APPEND;
+        return kind != Layout.BUCKETED_APPEND && kind != Layout.UNAWARE_APPEND;
     }
 
     private String addPartitionColumn()
@@ -196,7 +196,7 @@ public final class RandomTable
         DataType chosen = choose.oneIn(3) ? DataTypes.STRING() : types.scalar();
         // The legacy folder name of a byte array is its identity hash, so Paimon cannot find its own files again
         DataType type = chosen.is(DataTypeFamily.BINARY_STRING) && options.get("partition.legacy-name").equals("true") ? DataTypes.INT() : chosen;
-        boolean nullable = !hasPrimaryKey() || kind == TableKind.CROSS_PARTITION;
+        boolean nullable = !hasPrimaryKey() || kind == Layout.CROSS_PARTITION;
         List<Object> pool = choose.repeat(2, 3, () -> type.equals(DataTypes.STRING()) && !choose.oneIn(4) ? choose.of(ODD_PARTITIONS) : values.next(type.copy(nullable)));
         return addPooledColumn(type, pool);
     }
@@ -221,16 +221,16 @@ public final class RandomTable
             case DYNAMIC_BUCKET, CROSS_PARTITION, UNAWARE_APPEND -> "-1";
             case POSTPONE_BUCKET -> "-2";
         });
-        if (kind == TableKind.BUCKETED_APPEND) {
+        if (kind == Layout.BUCKETED_APPEND) {
             // Leaves only full compactions. Paimon's commit conflicts with itself if a background compaction takes up the output of another.
             options.put("compaction.min.file-num", "100000");
         }
-        if (kind == TableKind.DYNAMIC_BUCKET || kind == TableKind.CROSS_PARTITION) {
+        if (kind == Layout.DYNAMIC_BUCKET || kind == Layout.CROSS_PARTITION) {
             options.put("dynamic-bucket.target-row-num", String.valueOf(keyCount / 2 + 1));
         }
-        else if (kind != TableKind.UNAWARE_APPEND) {
+        else if (kind != Layout.UNAWARE_APPEND) {
             List<String> bucketKeys = keys;
-            if (kind == TableKind.BUCKETED_APPEND || choose.oneIn(3)) {
+            if (kind == Layout.BUCKETED_APPEND || choose.oneIn(3)) {
                 bucketKeys = choose.some(keys, 2);
                 options.put("bucket-key", String.join(",", bucketKeys));
             }
@@ -257,16 +257,16 @@ public final class RandomTable
                 MergeEngineType.AGGREGATION,
                 MergeEngineType.AGGREGATION));
         RandomEngine engine = new RandomEngine(choose.random(), type, names::next, types::scalar, types::any, false);
-        if (type != MergeEngineType.FIRST_ROW && kind != TableKind.CROSS_PARTITION && choose.oneIn(3)) {
+        if (type != MergeEngineType.FIRST_ROW && kind != Layout.CROSS_PARTITION && choose.oneIn(3)) {
             engine.addSequenceFields();
         }
         engine.columns().forEach(this::put);
         options.putAll(engine.options());
-        if (kind == TableKind.CROSS_PARTITION && type == MergeEngineType.DEDUPLICATE) {
+        if (kind == Layout.CROSS_PARTITION && type == MergeEngineType.DEDUPLICATE) {
             // Paimon's writer could not take a key out of its old partition, and fails on the duplicate later
             options.remove("ignore-delete");
         }
-        if (kind == TableKind.CROSS_PARTITION && type == MergeEngineType.AGGREGATION && !options.containsKey("aggregation.remove-record-on-delete")) {
+        if (kind == Layout.CROSS_PARTITION && type == MergeEngineType.AGGREGATION && !options.containsKey("aggregation.remove-record-on-delete")) {
             // A retraction would blank the partition columns of a row, which filters on them do not see in Paimon either
             partitionKeys.forEach(column -> options.put("fields.%s.ignore-retract".formatted(column), "true"));
         }

@@ -3,7 +3,7 @@ package dev.trinopaimon.product.differential;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.semantics.Layout;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import org.junit.jupiter.api.DynamicTest;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 final class TestRandomTables
 {
-    private static final List<TableKind> KINDS = ImmutableList.<TableKind>builder().add(TableKind.values()).add(TableKind.FIXED_BUCKET, TableKind.FIXED_BUCKET).build();
+    private static final List<Layout> KINDS = ImmutableList.<Layout>builder().add(Layout.values()).add(Layout.FIXED_BUCKET, Layout.FIXED_BUCKET).build();
 
     @TestFactory
     Stream<DynamicTest> testReadsAsPaimonDoes()

@@ -5,11 +5,11 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterators;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.HashIndexFiles;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
@@ -208,7 +208,7 @@ final class DamageTrial
         });
         for (IndexManifestEntry entry : table.manifests().readIndexEntries(snapshot.orElseThrow())) {
             if (entry.file().indexType().equals(IndexFileMeta.HASH)) {
-                result.add(Arrays.toString(HashIndexFiles.read(table, entry.bucket(), entry.file())));
+                result.add(Arrays.toString(HashIndexFiles.read(table.files(), entry.bucket(), entry.file())));
             }
         }
         return result;
@@ -216,12 +216,12 @@ final class DamageTrial
 
     private static List<String> scan(Table table, Optional<Snapshot> snapshot, TupleDomain<Integer> filter)
     {
-        ReadSupport.check(table);
+        ReadSupport.check(table.files());
         List<DataField> fields = table.schema().fields().stream().filter(field -> StorageTypes.findOpaque(field.type()).isEmpty()).toList();
         List<List<Object>> rows = new ArrayList<>();
-        ReadContext context = ReadContext.onNode(table);
+        ReadContext context = ReadContext.onNode(table.files().memory(), table.name());
         Iterators.concat(new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), context.metrics()).plan(new TableScan.Source(table, snapshot)))
-                .forEachRemaining(planned -> Pages.drain(planned.task().open(table, fields, filter, context), page -> rows.addAll(BlockValues.toRows(StorageTypes.of(fields), page))));
+                .forEachRemaining(planned -> Pages.drain(planned.task().open(table.files(), fields, filter, context), page -> rows.addAll(BlockValues.toRows(StorageTypes.of(fields), page))));
         return TextRows.of(rows);
     }
 

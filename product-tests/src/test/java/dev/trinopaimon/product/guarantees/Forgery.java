@@ -2,14 +2,14 @@ package dev.trinopaimon.product.guarantees;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trinopaimon.format.Json;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestStore;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestListRef;
 import dev.trinopaimon.format.row.Bytes;
-import dev.trinopaimon.format.snapshot.ManifestListRef;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 
 import java.io.IOException;

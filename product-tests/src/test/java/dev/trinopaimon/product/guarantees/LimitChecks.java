@@ -4,15 +4,15 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.hash.Hashing;
 import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.format.Limits;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileSource;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
@@ -168,7 +168,7 @@ record LimitChecks(SmallServer server, PaimonOracle oracle)
         List<DataFileMeta> files = new ArrayList<>();
         List<List<Object>> expected = new ArrayList<>(ImmutableList.of(row(0, 1000), row(2000, 1000)));
         for (int run = 1; run <= 1000; run++) {
-            RollingFileWriter writer = RollingFileWriter.keyFiles(table, bucket, 0, FileSource.APPEND);
+            RollingFileWriter writer = RollingFileWriter.keyFiles(table.files(), bucket, 0, FileSource.APPEND);
             long sequence = 3L * run;
             writer.write(BlockValues.toPage(
                     ImmutableList.of(INTEGER, INTEGER, BIGINT, TINYINT),

@@ -4,22 +4,22 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.Json;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.codec.SchemaJson;
+import dev.trinopaimon.format.codec.SnapshotJson;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.format.index.DeletionVectorFiles;
 import dev.trinopaimon.format.index.file.FileIndexFilter;
-import dev.trinopaimon.format.manifest.DeletionFile;
-import dev.trinopaimon.format.manifest.DeletionVectorMeta;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.DeletionFile;
+import dev.trinopaimon.format.model.DeletionVectorMeta;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
-import dev.trinopaimon.format.schema.SchemaJson;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.SnapshotJson;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.format.type.DataField;
@@ -170,7 +170,7 @@ final class ParserFuzz
             Table changed = table.withSchema(new TableSchema(schema.version(), 0, schema.fields(), schema.highestFieldId(), ImmutableList.of(), primaryKey, options, Optional.empty(), 0));
             dev.trinopaimon.format.schema.rules.SchemaRules.problems(changed.schema());
             OptionTable.ALL.forEach(changed.options()::find);
-            changed.dataPaths();
+            changed.files().dataPaths();
             WriteSupport.checkWritable(changed);
         });
     }
@@ -181,7 +181,7 @@ final class ParserFuzz
         DeletionVector vector = new DeletionVector();
         IntStream.concat(IntStream.range(70_000, 70_100), random.ints(10, 0, 1 << 20)).forEach(vector::delete);
         Table source = oracle.alter(SchemaChange.setOption("deletion-vectors.bitmap64", String.valueOf(wide))).open();
-        IndexFileMeta file = DeletionVectorFiles.write(source, entry.bucket(), ImmutableMap.of("data", vector));
+        IndexFileMeta file = DeletionVectorFiles.write(source.files(), entry.bucket(), ImmutableMap.of("data", vector));
         Path path = oracle.directory().resolve("index").resolve(file.fileName());
         byte[] valid = Files.readAllBytes(path);
         DeletionVectorMeta stored = getOnlyElement(file.deletionVectors());
@@ -197,7 +197,7 @@ final class ParserFuzz
             catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            DeletionVectorFiles.read(table, deletions).deleteAll(vector);
+            DeletionVectorFiles.read(table.location(), deletions).deleteAll(vector);
         });
     }
 
@@ -205,7 +205,7 @@ final class ParserFuzz
     {
         byte[] valid = entry.file().embeddedIndex().orElseThrow().toArray();
         TupleDomain<Integer> filter = TupleDomain.withColumnDomains(ImmutableMap.of(0, Domain.singleValue(INTEGER, 4L), 1, Domain.singleValue(VARCHAR, utf8Slice("v6"))));
-        fuzz("file indexes", cases, TrinoException.class, () -> mutate(valid), bytes -> FileIndexFilter.mayMatchEmbedded(table, entry.bucket(), Forgery.withIndex(entry.file(), bytes), filter));
+        fuzz("file indexes", cases, TrinoException.class, () -> mutate(valid), bytes -> FileIndexFilter.mayMatchEmbedded(table.files(), entry.bucket(), Forgery.withIndex(entry.file(), bytes), filter));
     }
 
     private <T> void fuzz(String parser, int cases, Class<? extends RuntimeException> refusal, Supplier<T> inputs, Consumer<T> parse)

@@ -3,10 +3,10 @@ package dev.trinopaimon.product.guarantees;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.snapshot.ConsumerStore;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotHistory;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.store.ConsumerStore;
+import dev.trinopaimon.format.table.SnapshotHistory;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
@@ -89,7 +89,7 @@ final class TestDamagedFiles
         table.paimon().consumerManager().resetConsumer("reader", new org.apache.paimon.consumer.Consumer(5));
         AtomicBoolean rewritten = new AtomicBoolean();
         Table watched = WatchedStorage.open(table, (name, operation) -> name.endsWith("consumer-reader") && !rewritten.getAndSet(true) ? new byte[0] : operation.run());
-        assertThat(new ConsumerStore(watched).nextSnapshots()).isEqualTo(ImmutableMap.of("reader", 5L));
+        assertThat(new ConsumerStore(watched.location()).nextSnapshots()).isEqualTo(ImmutableMap.of("reader", 5L));
     }
 
     @Test

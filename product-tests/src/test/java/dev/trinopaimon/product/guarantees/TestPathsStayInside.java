@@ -1,7 +1,7 @@
 package dev.trinopaimon.product.guarantees;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;

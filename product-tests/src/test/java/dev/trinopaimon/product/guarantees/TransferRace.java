@@ -3,7 +3,7 @@ package dev.trinopaimon.product.guarantees;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.product.SharedCluster;

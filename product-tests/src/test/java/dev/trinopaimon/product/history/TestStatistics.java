@@ -1,7 +1,7 @@
 package dev.trinopaimon.product.history;
 
 import dev.trinopaimon.format.testing.OracleTable;
-import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
 import dev.trinopaimon.product.SharedCluster;
 import io.trino.Session;
 import io.trino.sql.planner.optimizations.PlanNodeSearcher;

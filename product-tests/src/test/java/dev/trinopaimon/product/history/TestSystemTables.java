@@ -1,7 +1,7 @@
 package dev.trinopaimon.product.history;
 
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;

@@ -2,6 +2,8 @@ package dev.trinopaimon.product.packaging;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.graph.Traverser;
 import dev.trinopaimon.server.BuildOutput;
 import dev.trinopaimon.server.ServerLayout;
 import io.trino.spi.Plugin;
@@ -21,14 +23,21 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static com.google.common.collect.Iterables.getOnlyElement;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -77,9 +86,44 @@ final class TestPluginZip
 
         List<String> unwanted = ImmutableList.<String>builder()
                 .addAll(SHARED_BY_SERVER)
-                .add("org/apache/paimon/", "org/apache/hadoop/", "org/junit/", "io/trino/server/", "dev/trinopaimon/format/testing/")
+                .add("org/apache/paimon/", "org/apache/hadoop/", "org/rocksdb/", "org/junit/", "io/trino/server/", "dev/trinopaimon/format/testing/")
                 .build();
         assertThat(unwanted).noneMatch(prefix -> entries.stream().anyMatch(entry -> entry.startsWith(prefix)));
+    }
+
+    @Test
+    void testSize()
+            throws IOException
+    {
+        assertThat(Files.size(BuildOutput.pluginZip())).isLessThan(180_000_000);
+    }
+
+    /**
+     * Follows the names in the constant pools of all classes, from the users of fastutil through fastutil itself.
+     */
+    @Test
+    void testTrimmedFastutilHasEveryClassThatCanBeReached()
+            throws IOException
+    {
+        Pattern reference = Pattern.compile("(?<!parquet/)it/unimi/dsi/fastutil/[\\w/$]+");
+        Map<String, Set<String>> library = new HashMap<>();
+        Set<String> used = new HashSet<>();
+        for (Path jar : jars) {
+            try (ZipFile file = new ZipFile(jar.toFile())) {
+                for (ZipEntry entry : file.stream().filter(entry -> entry.getName().endsWith(".class")).toList()) {
+                    String bytes = new String(file.getInputStream(entry).readAllBytes(), ISO_8859_1);
+                    Set<String> names = bytes.contains("it/unimi/") ? reference.matcher(bytes).results().map(MatchResult::group).collect(toImmutableSet()) : ImmutableSet.of();
+                    if (entry.getName().startsWith("it/unimi/")) {
+                        library.put(entry.getName().replace(".class", ""), names);
+                    }
+                    else {
+                        used.addAll(names);
+                    }
+                }
+            }
+        }
+        List<String> reached = ImmutableList.copyOf(Traverser.<String>forGraph(name -> library.getOrDefault(name, ImmutableSet.of())).breadthFirst(used));
+        assertThat(reached).hasSizeGreaterThan(500).filteredOn(name -> !library.containsKey(name)).isEmpty();
     }
 
     /**

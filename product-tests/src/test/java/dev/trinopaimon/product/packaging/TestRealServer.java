@@ -4,6 +4,10 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpHandlers;
+import com.sun.net.httpserver.HttpServer;
+import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.OracleTable.Change;
 import dev.trinopaimon.format.testing.PaimonOracle;
@@ -21,10 +25,15 @@ import org.junit.jupiter.api.io.TempDir;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPairGenerator;
 import java.sql.SQLException;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 
 import static dev.trinopaimon.format.testing.TextRows.row;
@@ -42,6 +51,7 @@ final class TestRealServer
     private static Path directory;
     private static PaimonOracle oracle;
     private static LocalServer server;
+    private static HttpServer googleStorage;
 
     @BeforeAll
     static void start()
@@ -59,6 +69,7 @@ final class TestRealServer
         layout.addCatalog("paimon", Maps.fromProperties(catalog));
         Path rules = Files.writeString(directory.resolve("rules.json"), "{\"tables\": [{\"table\": \"shown\", \"privileges\": [\"SELECT\"]}]}");
         layout.addCatalog("guarded", ImmutableMap.<String, String>builder().putAll(Maps.fromProperties(catalog)).put("paimon.security", "file").put("security.config-file", rules.toString()).buildOrThrow());
+        layout.addCatalog("google", startRefusingGoogleStorage());
         server = LocalServer.start(layout, ANY_PORT, JvmOptions.quickStart("-Xms1g", "-Xmx2g", "-XX:+BytecodeVerificationRemote"), () -> {});
         server.execute("CREATE SCHEMA test");
     }
@@ -68,6 +79,9 @@ final class TestRealServer
     {
         if (server != null) {
             server.close();
+        }
+        if (googleStorage != null) {
+            googleStorage.stop(0);
         }
     }
 
@@ -122,6 +136,15 @@ final class TestRealServer
         }
     }
 
+    /**
+     * The zip leaves out the client's gRPC transport.
+     */
+    @Test
+    void testGoogleStorageClientHasItsJars()
+    {
+        assertThatThrownBy(() -> server.execute("SHOW SCHEMAS FROM google")).hasMessageContainingAll("gs://lake", "refused by the test");
+    }
+
     @Test
     void testViewsAndAccessRules()
             throws SQLException
@@ -168,5 +191,30 @@ final class TestRealServer
     {
         assertThat(TextRows.of(server.execute("TABLE test." + table.name()).rows())).as("Trino's rows of %s", table.name()).containsExactly(expected);
         assertThat(table.read()).as("Paimon's rows of %s", table.name()).containsExactly(expected);
+    }
+
+    private static Map<String, String> startRefusingGoogleStorage()
+            throws Exception
+    {
+        googleStorage = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        googleStorage.createContext("/token", HttpHandlers.of(200, Headers.of("Content-Type", "application/json"), "{\"access_token\": \"any\", \"expires_in\": 3600}"));
+        googleStorage.createContext("/", HttpHandlers.of(403, Headers.of("Content-Type", "application/json"), "{\"error\": {\"code\": 403, \"message\": \"refused by the test\"}}"));
+        googleStorage.start();
+        String address = "http://127.0.0.1:" + googleStorage.getAddress().getPort();
+        String key = Base64.getEncoder().encodeToString(KeyPairGenerator.getInstance("RSA").generateKeyPair().getPrivate().getEncoded());
+        String account = Json.newObject()
+                .put("type", "service_account")
+                .put("client_id", "test")
+                .put("client_email", "test@example.com")
+                .put("private_key_id", "test")
+                .put("private_key", "-----BEGIN PRIVATE KEY-----\n" + key + "\n-----END PRIVATE KEY-----\n")
+                .put("token_uri", address + "/token")
+                .toString();
+        return ImmutableMap.of(
+                "connector.name", "paimon",
+                "warehouse", "gs://lake/warehouse",
+                "gcs.endpoint", address,
+                "gcs.project-id", "test",
+                "gcs.json-key-file-path", Files.writeString(directory.resolve("account.json"), account).toString());
     }
 }

@@ -1,8 +1,8 @@
 package dev.trinopaimon.product.read;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.schema.SchemaJson;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.codec.SchemaJson;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.writer.testing.PaimonAudit;

@@ -3,10 +3,10 @@ package dev.trinopaimon.product.read;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.schema.SchemaStore;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.store.SchemaStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.DataField;
@@ -296,7 +296,7 @@ final class TestTableFeatures
             assertThat(cluster.query("SELECT * FROM %s WHERE v BETWEEN 5000 AND 5500".formatted(table.name())))
                     .isEqualTo(TextRows.of(table.rows().stream().filter(row -> (int) row.getLast() >= 5000 && (int) row.getLast() <= 5500).toList()));
             Table opened = table.open();
-            assertThat(new ScanPlanner(opened, TupleDomain.all(), new ReadMetrics()).plan(getOnlyElement(SnapshotFiles.buckets(opened, opened.snapshots().latest().orElseThrow(), _ -> true))))
+            assertThat(new ScanPlanner(opened.files(), TupleDomain.all(), new ReadMetrics()).plan(getOnlyElement(SnapshotFiles.buckets(opened, opened.snapshots().latest().orElseThrow(), _ -> true))))
                     .as(keyType)
                     .hasSizeGreaterThan(3);
         }

@@ -2,8 +2,8 @@ package dev.trinopaimon.product.write;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.TextRows;
 
 import java.util.ArrayList;

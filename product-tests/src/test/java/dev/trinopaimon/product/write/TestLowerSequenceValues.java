@@ -4,6 +4,8 @@ import dev.trinopaimon.writer.testing.PaimonAudit;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +15,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
  */
 final class TestLowerSequenceValues
 {
+    // So many that the compaction after a small write leaves them alone, and keeps the delete record
+    private static final int KEYS = 5000;
     private static final String MERGE = "MERGE INTO %s t USING (VALUES 1) s (k) ON t.k = s.k WHEN NOT MATCHED THEN INSERT VALUES (1, 3)";
 
     @Test
@@ -20,7 +24,7 @@ final class TestLowerSequenceValues
     {
         WrittenTable table = withLostInsert("changelog-producer=none");
         table.update(MERGE, 1);
-        table.assertRows("1|3", "2|5");
+        table.assertRows(withOthers("1|3"), "");
     }
 
     @Test
@@ -33,19 +37,24 @@ final class TestLowerSequenceValues
             long next = table.latestSnapshot().id() + 1;
             table.update(MERGE, 1);
             table.execute("ALTER TABLE %s EXECUTE compact");
-            table.assertRows(List.of("1|3", "2|5"), options);
+            table.assertRows(withOthers("1|3"), options);
             assertThat(PaimonAudit.changesFrom(table.oracle(), next)).as(options).containsExactly("+I 1|3");
         }
     }
 
     private static WrittenTable withLostInsert(String options)
     {
-        WrittenTable table = WrittenTable.byPaimon("k INT, s INT", ("primary-key=k bucket=1 sequence.field=s num-sorted-run.compaction-trigger=20 " + options).split(" "));
-        table.update("INSERT INTO %s VALUES (1, 5), (2, 5)", 2);
+        WrittenTable table = WrittenTable.byPaimon("k INT, s INT", ("primary-key=k bucket=1 sequence.field=s " + options).split(" "));
+        table.update("INSERT INTO %s SELECT k, 5 FROM UNNEST(sequence(1, " + KEYS + ")) s (k)", KEYS);
         table.execute("ALTER TABLE %s EXECUTE compact");
         table.update("DELETE FROM %s WHERE k = 1", 1);
         table.update("INSERT INTO %s VALUES (1, 3)", 1);
-        table.assertRows(List.of("2|5"), options);
+        table.assertRows(withOthers(), options);
         return table;
+    }
+
+    private static List<String> withOthers(String... rows)
+    {
+        return Stream.concat(Stream.of(rows), IntStream.rangeClosed(2, KEYS).mapToObj(key -> key + "|5")).sorted().toList();
     }
 }

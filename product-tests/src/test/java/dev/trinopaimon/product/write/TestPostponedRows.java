@@ -1,7 +1,7 @@
 package dev.trinopaimon.product.write;
 
 import com.google.common.collect.ObjectArrays;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
 import org.apache.paimon.schema.SchemaChange;
 import org.junit.jupiter.api.Test;
 

@@ -3,10 +3,10 @@ package dev.trinopaimon.product.write;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.semantics.Layout;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.differential.OracleWriter;
@@ -114,7 +114,7 @@ final class TestRandomWrites
             switch (step) {
                 case INSERT -> insert(SharedCluster.get().session(), newRows(3), _ -> false);
                 case OVERWRITE -> {
-                    if (format.kind() != TableKind.CROSS_PARTITION) {
+                    if (format.semantics().layout() != Layout.CROSS_PARTITION) {
                         insert(SharedCluster.get().sessionWith("insert_existing_partitions_behavior", "OVERWRITE"), newRows(1), row -> row.p() == 0 || format.schema().partitionKeys().isEmpty());
                     }
                 }
@@ -210,7 +210,7 @@ final class TestRandomWrites
                 model.insert(row);
             }
             history.add(changes.toString());
-            new OracleWriter(table.oracle()).write(format.kind() == TableKind.POSTPONE_BUCKET ? ImmutableMap.of("bucket", "2") : ImmutableMap.of(), changes);
+            new OracleWriter(table.oracle()).write(format.semantics().layout() == Layout.POSTPONE_BUCKET ? ImmutableMap.of("bucket", "2") : ImmutableMap.of(), changes);
         }
 
         private void libraryCompaction()

@@ -2,8 +2,8 @@ package dev.trinopaimon.product.write;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.snapshot.CommitKind;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;
 import io.trino.Session;

@@ -2,7 +2,7 @@ package dev.trinopaimon.product.write;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.format.testing.TextRows;

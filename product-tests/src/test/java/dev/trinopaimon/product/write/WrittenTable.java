@@ -1,10 +1,10 @@
 package dev.trinopaimon.product.write;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import io.trino.spi.ErrorCodeSupplier;

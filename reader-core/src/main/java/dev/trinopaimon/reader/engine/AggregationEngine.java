@@ -1,14 +1,14 @@
 package dev.trinopaimon.reader.engine;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeOptions;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.engine.function.ColumnFunction;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
+import dev.trinopaimon.reader.engine.function.RecordGroups;
 import dev.trinopaimon.reader.engine.function.Step;
-import dev.trinopaimon.reader.merge.KeyRecords;
 
 import java.util.List;
 
@@ -24,7 +24,7 @@ final class AggregationEngine
     private final List<ColumnFunction> functions;
     private final boolean removeOnDelete;
 
-    AggregationEngine(Table table, List<DataField> channels)
+    AggregationEngine(TableSemantics table, List<DataField> channels)
     {
         this.functions = channels.stream().map(column -> functionOf(table, column)).collect(toImmutableList());
         this.removeOnDelete = table.options().get(MergeOptions.AGGREGATION_REMOVE_ON_DELETE);
@@ -66,7 +66,7 @@ final class AggregationEngine
         return RowKind.isRetraction(kind) ? Step.RETRACT : Step.ADD;
     }
 
-    private static ColumnFunction functionOf(Table table, DataField column)
+    private static ColumnFunction functionOf(TableSemantics table, DataField column)
     {
         ColumnFunctions functions = new ColumnFunctions(table);
         if (table.schema().primaryKeys().contains(column.name())) {

@@ -1,7 +1,5 @@
 package dev.trinopaimon.reader.engine;
 
-import dev.trinopaimon.reader.merge.KeyRecords;
-
 /**
  * The newest record stands for the key.
  */

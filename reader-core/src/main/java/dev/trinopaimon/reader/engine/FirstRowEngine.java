@@ -2,7 +2,6 @@ package dev.trinopaimon.reader.engine;
 
 import dev.trinopaimon.format.PaimonErrorCode;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.reader.merge.KeyRecords;
 import io.trino.spi.TrinoException;
 
 import static java.util.Objects.requireNonNull;

@@ -5,9 +5,9 @@ import io.trino.spi.block.Block;
 import java.util.function.IntFunction;
 
 /**
- * One record per key of a {@link RecordGroups}. Each takes the sequence number of its key's last record.
+ * One record per key of a {@code RecordGroups}. Each takes the sequence number of its key's last record.
  *
- * @param kinds the {@link RowKind} of each result; a retraction means that the key has no row
+ * @param kinds the {@code RowKind} of each result; a retraction means that the key has no row
  * @param columns computes a channel; it is called at most once per channel, and not at all for unused ones
  */
 @SuppressWarnings("ArrayRecordComponent")

@@ -1,6 +1,6 @@
 package dev.trinopaimon.reader.engine;
 
-import dev.trinopaimon.reader.merge.KeyRecords;
+import dev.trinopaimon.reader.engine.function.RecordGroups;
 
 /**
  * Decides what the records of a key amount to. It gets them oldest first. A key's only record stands for itself, except in

@@ -1,9 +1,9 @@
 package dev.trinopaimon.reader.engine;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.engine.function.FunctionTrait;
@@ -24,9 +24,9 @@ public final class MergeEngines
     /**
      * Returns the further columns that the engine needs in order to give the wanted ones.
      */
-    public static List<DataField> requiredFields(Table table, List<DataField> wanted)
+    public static List<DataField> requiredFields(TableSemantics table, List<DataField> wanted)
     {
-        if (table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.PARTIAL_UPDATE) {
+        if (table.engine() != MergeEngineType.PARTIAL_UPDATE) {
             return ImmutableList.of();
         }
         // Every merge reads the sequence fields, and they may be in a group
@@ -40,10 +40,10 @@ public final class MergeEngines
      * Whether a compaction of only the newer runs could change the result. That is so for a function that forgets removals,
      * and for one in a sequence group that depends on the order of the records.
      */
-    public static boolean needsOlderRecords(Table table)
+    public static boolean needsOlderRecords(TableSemantics table)
     {
         ColumnFunctions functions = new ColumnFunctions(table);
-        if (table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.PARTIAL_UPDATE) {
+        if (table.engine() != MergeEngineType.PARTIAL_UPDATE) {
             return functions.anyColumnHas(FunctionTrait.FORGETS_REMOVALS);
         }
         PartialUpdateRules rules = PartialUpdateRules.of(table);
@@ -56,10 +56,10 @@ public final class MergeEngines
      * Whether the engine can make something else of a key's only record. A sequence group drops its values if its sequence
      * columns are null, some functions drop blank or repeated elements, and under aggregation a retraction makes a row.
      */
-    public static boolean mayChangeLoneRecord(Table table, boolean retraction)
+    public static boolean mayChangeLoneRecord(TableSemantics table, boolean retraction)
     {
         ColumnFunctions functions = new ColumnFunctions(table);
-        return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
+        return switch (table.engine()) {
             case DEDUPLICATE, FIRST_ROW -> false;
             case PARTIAL_UPDATE -> !PartialUpdateRules.of(table).groups().isEmpty();
             case AGGREGATION -> retraction || functions.anyColumnHas(FunctionTrait.CHANGES_LONE_VALUE);
@@ -72,9 +72,9 @@ public final class MergeEngines
      * @param channels the columns of the records, which include the {@link #requiredFields}; rows may lack fields,
      *         except within arrays and maps
      */
-    public static MergeEngine create(Table table, List<DataField> channels)
+    public static MergeEngine create(TableSemantics table, List<DataField> channels)
     {
-        return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
+        return switch (table.engine()) {
             case DEDUPLICATE -> new DeduplicateEngine(table.options().get(CoreOptions.IGNORE_DELETE));
             case FIRST_ROW -> new FirstRowEngine(table.name(), table.options().get(CoreOptions.IGNORE_DELETE));
             case PARTIAL_UPDATE -> new PartialUpdateEngine(table, channels);
@@ -86,9 +86,9 @@ public final class MergeEngines
      * Refuses a definition whose functions, function parameters, sequence groups or remove-record options could not
      * merge its records. Reads no file, so the table need not exist yet.
      */
-    public static void validate(Table table)
+    public static void validate(TableSemantics table)
     {
-        if (!table.schema().hasPrimaryKey()) {
+        if (!table.isKeyed()) {
             return;
         }
         ColumnFunctions functions = new ColumnFunctions(table);
@@ -97,8 +97,8 @@ public final class MergeEngines
                 throw new TrinoException(INVALID_TABLE_PROPERTY, "Invalid aggregate function '%s' for column '%s' of table %s: the column is in 'sequence.field'".formatted(name, column.name(), table.name()));
             });
         }
-        MergeEngineType engine = table.options().get(CoreOptions.MERGE_ENGINE);
-        if (engine == MergeEngineType.PARTIAL_UPDATE || engine == MergeEngineType.AGGREGATION) {
+        MergeEngineType engine = table.engine();
+        if (engine.combinesRecords()) {
             // Paimon wants a known name even on a column that never uses it
             table.schema().fields().forEach(column -> functions.configuredName(column).ifPresent(name -> functions.checkKnown(column, name)));
         }

@@ -1,15 +1,15 @@
 package dev.trinopaimon.reader.engine;
 
 import dev.trinopaimon.format.PaimonErrorCode;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.options.MergeOptions;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.engine.function.ColumnFunction;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
+import dev.trinopaimon.reader.engine.function.RecordGroups;
 import dev.trinopaimon.reader.engine.function.Step;
-import dev.trinopaimon.reader.merge.KeyRecords;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;
@@ -37,7 +37,7 @@ final class PartialUpdateEngine
     private final List<ColumnFunction> functions;
     private final List<Optional<SequenceGroup>> channelGroups;
 
-    PartialUpdateEngine(Table table, List<DataField> channels)
+    PartialUpdateEngine(TableSemantics table, List<DataField> channels)
     {
         this.table = table.name();
         this.rules = PartialUpdateRules.of(table);
@@ -69,7 +69,7 @@ final class PartialUpdateEngine
         return new FoldedRecords(batch.kinds, batch::foldColumn);
     }
 
-    private static ColumnFunction functionOf(Table table, DataField column, Optional<SequenceGroup> group)
+    private static ColumnFunction functionOf(TableSemantics table, DataField column, Optional<SequenceGroup> group)
     {
         ColumnFunctions functions = new ColumnFunctions(table);
         if (table.schema().primaryKeys().contains(column.name())) {

@@ -4,13 +4,13 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeOptions;
 import dev.trinopaimon.format.options.TableOptions;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import io.trino.spi.TrinoException;
@@ -41,7 +41,7 @@ record PartialUpdateRules(List<SequenceGroup> groups, boolean ignoreDelete, bool
         groups = ImmutableList.copyOf(groups);
     }
 
-    static PartialUpdateRules of(Table table)
+    static PartialUpdateRules of(TableSemantics table)
     {
         TableOptions options = table.options();
         List<String> removingColumns = options.find(MergeOptions.PARTIAL_UPDATE_REMOVE_ON_SEQUENCE_GROUP).orElse(ImmutableList.of());
@@ -116,7 +116,7 @@ record PartialUpdateRules(List<SequenceGroup> groups, boolean ignoreDelete, bool
         }
     }
 
-    private static void check(boolean valid, Table table, String option, String reason)
+    private static void check(boolean valid, TableSemantics table, String option, String reason)
     {
         if (!valid) {
             throw new TrinoException(INVALID_TABLE_PROPERTY, "Invalid option '%s' of table %s: %s".formatted(option, table.name(), reason));

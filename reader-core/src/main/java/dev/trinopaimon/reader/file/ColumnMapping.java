@@ -2,13 +2,14 @@ package dev.trinopaimon.reader.file;
 
 import dev.trinopaimon.files.blocks.BlockCast;
 import dev.trinopaimon.files.io.StoredRead;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.RefusedOptions;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.ScalarType;
@@ -45,7 +46,7 @@ final class ColumnMapping
     record Position()
             implements Source {}
 
-    private final Table table;
+    private final TableSemantics table;
     private final BucketId bucket;
     private final DataFileMeta file;
     private final FileRead read;
@@ -56,9 +57,9 @@ final class ColumnMapping
     private final Map<Integer, Domain> filter = new HashMap<>();
     private boolean matchesNothing;
 
-    ColumnMapping(Table table, BucketId bucket, DataFileMeta file, FileRead read)
+    ColumnMapping(TableFiles table, BucketId bucket, DataFileMeta file, FileRead read)
     {
-        this.table = table;
+        this.table = table.semantics();
         this.bucket = bucket;
         this.file = file;
         this.read = read;
@@ -100,7 +101,7 @@ final class ColumnMapping
         }
         int column = columnOf(storedField(field.id()).orElseThrow());
         DataType storedType = columns.get(column).type();
-        return new Stored(field.name(), column, Casts.find(storedType, field.type(), table.environment().zone())
+        return new Stored(field.name(), column, Casts.find(storedType, field.type(), table.zone())
                 .orElseThrow(() -> TableErrors.unsupported(table.name(), "read", "data file %s holds column '%s' as %s, which cannot be read as %s".formatted(file.fileName(), field.name(), storedType, field.type()))));
     }
 

@@ -1,7 +1,7 @@
 package dev.trinopaimon.reader.file;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.predicate.TupleDomain;
 
@@ -13,7 +13,7 @@ import static java.util.Objects.requireNonNull;
  * What to read from one data file.
  *
  * @param fields one per output channel, in today's schema and matched to the file's by id. A row type may list only
- *         some of its fields. {@link SystemFields} other than key copies are allowed.
+ *         some of its fields. {@code SystemFields} other than key copies are allowed.
  * @param filter by top-level field id, in storage types. It is a hint: rows that fail it may be skipped or returned.
  * @param start with {@code length}, selects the row groups, stripes or blocks that begin in this range of bytes
  */

@@ -2,6 +2,8 @@ package dev.trinopaimon.reader.merge;
 
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.reader.engine.KeyRecords;
+import dev.trinopaimon.reader.engine.RecordPage;
 import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;
 

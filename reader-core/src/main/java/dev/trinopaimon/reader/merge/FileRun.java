@@ -2,7 +2,8 @@ package dev.trinopaimon.reader.merge;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.PageReader;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.reader.engine.RecordPage;
 
 import java.util.Iterator;
 import java.util.List;

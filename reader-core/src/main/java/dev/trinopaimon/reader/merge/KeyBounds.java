@@ -1,8 +1,8 @@
 package dev.trinopaimon.reader.merge;
 
 import dev.trinopaimon.files.blocks.ValueOrder;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.block.Block;
 import io.trino.spi.predicate.Domain;
@@ -32,7 +32,7 @@ final class KeyBounds
      */
     private record Bound(Block value, boolean after) {}
 
-    KeyBounds(Table table, KeyRange range, TupleDomain<Integer> filter)
+    KeyBounds(TableSemantics table, KeyRange range, TupleDomain<Integer> filter)
     {
         RowCodec codec = KeyRange.boundCodec(table);
         DataField field = codec.fields().getFirst();

@@ -1,10 +1,10 @@
 package dev.trinopaimon.reader.merge;
 
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
@@ -21,14 +21,14 @@ public record KeyRange(Optional<BinaryRow> lowInclusive, Optional<BinaryRow> hig
 {
     public static final KeyRange ALL = new KeyRange(Optional.empty(), Optional.empty());
 
-    public boolean overlaps(Table table, DataFileMeta file)
+    public boolean overlaps(TableSemantics table, DataFileMeta file)
     {
         RowCodec codec = boundCodec(table);
         return lowInclusive.map(low -> codec.compare(file.maxKey(), low) >= 0).orElse(true)
                 && highExclusive.map(high -> codec.compare(file.minKey(), high) < 0).orElse(true);
     }
 
-    TupleDomain<Integer> toFilter(Table table)
+    TupleDomain<Integer> toFilter(TableSemantics table)
     {
         if (equals(ALL)) {
             return TupleDomain.all();
@@ -45,7 +45,7 @@ public record KeyRange(Optional<BinaryRow> lowInclusive, Optional<BinaryRow> hig
     /**
      * Encodes bounds. It also reads and compares the first column of whole keys.
      */
-    public static RowCodec boundCodec(Table table)
+    public static RowCodec boundCodec(TableSemantics table)
     {
         return new RowCodec(table.keyCodec().fields().subList(0, 1));
     }

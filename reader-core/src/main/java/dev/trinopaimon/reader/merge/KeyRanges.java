@@ -3,11 +3,12 @@ package dev.trinopaimon.reader.merge;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.files.blocks.LeadingBits;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.EpochTime;
 import dev.trinopaimon.format.type.ScalarType;
@@ -46,10 +47,10 @@ public final class KeyRanges
      * Returns at most {@code count} ranges that together hold every key once. They are cut on the largest run,
      * between its files or, taking a file's keys to be evenly spread, within them.
      */
-    public static List<KeyRange> cut(Table table, List<LiveFile> files, int count)
+    public static List<KeyRange> cut(TableFiles table, List<LiveFile> files, int count)
     {
-        RowCodec codec = KeyRange.boundCodec(table);
-        if (count <= 1 || files.isEmpty() || !allowsRanges(table, files)) {
+        RowCodec codec = KeyRange.boundCodec(table.semantics());
+        if (count <= 1 || files.isEmpty() || !allowsRanges(table.semantics(), files)) {
             return ImmutableList.of(KeyRange.ALL);
         }
         List<LiveFile> largestRun = Collections.max(Sections.runs(table, files), comparingLong(KeyRanges::rowCount));
@@ -78,7 +79,7 @@ public final class KeyRanges
     /**
      * A filter on the first key column that every key of the files passes. It lets other files skip the keys outside them.
      */
-    public static TupleDomain<Integer> covering(Table table, List<LiveFile> files)
+    public static TupleDomain<Integer> covering(TableSemantics table, List<LiveFile> files)
     {
         if (!allowsRanges(table, files)) {
             return TupleDomain.all();
@@ -95,7 +96,7 @@ public final class KeyRanges
      * Whether a filter made from the files' bounds finds all their keys. Filters order floating-point zeros and NaN differently
      * from keys. ORC trims and cuts text and shifts some timestamps, so a key can read as one outside its file's bounds.
      */
-    public static boolean allowsRanges(Table table, List<LiveFile> files)
+    public static boolean allowsRanges(TableSemantics table, List<LiveFile> files)
     {
         ScalarType type = (ScalarType) table.keyCodec().fields().getFirst().type();
         boolean orc = files.stream().anyMatch(file -> file.meta().isOrc());

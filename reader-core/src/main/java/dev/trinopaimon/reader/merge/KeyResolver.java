@@ -1,8 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.reader.engine.KeyRecords;
 import dev.trinopaimon.reader.engine.MergeEngine;
 
 /**
@@ -15,9 +14,9 @@ final class KeyResolver
 
     KeyResolver(MergeLayout layout)
     {
-        Table table = layout.table();
+        TableSemantics table = layout.table().semantics();
         this.engine = layout.newEngine();
-        this.lookupLevels = table.needsLookup() && table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.FIRST_ROW;
+        this.lookupLevels = table.needsLookup() && !table.engine().keepsFirstRecord();
     }
 
     MergeEngine engine()

@@ -4,7 +4,9 @@ import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.files.blocks.LazyPage;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.reader.engine.KeyRecords;
 import dev.trinopaimon.reader.engine.MergeEngine;
+import dev.trinopaimon.reader.engine.RecordPage;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.type.Type;
 

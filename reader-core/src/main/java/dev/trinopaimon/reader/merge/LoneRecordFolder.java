@@ -1,8 +1,10 @@
 package dev.trinopaimon.reader.merge;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.reader.engine.KeyRecords;
 import dev.trinopaimon.reader.engine.MergeEngines;
+import dev.trinopaimon.reader.engine.RecordPage;
 import io.trino.spi.connector.SourcePage;
 
 import java.util.function.Consumer;
@@ -22,7 +24,7 @@ public final class LoneRecordFolder
     private final boolean foldsRetractions;
     private final KeyRecords lone = new KeyRecords();
 
-    public LoneRecordFolder(Table table, MergeOutput output)
+    public LoneRecordFolder(TableSemantics table, MergeOutput output)
     {
         this.output = requireNonNull(output, "output is null");
         this.foldsAdditions = changes(table, false);
@@ -32,7 +34,7 @@ public final class LoneRecordFolder
     /**
      * Whether a lookup compaction can change records of the file that meet no other record.
      */
-    public static boolean mayChange(Table table, DataFileMeta file)
+    public static boolean mayChange(TableSemantics table, DataFileMeta file)
     {
         return file.level() == 0 && (changes(table, false) || (file.mayHaveRetractions() && changes(table, true)));
     }
@@ -68,7 +70,7 @@ public final class LoneRecordFolder
         output.drain(pageDone, pages);
     }
 
-    private static boolean changes(Table table, boolean retraction)
+    private static boolean changes(TableSemantics table, boolean retraction)
     {
         return table.needsLookup() && MergeEngines.mayChangeLoneRecord(table, retraction);
     }

@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
 import com.google.common.math.IntMath;
+import dev.trinopaimon.reader.engine.KeyRecords;
 
 import java.util.Arrays;
 import java.util.List;

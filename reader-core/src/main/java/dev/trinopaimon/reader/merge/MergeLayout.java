@@ -2,8 +2,8 @@ package dev.trinopaimon.reader.merge;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
 import dev.trinopaimon.reader.engine.MergeEngine;
@@ -22,7 +22,7 @@ import static java.util.Objects.requireNonNull;
  */
 public final class MergeLayout
 {
-    private final Table table;
+    private final TableFiles table;
     private final List<DataField> wanted;
     private final List<DataField> fields;
     private final Function<List<DataField>, MergeEngine> engines;
@@ -30,19 +30,19 @@ public final class MergeLayout
     /**
      * @param engines makes an engine for the given channels
      */
-    MergeLayout(Table table, List<DataField> wanted, Function<List<DataField>, MergeEngine> engines)
+    MergeLayout(TableFiles table, List<DataField> wanted, Function<List<DataField>, MergeEngine> engines)
     {
         this.engines = requireNonNull(engines, "engines is null");
         this.table = requireNonNull(table, "table is null");
         this.wanted = ImmutableList.copyOf(wanted);
         Map<Integer, DataField> fields = new LinkedHashMap<>();
-        Stream.of(wanted, table.schema().keyFields(), table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD), MergeEngines.requiredFields(table, wanted))
+        Stream.of(wanted, table.schema().keyFields(), table.semantics().fieldsListedIn(CoreOptions.SEQUENCE_FIELD), MergeEngines.requiredFields(table.semantics(), wanted))
                 .flatMap(List::stream)
                 .forEach(field -> fields.putIfAbsent(field.id(), field));
         this.fields = ImmutableList.copyOf(fields.values());
     }
 
-    public Table table()
+    public TableFiles table()
     {
         return table;
     }

@@ -1,5 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.reader.engine.KeyRecords;
+import dev.trinopaimon.reader.engine.RecordPage;
 import io.trino.spi.connector.SourcePage;
 
 import java.util.function.Consumer;

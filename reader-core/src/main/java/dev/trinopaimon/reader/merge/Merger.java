@@ -5,14 +5,15 @@ import dev.trinopaimon.files.blocks.LeadingBits;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.Limits;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
 import dev.trinopaimon.reader.engine.MergeEngine;
 import dev.trinopaimon.reader.engine.MergeEngines;
+import dev.trinopaimon.reader.engine.RecordPage;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
 import io.airlift.slice.Slice;
@@ -34,20 +35,20 @@ import static java.util.Comparator.comparingLong;
 public final class Merger
 {
     private final MergeLayout layout;
-    private final Table table;
+    private final TableFiles table;
 
     /**
      * @param fields the columns to produce; whatever else merging needs is read as well
      */
-    public Merger(Table table, List<DataField> fields)
+    public Merger(TableFiles table, List<DataField> fields)
     {
-        this(table, fields, channels -> MergeEngines.create(table, channels));
+        this(table, fields, channels -> MergeEngines.create(table.semantics(), channels));
     }
 
     /**
      * @param engines stands in for the table's merge engine, given the channels
      */
-    public Merger(Table table, List<DataField> fields, Function<List<DataField>, MergeEngine> engines)
+    public Merger(TableFiles table, List<DataField> fields, Function<List<DataField>, MergeEngine> engines)
     {
         this.layout = new MergeLayout(table, fields, engines);
         this.table = table;
@@ -65,7 +66,7 @@ public final class Merger
      */
     public PageReader liveRows(BucketId bucket, List<LiveFile> files, KeyRange range, TupleDomain<Integer> filter, ReadContext context)
     {
-        SafeFilters safeFilters = new SafeFilters(table, filter);
+        SafeFilters safeFilters = new SafeFilters(table.semantics(), filter);
         List<SortedRun> runs = openRuns(bucket, files, range, file -> safeFilters.beforeMerge(file, files), context);
         if (runs.size() > Limits.MAX_OPEN_RUNS) {
             throw new TrinoException(
@@ -73,12 +74,12 @@ public final class Merger
                     "Cannot read table %s: %s has %s sorted runs that overlap, and the limit is %s; run ALTER TABLE ... EXECUTE compact"
                             .formatted(table.name(), table.dataPaths().bucketDirectory(bucket), runs.size(), Limits.MAX_OPEN_RUNS));
         }
-        return new MergeReader(layout, runs, new KeyBounds(table, range, filter), sharedKeyBytes(files), new LiveRowsOutput(layout, runs.size()), context);
+        return new MergeReader(layout, runs, new KeyBounds(table.semantics(), range, filter), sharedKeyBytes(files), new LiveRowsOutput(layout, runs.size()), context);
     }
 
     public PageReader liveRows(List<? extends SortedRun> runs, KeyRange range, TupleDomain<Integer> filter, ReadContext context)
     {
-        return new MergeReader(layout, runs, new KeyBounds(table, range, filter), 0, new LiveRowsOutput(layout, runs.size()), context);
+        return new MergeReader(layout, runs, new KeyBounds(table.semantics(), range, filter), 0, new LiveRowsOutput(layout, runs.size()), context);
     }
 
     /**
@@ -96,7 +97,7 @@ public final class Merger
      */
     public PageReader merge(BucketId bucket, List<LiveFile> files, KeyRange range, TupleDomain<Integer> keyFilter, MergeOutput output, ReadContext context)
     {
-        return new MergeReader(layout, openRuns(bucket, files, range, _ -> keyFilter, context), new KeyBounds(table, range, TupleDomain.all()), sharedKeyBytes(files), output, context);
+        return new MergeReader(layout, openRuns(bucket, files, range, _ -> keyFilter, context), new KeyBounds(table.semantics(), range, TupleDomain.all()), sharedKeyBytes(files), output, context);
     }
 
     /**
@@ -104,7 +105,7 @@ public final class Merger
      */
     public PageReader merge(List<? extends SortedRun> runs, KeyRange range, MergeOutput output, ReadContext context)
     {
-        return new MergeReader(layout, runs, new KeyBounds(table, range, TupleDomain.all()), 0, output, context);
+        return new MergeReader(layout, runs, new KeyBounds(table.semantics(), range, TupleDomain.all()), 0, output, context);
     }
 
     /**
@@ -120,9 +121,9 @@ public final class Merger
     /**
      * The rows of a file whose keys are in no other file.
      */
-    public static PageReader unmergedRows(Table table, BucketId bucket, LiveFile file, FileRead read, ReadContext context)
+    public static PageReader unmergedRows(TableFiles table, BucketId bucket, LiveFile file, FileRead read, ReadContext context)
     {
-        if (!table.schema().hasPrimaryKey() || !file.meta().mayHaveRetractions()) {
+        if (!table.semantics().isKeyed() || !file.meta().mayHaveRetractions()) {
             return DataFiles.open(table, bucket, file, read, context);
         }
         List<DataField> fields = ImmutableList.<DataField>builder().addAll(read.fields()).add(SystemFields.VALUE_KIND).build();
@@ -136,10 +137,10 @@ public final class Merger
      */
     public List<SortedRun> openRuns(BucketId bucket, List<LiveFile> files, KeyRange range, Function<LiveFile, TupleDomain<Integer>> filters, ReadContext context)
     {
-        TupleDomain<Integer> rangeFilter = range.toFilter(table);
+        TupleDomain<Integer> rangeFilter = range.toFilter(table.semantics());
         List<DataField> channels = layout.channels();
         Function<LiveFile, PageReader> opener = file -> DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), channels, filters.apply(file).intersect(rangeFilter)), context);
-        return Sections.runs(table, files.stream().filter(file -> range.overlaps(table, file.meta())).collect(toImmutableList())).stream()
+        return Sections.runs(table, files.stream().filter(file -> range.overlaps(table.semantics(), file.meta())).collect(toImmutableList())).stream()
                 .sorted(comparingLong(run -> run.getFirst().meta().maxSequenceNumber()))
                 .map(run -> new FileRun(run, opener))
                 .collect(toImmutableList());
@@ -147,7 +148,7 @@ public final class Merger
 
     private int sharedKeyBytes(List<LiveFile> files)
     {
-        RowCodec codec = table.keyCodec();
+        RowCodec codec = table.semantics().keyCodec();
         Optional<Object> min = files.stream().map(file -> file.meta().minKey()).min(codec).flatMap(key -> codec.value(key, 0));
         Optional<Object> max = files.stream().map(file -> file.meta().maxKey()).max(codec).flatMap(key -> codec.value(key, 0));
         return min.isPresent() && min.orElseThrow() instanceof Slice low ? LeadingBits.sharedBytes(low, (Slice) max.orElseThrow()) : 0;

@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
 import dev.trinopaimon.files.blocks.BlockScatter;
+import dev.trinopaimon.reader.engine.RecordPage;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.type.Type;

@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.reader.engine.KeyRecords;
 
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
 import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.reader.engine.RecordPage;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.connector.SourcePage;

@@ -1,11 +1,10 @@
 package dev.trinopaimon.reader.merge;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.predicate.TupleDomain;
 
@@ -24,14 +23,14 @@ public final class SafeFilters
     private final TupleDomain<Integer> keyFilter;
     private final boolean newestSequenceNumberWins;
 
-    public SafeFilters(Table table, TupleDomain<Integer> filter)
+    public SafeFilters(TableSemantics table, TupleDomain<Integer> filter)
     {
         Set<Integer> keyIds = table.schema().keyFields().stream().map(DataField::id).collect(toImmutableSet());
         this.keys = table.keyCodec();
         this.filter = filter;
         this.keyFilter = filter.filter((id, _) -> keyIds.contains(id));
         // In a lookup table a skipped record could uncover one from a deeper level
-        this.newestSequenceNumberWins = table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.DEDUPLICATE
+        this.newestSequenceNumberWins = table.engine().keepsLastRecord()
                 && table.options().get(CoreOptions.SEQUENCE_FIELD).isEmpty()
                 && !table.needsLookup();
     }

@@ -2,12 +2,12 @@ package dev.trinopaimon.reader.merge;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.StoredKeys;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.store.StoredKeys;
+import dev.trinopaimon.format.store.TableFiles;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -26,9 +26,9 @@ public final class Sections
     /**
      * Returns groups in key order that share no key with each other. A file alone in its section needs no merge.
      */
-    public static List<List<LiveFile>> of(Table table, List<LiveFile> files)
+    public static List<List<LiveFile>> of(TableFiles table, List<LiveFile> files)
     {
-        RowCodec keys = table.keyCodec();
+        RowCodec keys = table.semantics().keyCodec();
         List<List<LiveFile>> sections = new ArrayList<>();
         BinaryRow reach = BinaryRow.EMPTY;
         for (LiveFile file : byMinKey(table, files)) {
@@ -45,9 +45,9 @@ public final class Sections
     /**
      * Returns the fewest lists of files with ascending, disjoint key ranges.
      */
-    public static List<List<LiveFile>> runs(Table table, List<LiveFile> files)
+    public static List<List<LiveFile>> runs(TableFiles table, List<LiveFile> files)
     {
-        RowCodec keys = table.keyCodec();
+        RowCodec keys = table.semantics().keyCodec();
         List<List<LiveFile>> runs = new ArrayList<>();
         Queue<List<LiveFile>> byReach = new PriorityQueue<>(comparing(run -> run.getLast().meta().maxKey(), keys));
         for (LiveFile file : byMinKey(table, files)) {
@@ -75,10 +75,10 @@ public final class Sections
         return keys.compare(file.minKey(), lastKey) <= 0 && keys.compare(firstKey, file.maxKey()) <= 0;
     }
 
-    private static List<LiveFile> byMinKey(Table table, List<LiveFile> files)
+    private static List<LiveFile> byMinKey(TableFiles table, List<LiveFile> files)
     {
-        StoredKeys stored = table.manifests().keys();
+        StoredKeys stored = table.keys();
         files.forEach(file -> stored.checkComparable(file.meta()));
-        return ImmutableList.sortedCopyOf(comparing(file -> file.meta().minKey(), table.keyCodec()), files);
+        return ImmutableList.sortedCopyOf(comparing(file -> file.meta().minKey(), table.semantics().keyCodec()), files);
     }
 }

@@ -3,7 +3,9 @@ package dev.trinopaimon.reader.merge;
 import com.google.common.base.Suppliers;
 import dev.trinopaimon.files.blocks.LazyPage;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.reader.engine.KeyRecords;
 import dev.trinopaimon.reader.engine.MergeEngine;
+import dev.trinopaimon.reader.engine.RecordPage;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.type.Type;
 

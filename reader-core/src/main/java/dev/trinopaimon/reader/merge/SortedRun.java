@@ -1,5 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.reader.engine.RecordPage;
+
 import java.util.Optional;
 
 /**

@@ -1,12 +1,14 @@
 package dev.trinopaimon.reader.merge;
 
 import dev.trinopaimon.files.blocks.ValueOrder;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.SequenceOrder;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.reader.engine.KeyRecords;
+import dev.trinopaimon.reader.engine.RecordPage;
 
 import java.util.List;
 
@@ -20,7 +22,7 @@ public final class VersionOrder
 
     public VersionOrder(MergeLayout layout)
     {
-        Table table = layout.table();
+        TableSemantics table = layout.table().semantics();
         List<DataField> fields = table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD);
         boolean descending = table.options().get(CoreOptions.SEQUENCE_ORDER) == SequenceOrder.DESCENDING;
         this.channels = layout.channelsOf(fields);
@@ -63,7 +65,7 @@ public final class VersionOrder
         return order != 0 ? order : Boolean.compare(right.isRetraction(rightPosition), left.isRetraction(leftPosition));
     }
 
-    private static ValueOrder order(Table table, DataField field, boolean descending)
+    private static ValueOrder order(TableSemantics table, DataField field, boolean descending)
     {
         if (!(field.type() instanceof ScalarType)) {
             throw TableErrors.unsupported(table.name(), "merge", "option '%s' names column '%s' of type %s".formatted(CoreOptions.SEQUENCE_FIELD.key(), field.name(), field.type()));

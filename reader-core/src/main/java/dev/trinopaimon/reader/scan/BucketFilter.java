@@ -2,9 +2,9 @@ package dev.trinopaimon.reader.scan;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.row.BucketHasher;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import io.trino.spi.Page;
@@ -32,20 +32,17 @@ public final class BucketFilter
 {
     private static final int MAX_KEYS = 1000;
 
-    private final Table table;
+    private final TableFiles table;
     private final List<DataField> fields;
     private final Optional<Page> keys;
     private final Map<Integer, Set<Integer>> bucketsByCount = new ConcurrentHashMap<>();
     private final Map<Long, Boolean> hashesAlikeBySchema = new ConcurrentHashMap<>();
 
-    BucketFilter(Table table, TupleDomain<Integer> filter)
+    BucketFilter(TableFiles table, TupleDomain<Integer> filter)
     {
-        boolean hashed = switch (table.kind()) {
-            case FIXED_BUCKET, POSTPONE_BUCKET, BUCKETED_APPEND -> true;
-            case DYNAMIC_BUCKET, CROSS_PARTITION, UNAWARE_APPEND -> false;
-        };
+        boolean hashed = table.semantics().layout().hashesBucketKey();
         this.table = table;
-        this.fields = hashed ? table.bucketKeyFields() : ImmutableList.of();
+        this.fields = hashed ? table.semantics().bucketKeyFields() : ImmutableList.of();
         this.keys = fields.isEmpty() ? Optional.empty() : filter.getDomains().flatMap(domains -> listKeys(fields, domains));
     }
 
@@ -61,17 +58,17 @@ public final class BucketFilter
     /**
      * Whether the files of an older schema were placed by the same columns and types as new ones are.
      */
-    public static boolean hashesAlike(Table table, long schemaId)
+    public static boolean hashesAlike(TableFiles table, long schemaId)
     {
-        List<DataField> fields = table.bucketKeyFields();
-        List<DataField> stored = table.withSchema(table.schema(schemaId)).bucketKeyFields();
+        List<DataField> fields = table.semantics().bucketKeyFields();
+        List<DataField> stored = table.semantics().under(table.schema(schemaId)).bucketKeyFields();
         return Lists.transform(stored, DataField::id).equals(Lists.transform(fields, DataField::id))
                 && Lists.transform(stored, field -> field.type().withNullable(true)).equals(Lists.transform(fields, field -> field.type().withNullable(true)));
     }
 
     private Set<Integer> buckets(int bucketCount)
     {
-        BucketHasher hasher = table.newBucketHasher();
+        BucketHasher hasher = table.semantics().newBucketHasher();
         Page page = keys.orElseThrow();
         return IntStream.range(0, page.getPositionCount()).mapToObj(position -> hasher.bucket(page, position, bucketCount)).collect(toImmutableSet());
     }

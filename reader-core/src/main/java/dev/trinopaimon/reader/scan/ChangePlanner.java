@@ -6,19 +6,18 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.ManifestListRef;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.ManifestListRef;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.reader.merge.Sections;
 
 import java.util.HashMap;
@@ -69,9 +68,10 @@ public final class ChangePlanner
      */
     public Stream<ChangeTask> auditLog(Snapshot snapshot)
     {
-        return checked(manifests.buckets(snapshot)).stream().flatMap(bucket -> table.schema().hasPrimaryKey()
-                ? Sections.of(table, bucket.files()).stream().map(files -> new ChangeTask.MergedRecords(bucket.bucket(), files, snapshot.id()))
-                : bucket.files().stream().map(file -> stored(bucket.bucket(), file, snapshot)));
+        return checked(manifests.buckets(snapshot)).stream().flatMap(bucket -> switch (table.semantics().structure()) {
+            case LSM_TREE -> Sections.of(table.files(), bucket.files()).stream().map(files -> new ChangeTask.MergedRecords(bucket.bucket(), files, snapshot.id()));
+            case APPENDED_FILES -> bucket.files().stream().map(file -> stored(bucket.bucket(), file, snapshot));
+        });
     }
 
     /**
@@ -83,7 +83,7 @@ public final class ChangePlanner
         Map<BucketId, BucketFiles> after = allLevels(end);
         Map<BinaryRow, Integer> bucketCounts = new HashMap<>();
         for (BucketFiles bucket : Iterables.concat(before.values(), after.values())) {
-            if (table.kind() == TableKind.FIXED_BUCKET || table.kind() == TableKind.POSTPONE_BUCKET) {
+            if (table.semantics().isKeyed() && table.semantics().layout().hashesBucketKey()) {
                 if (bucketCounts.computeIfAbsent(bucket.bucket().partition(), _ -> bucket.totalBuckets()) != bucket.totalBuckets()) {
                     throw TableErrors.unsupported(table.name(), "compare snapshots of", "its bucket count changed between them");
                 }
@@ -94,7 +94,7 @@ public final class ChangePlanner
 
     private Stream<ChangeTask> diff(BucketId bucket, Set<LiveFile> before, Set<LiveFile> after, Snapshot end)
     {
-        if (!table.schema().hasPrimaryKey()) {
+        if (!table.semantics().isKeyed()) {
             if (!after.containsAll(before)) {
                 throw TableErrors.unsupported(table.name(), "compare snapshots of", "it has no primary key, and files were rewritten or rows deleted between them; use mode 'delta'");
             }
@@ -102,13 +102,13 @@ public final class ChangePlanner
         }
         // As in Paimon, a file that both ends have is not read, even if its deletion vector has changed
         Set<DataFileMeta> common = Sets.intersection(metas(before), metas(after));
-        return Sections.of(table, Sets.union(before, after).stream().filter(file -> !common.contains(file.meta())).collect(toImmutableList())).stream()
+        return Sections.of(table.files(), Sets.union(before, after).stream().filter(file -> !common.contains(file.meta())).collect(toImmutableList())).stream()
                 .map(section -> new ChangeTask.SnapshotDiff(bucket, among(section, before), among(section, after), end.id()));
     }
 
     private Stream<ChangeTask> addedFiles(Snapshot snapshot, ManifestListRef list)
     {
-        ReadSupport.check(table, snapshot);
+        ReadSupport.check(table.semantics(), snapshot);
         return table.manifests().readList(list).stream()
                 .flatMap(manifest -> table.manifests().readEntries(manifest).stream())
                 .filter(entry -> entry.kind() == FileKind.ADD && isWanted(entry.bucket()))
@@ -117,7 +117,7 @@ public final class ChangePlanner
 
     private ChangeTask stored(BucketId bucket, LiveFile file, Snapshot snapshot)
     {
-        ReadSupport.check(table, file.meta());
+        ReadSupport.check(table.files(), file.meta());
         if (file.meta().fileName().startsWith(SHARED_CHANGELOG_PREFIX)) {
             throw TableErrors.unsupported(table.name(), "read the changelog of", "file %s was packed by 'precommit-compact'".formatted(file.meta().fileName()));
         }
@@ -129,7 +129,7 @@ public final class ChangePlanner
      */
     private Map<BucketId, BucketFiles> allLevels(Snapshot snapshot)
     {
-        ReadSupport.check(table, snapshot);
+        ReadSupport.check(table.semantics(), snapshot);
         return Maps.uniqueIndex(checked(SnapshotFiles.buckets(table, snapshot, this::isWanted)), BucketFiles::bucket);
     }
 
@@ -140,7 +140,7 @@ public final class ChangePlanner
 
     private List<BucketFiles> checked(List<BucketFiles> buckets)
     {
-        buckets.forEach(bucket -> bucket.files().forEach(file -> ReadSupport.check(table, file.meta())));
+        buckets.forEach(bucket -> bucket.files().forEach(file -> ReadSupport.check(table.files(), file.meta())));
         return buckets;
     }
 

@@ -7,10 +7,10 @@ import com.google.common.collect.Iterables;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.ProjectedPage;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
 import dev.trinopaimon.reader.file.DataFiles;
@@ -37,7 +37,7 @@ public sealed interface ChangeTask
     /**
      * Pages have the fields, then the row kind.
      */
-    PageReader open(Table table, List<DataField> fields, ReadContext context);
+    PageReader open(TableFiles table, List<DataField> fields, ReadContext context);
 
     /**
      * The records of one file, as they are stored.
@@ -57,9 +57,9 @@ public sealed interface ChangeTask
         }
 
         @Override
-        public PageReader open(Table table, List<DataField> fields, ReadContext context)
+        public PageReader open(TableFiles table, List<DataField> fields, ReadContext context)
         {
-            if (table.schema().hasPrimaryKey()) {
+            if (table.semantics().isKeyed()) {
                 List<DataField> withKind = ImmutableList.<DataField>builder().addAll(fields).add(SystemFields.VALUE_KIND).build();
                 return DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), withKind, TupleDomain.all()), context);
             }
@@ -82,7 +82,7 @@ public sealed interface ChangeTask
         }
 
         @Override
-        public PageReader open(Table table, List<DataField> fields, ReadContext context)
+        public PageReader open(TableFiles table, List<DataField> fields, ReadContext context)
         {
             return new Merger(table, fields).sortedRecords(bucket, files, KeyRange.ALL, false, context)
                     .map(page -> new ProjectedPage(page, fields.size() + 1, channel -> page.getBlock(channel < fields.size() ? channel : page.getChannelCount() - 1)));
@@ -108,7 +108,7 @@ public sealed interface ChangeTask
         }
 
         @Override
-        public PageReader open(Table table, List<DataField> fields, ReadContext context)
+        public PageReader open(TableFiles table, List<DataField> fields, ReadContext context)
         {
             return new DiffReader(table, this, fields, context);
         }

@@ -1,6 +1,6 @@
 package dev.trinopaimon.reader.scan;
 
-import dev.trinopaimon.format.manifest.SimpleStats;
+import dev.trinopaimon.format.model.SimpleStats;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.type.ScalarType;
 import io.trino.spi.predicate.Domain;

@@ -5,10 +5,10 @@ import com.google.common.collect.Lists;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.merge.KeyRange;
@@ -42,7 +42,7 @@ final class DiffReader
     private final Side before;
     private final Side after;
 
-    DiffReader(Table table, ChangeTask.SnapshotDiff task, List<DataField> wanted, ReadContext context)
+    DiffReader(TableFiles table, ChangeTask.SnapshotDiff task, List<DataField> wanted, ReadContext context)
     {
         // A row has changed if any column has, whichever are asked for
         List<DataField> compared = table.schema().fields().stream().filter(field -> StorageTypes.findOpaque(field.type()).isEmpty()).collect(toImmutableList());

@@ -1,10 +1,10 @@
 package dev.trinopaimon.reader.scan;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.row.RowCodec;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.EpochTime;
@@ -36,7 +36,7 @@ public final class FileStatistics
 {
     private static final List<ScalarKind> INTEGERS = ImmutableList.of(ScalarKind.TINYINT, ScalarKind.SMALLINT, ScalarKind.INT, ScalarKind.BIGINT);
 
-    private final Table table;
+    private final TableFiles table;
     private final List<Integer> keyIds;
     private final Set<Integer> partitionIds;
     // Finding a column takes time in a wide table, and all files of a schema ask the same
@@ -46,7 +46,7 @@ public final class FileStatistics
 
     private record StoredColumn(DataField field, int position, DataType currentType) {}
 
-    public FileStatistics(Table table)
+    public FileStatistics(TableFiles table)
     {
         this.table = table;
         this.keyIds = table.schema().keyFields().stream().map(DataField::id).collect(toImmutableList());

@@ -7,16 +7,15 @@ import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Futures;
 import dev.trinopaimon.files.io.ReadCounter;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import io.trino.spi.predicate.Domain;
@@ -68,13 +67,13 @@ public final class ManifestScan
      */
     Iterator<List<BucketFiles>> bucketBatches(Snapshot snapshot)
     {
-        Supplier<List<IndexManifestEntry>> indexes = Suppliers.memoize(() -> table.options().get(CoreOptions.DELETION_VECTORS) ? table.manifests().cachedIndexEntries(snapshot) : ImmutableList.of());
+        Supplier<List<IndexManifestEntry>> indexes = Suppliers.memoize(() -> table.semantics().hasDeletionVectors() ? table.manifests().cachedIndexEntries(snapshot) : ImmutableList.of());
         return Iterators.transform(entryBatches(snapshot), live -> live.isEmpty() ? ImmutableList.of() : SnapshotFiles.byBucket(table, live, indexes.get()));
     }
 
     private Iterator<List<ManifestEntry>> entryBatches(Snapshot snapshot)
     {
-        ReadSupport.check(table, snapshot);
+        ReadSupport.check(table.semantics(), snapshot);
         if (filter.domains().isNone()) {
             return Collections.emptyIterator();
         }
@@ -88,13 +87,13 @@ public final class ManifestScan
                 metrics.add(ReadCounter.FILES_SKIPPED, manifest.addedFiles() - manifest.deletedFiles());
             }
         }
-        BucketFilter buckets = new BucketFilter(table, filter.domains());
-        return new PartitionBatches(table.name(), table.partitionCodec(), manifests, manifest -> Futures.submit(() -> visibleEntries(manifest, buckets), executor));
+        BucketFilter buckets = new BucketFilter(table.files(), filter.domains());
+        return new PartitionBatches(table.name(), table.semantics().partitionCodec(), manifests, manifest -> Futures.submit(() -> visibleEntries(manifest, buckets), executor));
     }
 
     private List<ManifestEntry> visibleEntries(ManifestFileMeta manifest, BucketFilter buckets)
     {
-        boolean levelZeroHidden = table.hidesLevelZero();
+        boolean levelZeroHidden = table.semantics().hidesLevelZero();
         List<ManifestEntry> entries = table.manifests().readEntries(manifest, this::includes).stream()
                 // Postponed records wait in a negative bucket until a compaction places them
                 .filter(entry -> entry.bucket().bucket() >= 0 && (entry.file().level() > 0 || !levelZeroHidden))
@@ -115,7 +114,7 @@ public final class ManifestScan
     private boolean mayMatch(ManifestFileMeta manifest)
     {
         Map<Integer, Domain> domains = filter.domains().getDomains().orElseThrow();
-        List<DataField> fields = table.partitionCodec().fields();
+        List<DataField> fields = table.semantics().partitionCodec().fields();
         return IntStream.range(0, fields.size())
                 .filter(position -> domains.containsKey(fields.get(position).id()))
                 .allMatch(position -> ColumnBounds.of(manifest.partitionStats(), position, (ScalarType) fields.get(position).type(), manifest.entryCount())

@@ -3,12 +3,12 @@ package dev.trinopaimon.reader.scan;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multimaps;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.PartitionBounds;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.semantics.PartitionBounds;
+import dev.trinopaimon.format.table.SnapshotFiles;
 import io.airlift.concurrent.MoreFutures;
 import io.trino.spi.TrinoException;
 

@@ -1,18 +1,14 @@
 package dev.trinopaimon.reader.scan;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.ManifestStore;
-import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.Operation;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.merge.Merger;
@@ -24,40 +20,28 @@ public final class ReadSupport
 {
     private ReadSupport() {}
 
-    public static void check(Table table)
+    public static void check(TableFiles table)
     {
-        if (table.schema().version() > TableSchema.CURRENT_VERSION) {
-            throw TableErrors.unsupported(table.name(), "read", "schema version %s is not supported".formatted(table.schema().version()));
-        }
-        table.options().checkAllows(Operation.READ);
-        for (DataField field : Iterables.concat(table.schema().partitionFields(), table.schema().keyFields())) {
-            if (!(field.type() instanceof ScalarType)) {
-                throw TableErrors.unsupported(table.name(), "read", "key or partition column '%s' has type %s".formatted(field.name(), field.type()));
-            }
-        }
-        if (!table.schema().hasPrimaryKey() && table.options().get(CoreOptions.WRITE_MODE).equalsIgnoreCase("change-log")) {
-            throw TableErrors.unsupported(table.name(), "read", "with option 'write-mode' = 'change-log', Paimon 0.5 stored each distinct row with the number of its copies. Copy the rows to a new table with that release");
-        }
-        if (table.schema().hasPrimaryKey()) {
+        table.semantics().checkAllows(Operation.READ);
+        if (table.semantics().isKeyed()) {
             // Fails for an engine or function that is not known, even if no key happens to need merging
-            MergeEngines.create(table, new Merger(table, ImmutableList.of()).layout().fields());
+            MergeEngines.create(table.semantics(), new Merger(table, ImmutableList.of()).layout().fields());
         }
     }
 
-    static void check(Table table, Snapshot snapshot)
+    static void check(TableSemantics table, Snapshot snapshot)
     {
         if (snapshot.version() > Snapshot.CURRENT_VERSION) {
             throw TableErrors.unsupported(table.name(), "read", "snapshot %s has version %s, which is not supported".formatted(snapshot.id(), snapshot.version()));
         }
     }
 
-    static void check(Table table, DataFileMeta file)
+    static void check(TableFiles table, DataFileMeta file)
     {
-        DataFiles.checkLayout(table, file);
+        DataFiles.checkLayout(table.semantics(), file);
         if (file.schemaId() != table.schema().id()) {
-            ManifestStore manifests = table.manifests();
-            manifests.keys().checkComparable(file);
-            if (!manifests.hasCurrentPartitions(file.schemaId())) {
+            table.keys().checkComparable(file);
+            if (!table.hasCurrentPartitions(file.schemaId())) {
                 throw TableErrors.unsupported(table.name(), "read", "data file %s has partition columns of other types. Read its snapshot with FOR VERSION AS OF".formatted(file.fileName()));
             }
         }

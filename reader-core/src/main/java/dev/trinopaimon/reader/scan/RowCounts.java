@@ -1,9 +1,9 @@
 package dev.trinopaimon.reader.scan;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.reader.merge.Sections;
 
 import java.util.List;
@@ -16,15 +16,15 @@ public final class RowCounts
 {
     private RowCounts() {}
 
-    public static OptionalLong ofBuckets(Table table, List<BucketFiles> buckets)
+    public static OptionalLong ofBuckets(TableFiles table, List<BucketFiles> buckets)
     {
         long rows = 0;
         for (BucketFiles bucket : buckets) {
-            if (table.schema().hasPrimaryKey() && !hasOneRecordPerKey(table, bucket)) {
+            if (table.semantics().isKeyed() && !hasOneRecordPerKey(table, bucket)) {
                 return OptionalLong.empty();
             }
             for (LiveFile file : bucket.files()) {
-                OptionalLong count = ofFile(table, file);
+                OptionalLong count = ofFile(table.semantics(), file);
                 if (count.isEmpty()) {
                     return count;
                 }
@@ -37,21 +37,21 @@ public final class RowCounts
     /**
      * The file must need no merge with others.
      */
-    static OptionalLong ofFile(Table table, LiveFile file)
+    static OptionalLong ofFile(TableSemantics table, LiveFile file)
     {
         OptionalLong deleted = file.deletedRows();
-        if (deleted.isEmpty() || (table.schema().hasPrimaryKey() && file.meta().mayHaveRetractions())) {
+        if (deleted.isEmpty() || (table.isKeyed() && file.meta().mayHaveRetractions())) {
             return OptionalLong.empty();
         }
         return OptionalLong.of(file.meta().rowCount() - deleted.orElseThrow());
     }
 
-    private static boolean hasOneRecordPerKey(Table table, BucketFiles bucket)
+    private static boolean hasOneRecordPerKey(TableFiles table, BucketFiles bucket)
     {
         if (bucket.bucket().bucket() < 0) {
             return false;
         }
-        if (table.options().get(CoreOptions.DELETION_VECTORS) || table.hidesLevelZero()) {
+        if (table.semantics().visibility().hasUniqueKeysAboveLevelZero()) {
             return bucket.files().stream().allMatch(file -> file.meta().level() > 0);
         }
         return Sections.of(table, bucket.files()).size() == bucket.files().size();

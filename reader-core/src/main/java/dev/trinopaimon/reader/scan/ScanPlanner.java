@@ -3,14 +3,12 @@ package dev.trinopaimon.reader.scan;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.io.ReadCounter;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.file.FileIndexFilter;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.ScanOptions;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.KeyRanges;
 import dev.trinopaimon.reader.merge.SafeFilters;
@@ -31,13 +29,13 @@ import static java.util.Objects.requireNonNull;
  */
 public final class ScanPlanner
 {
-    private final Table table;
+    private final TableFiles table;
     private final TupleDomain<Integer> filter;
     private final ReadMetrics metrics;
     private final FileStatistics statistics;
     private final long targetSize;
 
-    public ScanPlanner(Table table, TupleDomain<Integer> filter, ReadMetrics metrics)
+    public ScanPlanner(TableFiles table, TupleDomain<Integer> filter, ReadMetrics metrics)
     {
         this.table = requireNonNull(table, "table is null");
         this.filter = requireNonNull(filter, "filter is null");
@@ -62,16 +60,16 @@ public final class ScanPlanner
 
     private boolean needsMerge(List<LiveFile> files)
     {
-        if (!table.schema().hasPrimaryKey()) {
+        if (!table.semantics().isKeyed()) {
             return false;
         }
-        boolean uniqueAboveLevelZero = table.options().get(CoreOptions.DELETION_VECTORS) || table.hidesLevelZero();
+        boolean uniqueAboveLevelZero = table.semantics().visibility().hasUniqueKeysAboveLevelZero();
         return !uniqueAboveLevelZero || files.stream().anyMatch(file -> file.meta().level() == 0);
     }
 
     private List<List<LiveFile>> mergeGroups(BucketId bucket, List<LiveFile> files)
     {
-        SafeFilters safeFilters = new SafeFilters(table, filter);
+        SafeFilters safeFilters = new SafeFilters(table.semantics(), filter);
         List<LiveFile> inKeyRange = files.stream().filter(file -> mayMatch(bucket, file, safeFilters.onKeys())).collect(toImmutableList());
         if (filter.equals(safeFilters.onKeys())) {
             return Sections.of(table, inKeyRange);
@@ -101,8 +99,7 @@ public final class ScanPlanner
      */
     private boolean mayMatch(BucketId bucket, List<LiveFile> section)
     {
-        MergeEngineType engine = table.options().get(CoreOptions.MERGE_ENGINE);
-        boolean rowsAreRecords = section.size() == 1 || engine == MergeEngineType.DEDUPLICATE || engine == MergeEngineType.FIRST_ROW;
+        boolean rowsAreRecords = section.size() == 1 || table.semantics().rowsAreRecords();
         return !rowsAreRecords || section.stream().anyMatch(file -> mayMatch(bucket, file, filter));
     }
 
@@ -121,7 +118,7 @@ public final class ScanPlanner
         }
         List<KeyRange> ranges = KeyRanges.cut(table, files, count);
         return ranges.stream().flatMap(range -> {
-            List<LiveFile> inRange = files.stream().filter(file -> range.overlaps(table, file.meta())).collect(toImmutableList());
+            List<LiveFile> inRange = files.stream().filter(file -> range.overlaps(table.semantics(), file.meta())).collect(toImmutableList());
             return inRange.isEmpty() ? Stream.empty() : Stream.of(new ScanTask.MergeScan(bucket, inRange, range, size / ranges.size()));
         });
     }

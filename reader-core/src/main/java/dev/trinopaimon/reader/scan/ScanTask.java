@@ -6,10 +6,10 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadCounter;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.file.FileIndexFilter;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.file.FileRead;
 import dev.trinopaimon.reader.merge.KeyRange;
@@ -43,7 +43,7 @@ public sealed interface ScanTask
      * @param fields one per channel
      * @param filter a hint by field id: rows that fail it may be returned
      */
-    PageReader open(Table table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context);
+    PageReader open(TableFiles table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context);
 
     /**
      * A range of bytes of a file whose records need no merge with those of other files.
@@ -65,9 +65,9 @@ public sealed interface ScanTask
         }
 
         @Override
-        public PageReader open(Table table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context)
+        public PageReader open(TableFiles table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context)
         {
-            OptionalLong rowCount = RowCounts.ofFile(table, file);
+            OptionalLong rowCount = RowCounts.ofFile(table.semantics(), file);
             if (fields.isEmpty() && rowCount.isPresent()) {
                 return count(start == 0 ? rowCount.orElseThrow() : 0);
             }
@@ -111,7 +111,7 @@ public sealed interface ScanTask
         }
 
         @Override
-        public PageReader open(Table table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context)
+        public PageReader open(TableFiles table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context)
         {
             return new Merger(table, fields).liveRows(bucket, files, keys, filter, context);
         }

@@ -5,13 +5,15 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.Table;
 
 import java.util.Collections;
 import java.util.Iterator;
@@ -48,7 +50,7 @@ public final class TableScan
         public long guaranteedRows()
         {
             return switch (task) {
-                case ScanTask.FileScan scan -> scan.length() < scan.file().meta().fileSize() ? 0 : RowCounts.ofFile(table, scan.file()).orElse(0);
+                case ScanTask.FileScan scan -> scan.length() < scan.file().meta().fileSize() ? 0 : RowCounts.ofFile(table.semantics(), scan.file()).orElse(0);
                 case ScanTask.MergeScan _ -> 0;
             };
         }
@@ -71,7 +73,7 @@ public final class TableScan
         if (other.isEmpty()) {
             return tasks(source, filter, ImmutableList::of);
         }
-        boolean ownFirst = branchName(source.table(), CoreOptions.FALLBACK_BRANCH.key()).isPresent();
+        boolean ownFirst = branchName(source.table().files(), CoreOptions.FALLBACK_BRANCH.key()).isPresent();
         Source preferred = ownFirst ? source : other.orElseThrow();
         Source fallback = ownFirst ? other.orElseThrow() : source;
         return Iterators.concat(
@@ -95,7 +97,7 @@ public final class TableScan
     /**
      * The option, if any, that makes reads of the table show rows of another branch.
      */
-    public static Optional<String> otherBranchOption(Table table)
+    public static Optional<String> otherBranchOption(TableFiles table)
     {
         return Stream.of(CoreOptions.FALLBACK_BRANCH.key(), CoreOptions.PRIMARY_BRANCH.key()).filter(key -> branchName(table, key).isPresent()).findFirst();
     }
@@ -106,7 +108,7 @@ public final class TableScan
     private Iterator<Iterator<PlannedTask>> tasks(Source source, ScanFilter filter, Function<BucketFiles, List<BucketFiles>> parts)
     {
         Table table = source.table();
-        ScanPlanner planner = new ScanPlanner(table, filter.domains(), metrics);
+        ScanPlanner planner = new ScanPlanner(table.files(), filter.domains(), metrics);
         Iterator<List<BucketFiles>> batches = source.snapshot().map(new ManifestScan(table, filter, executor, metrics)::bucketBatches).orElse(Collections.emptyIterator());
         return Iterators.transform(batches, buckets -> FluentIterable.from(buckets)
                 .transformAndConcat(parts::apply)
@@ -130,21 +132,21 @@ public final class TableScan
     private static Optional<Source> otherBranch(Table table)
     {
         // Paimon reads the table alone if the branch does not exist
-        return otherBranchOption(table).flatMap(key -> table.loadBranch(branchName(table, key).orElseThrow()).map(branch -> {
-            ReadSupport.check(branch);
-            if (!shape(branch).equals(shape(table)) || !branch.schema().partitionKeys().equals(table.schema().partitionKeys())) {
+        return otherBranchOption(table.files()).flatMap(key -> table.loadBranch(branchName(table.files(), key).orElseThrow()).map(branch -> {
+            ReadSupport.check(branch.files());
+            if (!shape(branch.semantics()).equals(shape(table.semantics())) || !branch.schema().partitionKeys().equals(table.schema().partitionKeys())) {
                 throw TableErrors.unsupported(table.name(), "read", "branch '%s' named by '%s' has other columns than the table".formatted(branch.paths().branch(), key));
             }
             return new Source(branch, branch.snapshots().latest());
         }));
     }
 
-    private static Optional<String> branchName(Table table, String key)
+    private static Optional<String> branchName(TableFiles table, String key)
     {
-        return Optional.ofNullable(table.options().values().get(key)).filter(name -> !name.isBlank() && !name.equals(table.paths().branch()));
+        return Optional.ofNullable(table.options().values().get(key)).filter(name -> !name.isBlank() && !name.equals(table.location().paths().branch()));
     }
 
-    private static List<String> shape(Table table)
+    private static List<String> shape(TableSemantics table)
     {
         return Lists.transform(table.schema().fields(), field -> field.id() + " " + field.type().withNullable(true));
     }

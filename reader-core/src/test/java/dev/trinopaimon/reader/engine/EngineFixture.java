@@ -2,14 +2,13 @@ package dev.trinopaimon.reader.engine;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.reader.merge.KeyRecords;
-import dev.trinopaimon.reader.merge.RecordPage;
+import dev.trinopaimon.reader.engine.function.RecordGroups;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ByteArrayBlock;
@@ -72,7 +71,7 @@ final class EngineFixture
      */
     List<Optional<OracleTable.Change>> merge(List<List<OracleTable.Change>> keys, List<DataField> wanted)
     {
-        List<DataField> channels = ImmutableList.<DataField>builder().addAll(wanted).addAll(MergeEngines.requiredFields(table, wanted)).build();
+        List<DataField> channels = ImmutableList.<DataField>builder().addAll(wanted).addAll(MergeEngines.requiredFields(table.semantics(), wanted)).build();
         List<Integer> indexes = channels.stream().map(table.schema().fields()::indexOf).toList();
         List<OracleTable.Change> records = keys.stream().flatMap(List::stream).toList();
         Page values = BlockValues.toPage(StorageTypes.of(channels), records.stream().map(change -> indexes.stream().map(change.row()::get).toList()).toList());
@@ -82,7 +81,7 @@ final class EngineFixture
         int[] offsets = new int[keys.size() + 1];
         IntStream.range(0, keys.size()).forEach(key -> offsets[key + 1] = offsets[key] + keys.get(key).size());
 
-        MergeEngine engine = MergeEngines.create(table, channels);
+        MergeEngine engine = MergeEngines.create(table.semantics(), channels);
         Supplier<FoldedRecords> folded = Suppliers.memoize(() -> engine.fold(new RecordGroups(keys.size(), offsets, kinds, channel -> valueBlock(values.getBlock(channel)))));
         Supplier<List<List<Object>>> foldedRows = Suppliers.memoize(() -> toRows(wanted, folded.get()));
 

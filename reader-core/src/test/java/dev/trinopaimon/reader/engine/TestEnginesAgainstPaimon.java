@@ -90,7 +90,7 @@ final class TestEnginesAgainstPaimon
         Schema.Builder schema = Schema.newBuilder().primaryKey("k").options(definition.options());
         columns.forEach(column -> schema.column(column.name(), column.type()));
         EngineFixture fixture = new EngineFixture(new PaimonOracle(warehouse).createTable("t" + seed, schema));
-        MergeEngines.validate(fixture.table());
+        MergeEngines.validate(fixture.table().semantics());
 
         List<List<OracleTable.Change>> keys = new ArrayList<>();
         List<Optional<OracleTable.Change>> expected = new ArrayList<>();

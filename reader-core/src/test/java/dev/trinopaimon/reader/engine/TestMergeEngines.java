@@ -2,8 +2,8 @@ package dev.trinopaimon.reader.engine;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
@@ -11,6 +11,7 @@ import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.reader.engine.function.RecordGroups;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.ValueBlock;
@@ -74,7 +75,7 @@ final class TestMergeEngines
         Table table = create(columns()).table();
         for (Case testCase : cases) {
             Table changed = withOptions(table, testCase.options());
-            assertThatThrownBy(() -> MergeEngines.validate(changed), "%s", testCase.options())
+            assertThatThrownBy(() -> MergeEngines.validate(changed.semantics()), "%s", testCase.options())
                     .isInstanceOf(TrinoException.class)
                     .hasMessageContaining(testCase.message());
         }
@@ -84,8 +85,8 @@ final class TestMergeEngines
     void testUnknownFunctionBlocksOnlyItsColumn()
     {
         Table table = withOptions(create(columns()).table(), AGGREGATION + " fields.n.aggregate-function=median");
-        assertThat(MergeEngines.create(table, table.schema().fieldsNamed(ImmutableList.of("k", "s")))).isInstanceOf(AggregationEngine.class);
-        assertThatThrownBy(() -> MergeEngines.create(table, table.schema().fieldsNamed(ImmutableList.of("k", "n")))).hasMessageContaining("'median'");
+        assertThat(MergeEngines.create(table.semantics(), table.schema().fieldsNamed(ImmutableList.of("k", "s")))).isInstanceOf(AggregationEngine.class);
+        assertThatThrownBy(() -> MergeEngines.create(table.semantics(), table.schema().fieldsNamed(ImmutableList.of("k", "n")))).hasMessageContaining("'median'");
     }
 
     @Test
@@ -120,7 +121,7 @@ final class TestMergeEngines
         List<DataField> channels = table.schema().fields();
         Page page = BlockValues.toPage(StorageTypes.of(channels), ImmutableList.of(row(1, 10, 2, "a", null), row(1, 20, 1, "b", null)));
         List<String> loaded = new ArrayList<>();
-        FoldedRecords folded = MergeEngines.create(table, channels).fold(new RecordGroups(1, new int[] {0, 2}, new byte[2], channel -> {
+        FoldedRecords folded = MergeEngines.create(table.semantics(), channels).fold(new RecordGroups(1, new int[] {0, 2}, new byte[2], channel -> {
             loaded.add(channels.get(channel).name());
             return (ValueBlock) page.getBlock(channel);
         }));
@@ -141,7 +142,7 @@ final class TestMergeEngines
         List<Type> types = ImmutableList.of(pruned.storageType());
         Page page = BlockValues.toPage(types, ImmutableList.of(row(row(5)), row(row((Object) null)), row((Object) null)));
 
-        FoldedRecords folded = MergeEngines.create(table, ImmutableList.of(pruned)).fold(new RecordGroups(1, new int[] {0, 3}, new byte[3], _ -> (ValueBlock) page.getBlock(0)));
+        FoldedRecords folded = MergeEngines.create(table.semantics(), ImmutableList.of(pruned)).fold(new RecordGroups(1, new int[] {0, 3}, new byte[3], _ -> (ValueBlock) page.getBlock(0)));
         assertThat(TextRows.of(BlockValues.toRows(types, new Page(folded.columns().apply(0))))).containsExactly("[null]");
     }
 

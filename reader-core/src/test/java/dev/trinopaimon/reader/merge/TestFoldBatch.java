@@ -1,11 +1,13 @@
 package dev.trinopaimon.reader.merge;
 
 import dev.trinopaimon.files.blocks.Blocks;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.reader.engine.KeyRecords;
+import dev.trinopaimon.reader.engine.RecordPage;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
@@ -53,7 +55,7 @@ final class TestFoldBatch
         for (int definition = 0; definition < definitions.size(); definition++) {
             String[] options = Stream.concat(Stream.of("primary-key=k", "bucket=1"), definitions.get(definition).stream()).toArray(String[]::new);
             Table table = new PaimonOracle(warehouse).createTable("t" + definition, "a STRING, b STRING, c STRING, k INT", options).open();
-            MergeLayout layout = new Merger(table, table.schema().fields()).layout();
+            MergeLayout layout = new Merger(table.files(), table.schema().fields()).layout();
             for (int seed = 0; seed < 30; seed++) {
                 RecordPage coded = fold(layout, seed, block -> block);
                 RecordPage plain = fold(layout, seed, Blocks::flatten);

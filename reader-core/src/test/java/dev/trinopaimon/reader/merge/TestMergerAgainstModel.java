@@ -10,16 +10,17 @@ import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadCounter;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.reader.engine.RecordPage;
 import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -127,7 +128,7 @@ final class TestMergerAgainstModel
             Schema.Builder schema = Schema.newBuilder().primaryKey(keyType.getFieldNames()).option("bucket", "1");
             keyType.getFields().forEach(field -> schema.column(field.name(), field.type()));
             this.table = new PaimonOracle(warehouse).createTable("t" + seed, schema.column("v", DataTypes.BIGINT()), engine.options).open();
-            this.merger = new Merger(table, table.schema().fields());
+            this.merger = new Merger(table.files(), table.schema().fields());
             this.types = StorageTypes.of(merger.layout().channels());
 
             RecordComparator order = CodeGenUtils.newRecordComparator(keyType.getFieldTypes());
@@ -165,7 +166,7 @@ final class TestMergerAgainstModel
             assertThat(sortedRecords(KeyRange.ALL, false)).as("records of seed %s", seed).isEqualTo(format(expected));
             assertThat(sortedRecords(KeyRange.ALL, true)).as("additions of seed %s", seed).isEqualTo(format(live));
 
-            RowCodec bounds = KeyRange.boundCodec(table);
+            RowCodec bounds = KeyRange.boundCodec(table.semantics());
             Optional<BinaryRow> cut = Optional.of(bounds.encode(ImmutableList.of(Optional.of(randomLeadingValue()))));
             assertThat(Iterables.concat(sortedRecords(new KeyRange(Optional.empty(), cut), false), sortedRecords(new KeyRange(cut, Optional.empty()), false)))
                     .as("key ranges of seed %s", seed)

@@ -9,13 +9,13 @@ import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.ManifestCache;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.store.ManifestCache;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import org.junit.jupiter.api.Test;
@@ -119,7 +119,7 @@ final class TestManifestScan
         manifests.add(stored.getLast());
 
         // The last manifest claims partition 1 and holds partition 0
-        PartitionBatches batches = new PartitionBatches(table.name(), table.partitionCodec(), manifests, _ -> Futures.immediateFuture(table.manifests().readEntries(stored.getFirst())));
+        PartitionBatches batches = new PartitionBatches(table.name(), table.semantics().partitionCodec(), manifests, _ -> Futures.immediateFuture(table.manifests().readEntries(stored.getFirst())));
         assertThat(batches.next()).hasSize(1);
         assertThatThrownBy(batches::next).hasMessageContainingAll("test.t", stored.getLast().fileName(), "below the bounds");
     }
@@ -131,7 +131,7 @@ final class TestManifestScan
         OracleTable oracle = new PaimonOracle(warehouse).createTable("t", "k INT, v INT", "primary-key=k", "bucket=1", "deletion-vectors.enabled=true")
                 .insertAll(IntStream.range(0, 1000).mapToObj(key -> row(key, 0)).toList());
         Table uncached = oracle.open();
-        Table cached = new Table(new TableEnvironment(uncached.storage(), new ManifestCache(1 << 20), ZoneId.systemDefault()), uncached.name(), uncached.paths(), uncached.schema());
+        Table cached = new Table(new TableEnvironment(uncached.location().storage(), new ManifestCache(1 << 20), ZoneId.systemDefault()), uncached.name(), uncached.paths(), uncached.schema());
         List<BucketFiles> before = latestBuckets(cached);
 
         oracle.insert(row(1, 1));

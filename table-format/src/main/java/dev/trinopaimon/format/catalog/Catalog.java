@@ -1,21 +1,23 @@
 package dev.trinopaimon.format.catalog;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.schema.FieldIds;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.FieldIds;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.store.ViewStore;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.format.view.ViewStore;
 import io.trino.spi.TrinoException;
 
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Locale.ENGLISH;
 
@@ -157,7 +159,7 @@ public interface Catalog
      */
     default boolean alterBranch(Table table, TableSchema next)
     {
-        if (table.paths().branch().equals(TablePaths.MAIN_BRANCH)) {
+        if (table.paths().isMain()) {
             return alterTable(table, next);
         }
         return table.loadBranch(table.paths().branch()).map(Table::schema).equals(Optional.of(table.schema())) && table.schemas().publish(next);
@@ -207,4 +209,33 @@ public interface Catalog
      * Releases the connections to the metastore.
      */
     default void close() {}
+
+    /**
+     * Finds the stored spelling of a name that SQL gives in lower case.
+     */
+    default Optional<String> findDatabase(String database)
+    {
+        return CatalogNames.findOnly("Schema", database, listDatabaseCandidates(database), Function.identity());
+    }
+
+    /**
+     * Unlike {@link #findDatabase}, this does not fail for an ambiguous name.
+     */
+    default List<String> findDatabases(String database)
+    {
+        return listDatabaseCandidates(database).stream().filter(stored -> CatalogNames.lowerCase(stored).equals(CatalogNames.lowerCase(database))).collect(toImmutableList());
+    }
+
+    default Optional<TableName> findTable(String database, String table)
+    {
+        if (isKnownName(new TableName(database, table))) {
+            return Optional.of(new TableName(database, table));
+        }
+        return findDatabase(database).flatMap(stored -> CatalogNames.findOnly("Table", table, listTableCandidates(stored, table), Function.identity()).map(name -> new TableName(stored, name)));
+    }
+
+    default Optional<TableName> findView(String database, String view)
+    {
+        return findDatabase(database).flatMap(stored -> CatalogNames.findOnly("View", view, views().listCandidates(stored, view), Function.identity()).map(name -> new TableName(stored, name)));
+    }
 }

@@ -1,15 +1,15 @@
 package dev.trinopaimon.format.catalog;
 
 import com.google.common.collect.Maps;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.schema.SchemaStore;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.storage.Storage;
-import dev.trinopaimon.format.view.FileViewStore;
-import dev.trinopaimon.format.view.ViewStore;
+import dev.trinopaimon.format.store.FileViewStore;
+import dev.trinopaimon.format.store.SchemaStore;
+import dev.trinopaimon.format.store.ViewStore;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;

@@ -1,7 +1,7 @@
 package dev.trinopaimon.format.catalog;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.table.Table;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 
@@ -24,7 +24,7 @@ final class Leftovers
     {
         Location directory = planned.paths().root();
         try {
-            FileIterator files = planned.fileSystem().listFiles(directory);
+            FileIterator files = planned.location().fileSystem().listFiles(directory);
             while (files.hasNext()) {
                 if (!OURS.matcher(files.next().location().path().substring(directory.path().length() + 1)).matches()) {
                     if (planned.schemas().ids().isEmpty()) {

@@ -1,7 +1,6 @@
 package dev.trinopaimon.format.catalog;
 
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.storage.PublishRefusedException;
 import dev.trinopaimon.format.storage.Storage;
 import io.trino.filesystem.Location;
@@ -38,7 +37,7 @@ public final class LockedStorage
             throws IOException
     {
         try (CatalogLock.Held _ = acquire(name)) {
-            if (branch.equals(TablePaths.MAIN_BRANCH)) {
+            if (branch.equals(TableName.MAIN_BRANCH)) {
                 return delegate.publishUnderLock(location, content);
             }
             // Paimon locks the name by which its writer opened the branch, which can be either

@@ -1,6 +1,6 @@
 package dev.trinopaimon.format.catalog;
 
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.table.Table;
 import io.trino.spi.TrinoException;
 
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;

@@ -1,12 +1,12 @@
 package dev.trinopaimon.format.catalog;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.model.TablePaths;
 import dev.trinopaimon.format.storage.Locations;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.table.Table;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
@@ -39,13 +39,13 @@ final class ObjectDirectories
     public Table stage(Table planned, boolean replace)
     {
         if (replace && !planned.schemas().ids().isEmpty()) {
-            TableDirectories.checkLosesNoNames(planned.name(), planned.storage(), planned.paths().root());
+            TableDirectories.checkLosesNoNames(planned.name(), planned.location().storage(), planned.paths().root());
             throw CatalogErrors.cannotReplace(planned.name(), "on an object store");
         }
         Leftovers.checkNothingElse(planned);
-        planned.storage().checkCanPublish(planned.paths().root());
+        planned.location().storage().checkCanPublish(planned.paths().root());
         try {
-            planned.storage().replace(marker(planned), new byte[0]);
+            planned.location().storage().replace(marker(planned), new byte[0]);
         }
         catch (IOException e) {
             throw fileSystemFailure("create table " + planned.name(), e);

@@ -1,12 +1,12 @@
 package dev.trinopaimon.format.catalog;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.StagingArea.Purpose;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.schema.SchemaStore;
+import dev.trinopaimon.format.model.TablePaths;
 import dev.trinopaimon.format.storage.Locations;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.store.SchemaStore;
+import dev.trinopaimon.format.table.Table;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;

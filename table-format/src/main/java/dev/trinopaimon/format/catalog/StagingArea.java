@@ -1,8 +1,8 @@
 package dev.trinopaimon.format.catalog;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.storage.Locations;
+import dev.trinopaimon.format.table.Table;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;

@@ -1,12 +1,12 @@
 package dev.trinopaimon.format.catalog;
 
 import com.google.common.collect.ImmutableSortedSet;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.model.TablePaths;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 

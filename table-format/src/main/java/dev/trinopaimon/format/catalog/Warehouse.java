@@ -1,7 +1,7 @@
 package dev.trinopaimon.format.catalog;
 
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.model.TablePaths;
 import io.trino.filesystem.Location;
 
 /**

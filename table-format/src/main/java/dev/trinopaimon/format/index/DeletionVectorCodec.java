@@ -13,6 +13,8 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
  * The bytes of one vector: a big-endian size, a payload and the payload's CRC-32. The 32-bit payload is a big-endian
  * magic number and a Roaring bitmap. The 64-bit payload is little-endian: a magic number, a count, and that many
  * bitmaps, each after the high word of its positions.
+ *
+ * @see <a href="https://paimon.apache.org/docs/master/concepts/spec/tableindex/">Paimon's specification</a>
  */
 final class DeletionVectorCodec
 {

@@ -3,15 +3,16 @@ package dev.trinopaimon.format.index;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DeletionFile;
-import dev.trinopaimon.format.manifest.DeletionVectorMeta;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DeletionFile;
+import dev.trinopaimon.format.model.DeletionVectorMeta;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.TablePaths;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.storage.StoredFile;
+import dev.trinopaimon.format.storage.TableLocation;
+import dev.trinopaimon.format.store.TableFiles;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.trino.filesystem.Location;
@@ -41,7 +42,7 @@ public final class DeletionVectorFiles
 
     private DeletionVectorFiles() {}
 
-    public static DeletionVector read(Table table, DeletionFile file)
+    public static DeletionVector read(TableLocation table, DeletionFile file)
     {
         return getOnlyElement(readFromOneFile(table, ImmutableList.of(file)).values());
     }
@@ -49,7 +50,7 @@ public final class DeletionVectorFiles
     /**
      * Returns the vectors by the name of their data file, with one request for each index file.
      */
-    public static Map<String, DeletionVector> readAll(Table table, Collection<DeletionFile> files)
+    public static Map<String, DeletionVector> readAll(TableLocation table, Collection<DeletionFile> files)
     {
         Map<String, DeletionVector> vectors = new LinkedHashMap<>();
         Multimaps.asMap(Multimaps.index(files, DeletionFile::location)).values().forEach(neighbors -> vectors.putAll(readFromOneFile(table, neighbors)));
@@ -61,7 +62,7 @@ public final class DeletionVectorFiles
      *
      * @param vectors by the name of their data file
      */
-    public static IndexFileMeta write(Table table, BucketId bucket, Map<String, DeletionVector> vectors)
+    public static IndexFileMeta write(TableFiles table, BucketId bucket, Map<String, DeletionVector> vectors)
     {
         boolean wide = table.options().get(CoreOptions.DELETION_VECTORS_BITMAP64);
         ByteArrayOutputStream content = new ByteArrayOutputStream();
@@ -75,7 +76,7 @@ public final class DeletionVectorFiles
 
         String name = "index-%s-0".formatted(randomUUID());
         Location location = TablePaths.child(table.dataPaths().indexDirectory(bucket), name);
-        try (OutputStream output = table.fileSystem().newOutputFile(location).create()) {
+        try (OutputStream output = table.location().fileSystem().newOutputFile(location).create()) {
             content.writeTo(output);
         }
         catch (IOException e) {
@@ -84,7 +85,7 @@ public final class DeletionVectorFiles
         return new IndexFileMeta(IndexFileMeta.DELETION_VECTORS, name, content.size(), vectors.size(), metas.build(), Optional.empty());
     }
 
-    private static Map<String, DeletionVector> readFromOneFile(Table table, List<DeletionFile> files)
+    private static Map<String, DeletionVector> readFromOneFile(TableLocation table, List<DeletionFile> files)
     {
         Location location = Location.of(files.getFirst().location());
         long fileSize = files.getFirst().fileSize();

@@ -1,7 +1,6 @@
 package dev.trinopaimon.format.schema;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.options.RefusedOptions;
@@ -9,6 +8,8 @@ import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.TableOption.Trait;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.Table;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
@@ -34,7 +35,7 @@ public final class OptionChanges
         this.after = after;
     }
 
-    public static void check(Table before, Table after)
+    public static void check(Table before, TableSemantics after)
     {
         OptionChanges changes = new OptionChanges(before.options(), after.options());
         changes.refuseChange(RefusedOptions.TYPE, "cannot change");

@@ -1,10 +1,12 @@
 package dev.trinopaimon.format.schema;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.model.FieldIds;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;

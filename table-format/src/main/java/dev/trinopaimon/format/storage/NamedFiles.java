@@ -3,7 +3,7 @@ package dev.trinopaimon.format.storage;
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.model.TablePaths;
 import io.trino.filesystem.Location;
 
 import java.io.IOException;

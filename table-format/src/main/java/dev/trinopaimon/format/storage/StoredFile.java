@@ -1,7 +1,6 @@
 package dev.trinopaimon.format.storage;
 
 import dev.trinopaimon.format.Limits;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import io.trino.filesystem.Location;
@@ -48,7 +47,7 @@ public final class StoredFile
         this.location = requireNonNull(location, "location is null");
     }
 
-    public static StoredFile ofTable(Table table, Location location)
+    public static StoredFile ofTable(TableLocation table, Location location)
     {
         return ofTable(table.name(), table.storage(), location);
     }

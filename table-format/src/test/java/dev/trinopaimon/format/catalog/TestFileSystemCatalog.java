@@ -2,13 +2,13 @@ package dev.trinopaimon.format.catalog;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.manifest.ManifestCache;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.schema.SchemaEditor;
-import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.storage.LocalStorage;
+import dev.trinopaimon.format.store.ManifestCache;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.type.DataField;
@@ -150,11 +150,11 @@ final class TestFileSystemCatalog
         Files.setLastModifiedTime(Files.createFile(Path.of("/" + busy.paths().root().path(), "data")), FileTime.from(later.plusSeconds(1)));
 
         // As crashes right after the rename leave them
-        StagingArea area = new StagingArea(busy.fileSystem(), busy.paths().root().parentDirectory().parentDirectory());
+        StagingArea area = new StagingArea(busy.location().fileSystem(), busy.paths().root().parentDirectory().parentDirectory());
         Location dropped = area.newEntry(StagingArea.Purpose.DROPPED);
         Location replaced = area.newEntry(StagingArea.Purpose.REPLACED);
-        busy.fileSystem().renameDirectory(oracle.createTable("dropped", "k INT").open().paths().root(), dropped);
-        busy.fileSystem().renameDirectory(oracle.createTable("replaced", "k INT").open().paths().root(), replaced);
+        busy.location().fileSystem().renameDirectory(oracle.createTable("dropped", "k INT").open().paths().root(), dropped);
+        busy.location().fileSystem().renameDirectory(oracle.createTable("replaced", "k INT").open().paths().root(), replaced);
 
         assertThat(catalog.removeAbandonedTables(PaimonOracle.DATABASE, start, false)).isZero();
         assertThat(catalog.removeAbandonedTables(PaimonOracle.DATABASE, later, true)).isEqualTo(2);

@@ -4,12 +4,12 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DeletionFile;
-import dev.trinopaimon.format.manifest.DeletionVectorMeta;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DeletionFile;
+import dev.trinopaimon.format.model.DeletionVectorMeta;
+import dev.trinopaimon.format.model.IndexFileMeta;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import io.trino.spi.TrinoException;
 import org.apache.paimon.deletionvectors.Bitmap64DeletionVector;
@@ -58,9 +58,9 @@ final class TestDeletionVectorFiles
         for (boolean wide : ImmutableList.of(false, true)) {
             Table table = oracle.createTable("t" + wide, "v INT", "deletion-vectors.enabled=true", "deletion-vectors.bitmap64=" + wide).open();
             Map<String, long[]> positions = ImmutableMap.of("many", POSITIONS, "none", new long[0], "one", new long[] {3});
-            IndexFileMeta file = DeletionVectorFiles.write(table, BUCKET, Maps.transformValues(positions, TestDeletionVectorFiles::vectorOf));
+            IndexFileMeta file = DeletionVectorFiles.write(table.files(), BUCKET, Maps.transformValues(positions, TestDeletionVectorFiles::vectorOf));
             assertThat(file.deletionVectors()).hasSize(3);
-            String location = table.dataPaths().indexFile(BUCKET, file).toString();
+            String location = table.files().dataPaths().indexFile(BUCKET, file).toString();
             for (DeletionVectorMeta meta : file.deletionVectors()) {
                 long[] expected = positions.get(meta.dataFileName());
                 org.apache.paimon.deletionvectors.DeletionVector read = org.apache.paimon.deletionvectors.DeletionVector.read(
@@ -69,7 +69,7 @@ final class TestDeletionVectorFiles
                 assertThat(read).isInstanceOf(wide ? Bitmap64DeletionVector.class : BitmapDeletionVector.class);
                 assertThat(read.getCardinality()).isEqualTo(expected.length).isEqualTo(meta.cardinality().orElseThrow());
                 assertThat(LongStream.of(expected).allMatch(read::isDeleted)).isTrue();
-                assertThat(DeletionVectorFiles.read(table, new DeletionFile(location, file.fileSize(), meta))).isEqualTo(vectorOf(expected));
+                assertThat(DeletionVectorFiles.read(table.location(), new DeletionFile(location, file.fileSize(), meta))).isEqualTo(vectorOf(expected));
             }
         }
     }
@@ -104,16 +104,16 @@ final class TestDeletionVectorFiles
         for (org.apache.paimon.deletionvectors.DeletionVector vector : ImmutableList.of(new BitmapDeletionVector(), new Bitmap64DeletionVector())) {
             LongStream.of(POSITIONS).forEach(vector::delete);
             DeletionFile file = store(vector);
-            assertThat(DeletionVectorFiles.read(table, file)).isEqualTo(vectorOf(POSITIONS));
+            assertThat(DeletionVectorFiles.read(table.location(), file)).isEqualTo(vectorOf(POSITIONS));
 
             Path path = warehouse.resolve("index");
             byte[] content = Files.readAllBytes(path);
             content[content.length / 2] ^= 1;
             Files.write(path, content);
-            assertThatThrownBy(() -> DeletionVectorFiles.read(table, file)).isInstanceOf(TrinoException.class).hasMessageContainingAll("test.t", file.location(), "checksum");
+            assertThatThrownBy(() -> DeletionVectorFiles.read(table.location(), file)).isInstanceOf(TrinoException.class).hasMessageContainingAll("test.t", file.location(), "checksum");
 
             Files.write(path, Arrays.copyOf(content, content.length - 1));
-            assertThatThrownBy(() -> DeletionVectorFiles.read(table, file)).isInstanceOf(TrinoException.class).hasMessageContainingAll("test.t", file.location());
+            assertThatThrownBy(() -> DeletionVectorFiles.read(table.location(), file)).isInstanceOf(TrinoException.class).hasMessageContainingAll("test.t", file.location());
         }
     }
 
@@ -124,7 +124,7 @@ final class TestDeletionVectorFiles
         Bitmap64DeletionVector vector = new Bitmap64DeletionVector();
         vector.delete(1L << 32);
         DeletionFile file = store(vector);
-        assertThatThrownBy(() -> DeletionVectorFiles.read(oracle.createTable("t", "v INT").open(), file)).hasMessageContaining("row positions above 2147483647");
+        assertThatThrownBy(() -> DeletionVectorFiles.read(oracle.createTable("t", "v INT").open().location(), file)).hasMessageContaining("row positions above 2147483647");
     }
 
     private DeletionFile store(org.apache.paimon.deletionvectors.DeletionVector vector)

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.options.BucketFunctionType;
 import dev.trinopaimon.format.options.TableOptions;
-import dev.trinopaimon.format.path.PartitionNames;
+import dev.trinopaimon.format.semantics.PartitionNames;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.format.testing.RandomValues;

@@ -2,13 +2,13 @@ package dev.trinopaimon.format.testing;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.manifest.ManifestCache;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.model.TablePaths;
 import dev.trinopaimon.format.storage.LocalStorage;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.store.ManifestCache;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import io.trino.filesystem.Location;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.data.GenericRow;

@@ -8,9 +8,9 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multimaps;
 import com.google.inject.Inject;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.format.catalog.CatalogNames;
 import dev.trinopaimon.plugin.view.ViewDefinitions;
 import dev.trinopaimon.plugin.view.ViewStatements;
 import io.airlift.concurrent.BoundedExecutor;
@@ -72,7 +72,7 @@ public final class CatalogListing
 
     public boolean schemaExists(String schemaName)
     {
-        return !CatalogNames.findDatabases(catalog, schemaName).isEmpty();
+        return !catalog.findDatabases(schemaName).isEmpty();
     }
 
     public Map<SchemaTableName, RelationType> relationTypes(Optional<String> schemaName)
@@ -105,7 +105,7 @@ public final class CatalogListing
         if (relation.type() == RelationType.VIEW) {
             return catalog.views().load(relation.name()).map(view -> RelationColumnsMetadata.forView(name, viewDefinitions.columns(view)));
         }
-        return catalog.loadTable(relation.name()).map(table -> RelationColumnsMetadata.forTable(name, TableDescriptions.columns(table)));
+        return catalog.loadTable(relation.name()).map(table -> RelationColumnsMetadata.forTable(name, TableDescriptions.columns(table.semantics())));
     }
 
     private Optional<RelationCommentMetadata> commentOf(SchemaTableName name, Relation relation)
@@ -113,7 +113,7 @@ public final class CatalogListing
         if (relation.type() == RelationType.VIEW) {
             return catalog.views().load(relation.name()).map(view -> RelationCommentMetadata.forRelation(name, view.comment()));
         }
-        return catalog.loadTable(relation.name()).map(table -> RelationCommentMetadata.forRelation(name, TableDescriptions.comment(table)));
+        return catalog.loadTable(relation.name()).map(table -> RelationCommentMetadata.forRelation(name, TableDescriptions.comment(table.semantics())));
     }
 
     private <T> List<T> describe(
@@ -164,7 +164,7 @@ public final class CatalogListing
     private ListMultimap<SchemaTableName, Relation> stored(Optional<String> schemaName, RelationType type, Function<String, List<String>> namesIn)
     {
         ListMultimap<SchemaTableName, Relation> relations = MultimapBuilder.linkedHashKeys().arrayListValues().build();
-        for (String database : schemaName.map(name -> CatalogNames.findDatabases(catalog, name)).orElseGet(catalog::listDatabases)) {
+        for (String database : schemaName.map(name -> catalog.findDatabases(name)).orElseGet(catalog::listDatabases)) {
             try {
                 namesIn.apply(database).forEach(name -> relations.put(new SchemaTableName(database, name), new Relation(new TableName(database, name), type)));
             }

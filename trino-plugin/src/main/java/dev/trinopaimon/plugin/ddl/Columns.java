@@ -1,7 +1,7 @@
 package dev.trinopaimon.plugin.ddl;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.CatalogNames;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.plugin.type.SqlTypes;
 import io.trino.spi.StandardErrorCode;
@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-import static dev.trinopaimon.format.catalog.CatalogNames.lowerCase;
+import static dev.trinopaimon.format.CatalogNames.lowerCase;
 
 /**
  * Converts between Trino's columns and Paimon's fields.
@@ -30,7 +30,7 @@ final class Columns
     /**
      * The fields that SQL can name, by their lower-case names. Those of a type that Trino lacks are left out.
      */
-    static Map<String, DataField> visibleFields(Table table)
+    static Map<String, DataField> visibleFields(TableSemantics table)
     {
         Map<String, DataField> fields = new LinkedHashMap<>();
         for (DataField field : table.schema().fields()) {

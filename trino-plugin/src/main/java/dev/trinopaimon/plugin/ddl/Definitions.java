@@ -2,12 +2,14 @@ package dev.trinopaimon.plugin.ddl;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.schema.rules.SchemaRules;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.writer.file.RollingFileWriter;
 import io.trino.spi.TrinoException;
@@ -28,8 +30,8 @@ final class Definitions
 
     static void checkNew(Table table)
     {
-        refuse("create", table, brokenRules(table));
-        refuse("create", table, unusableOptions(table));
+        refuse("create", table.semantics(), brokenRules(table));
+        refuse("create", table.semantics(), unusableOptions(table));
     }
 
     /**
@@ -38,10 +40,10 @@ final class Definitions
     static void checkChange(Table before, Table after)
     {
         if (!before.schema().fields().equals(after.schema().fields())) {
-            before.options().checkAllows(Operation.ALTER_COLUMNS);
+            before.semantics().checkAllows(Operation.ALTER_COLUMNS);
         }
-        refuse("alter", after, newProblems(before, after, Definitions::brokenRules));
-        refuse("alter", after, newProblems(before, after, Definitions::unusableOptions));
+        refuse("alter", after.semantics(), newProblems(before, after, Definitions::brokenRules));
+        refuse("alter", after.semantics(), newProblems(before, after, Definitions::unusableOptions));
     }
 
     private static List<String> newProblems(Table before, Table after, Function<Table, List<String>> check)
@@ -71,9 +73,9 @@ final class Definitions
     private static List<String> unusableOptions(Table table)
     {
         // Kinds of index that only other engines write may still be declared for them
-        Table checked = table.withSchema(table.schema().withOptions(Maps.filterKeys(table.options().withoutInvalid().values(), key -> !key.startsWith("file-index."))));
+        TableFiles checked = table.withSchema(table.schema().withOptions(Maps.filterKeys(table.options().withoutInvalid().values(), key -> !key.startsWith("file-index.")))).files();
         List<String> problems = new ArrayList<>();
-        for (Consumer<Table> check : ImmutableList.<Consumer<Table>>of(MergeEngines::validate, RollingFileWriter::checkWritable)) {
+        for (Consumer<TableFiles> check : ImmutableList.<Consumer<TableFiles>>of(files -> MergeEngines.validate(files.semantics()), RollingFileWriter::checkWritable)) {
             try {
                 check.accept(checked);
             }
@@ -84,7 +86,7 @@ final class Definitions
         return problems;
     }
 
-    private static void refuse(String action, Table table, List<String> problems)
+    private static void refuse(String action, TableSemantics table, List<String> problems)
     {
         if (!problems.isEmpty()) {
             throw new TrinoException(INVALID_TABLE_PROPERTY, "Cannot %s table %s: %s".formatted(action, table.name(), String.join("; ", problems)));

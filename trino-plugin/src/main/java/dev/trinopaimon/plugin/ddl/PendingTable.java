@@ -1,6 +1,6 @@
 package dev.trinopaimon.plugin.ddl;
 
-import dev.trinopaimon.format.TableReference;
+import dev.trinopaimon.format.table.TableReference;
 
 import java.util.Optional;
 

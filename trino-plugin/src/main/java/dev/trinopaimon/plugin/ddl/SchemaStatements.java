@@ -1,9 +1,9 @@
 package dev.trinopaimon.plugin.ddl;
 
 import com.google.inject.Inject;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.format.catalog.CatalogNames;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.SchemaNotFoundException;
 
@@ -53,13 +53,13 @@ public final class SchemaStatements
 
     private String storedName(String schemaName)
     {
-        return CatalogNames.findDatabase(catalog, schemaName).orElseThrow(() -> new SchemaNotFoundException(schemaName));
+        return catalog.findDatabase(schemaName).orElseThrow(() -> new SchemaNotFoundException(schemaName));
     }
 
     private void checkUnused(String schemaName)
     {
         CatalogNames.checkNewDatabase(schemaName);
-        if (CatalogNames.findDatabase(catalog, schemaName).isPresent()) {
+        if (catalog.findDatabase(schemaName).isPresent()) {
             throw new TrinoException(SCHEMA_ALREADY_EXISTS, "Schema %s already exists".formatted(schemaName));
         }
     }

@@ -4,15 +4,16 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.format.catalog.CatalogNames;
 import dev.trinopaimon.format.catalog.NewRows;
+import dev.trinopaimon.format.model.FieldIds;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.schema.FieldIds;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.writer.commit.BucketChange;
@@ -70,7 +71,7 @@ public final class TableCreation
             finish(begin(session, metadata, true), emptyingHooks, _ -> ImmutableList.of());
             return;
         }
-        Table table = define(session, metadata);
+        TableSemantics table = define(session, metadata).semantics();
         if (!catalog.createTable(table.name(), table.schema()) && saveMode == SaveMode.FAIL) {
             throw alreadyExists(table.name());
         }
@@ -88,11 +89,11 @@ public final class TableCreation
 
     public PendingTable begin(ConnectorSession session, ConnectorTableMetadata metadata, boolean replace)
     {
-        Table table = define(session, metadata);
+        TableSemantics table = define(session, metadata).semantics();
         Optional<Table> continued = replace ? replacement.findContinued(table) : Optional.empty();
         if (continued.isPresent()) {
             Table old = continued.orElseThrow();
-            old.storage().checkCanPublish(old.paths().snapshotDirectory());
+            old.location().storage().checkCanPublish(old.paths().snapshotDirectory());
             if (TableReplacement.isSameDefinition(old.schema(), table.schema())) {
                 return new PendingTable(old.reference(), Optional.empty(), true, Optional.empty());
             }
@@ -138,8 +139,8 @@ public final class TableCreation
     private TableName storedName(SchemaTableName name)
     {
         CatalogNames.checkNewTable(name.getTableName());
-        String database = CatalogNames.findDatabase(catalog, name.getSchemaName()).orElseThrow(() -> new SchemaNotFoundException(name.getSchemaName()));
-        return CatalogNames.findTable(catalog, database, name.getTableName()).orElse(new TableName(database, name.getTableName()));
+        String database = catalog.findDatabase(name.getSchemaName()).orElseThrow(() -> new SchemaNotFoundException(name.getSchemaName()));
+        return catalog.findTable(database, name.getTableName()).orElse(new TableName(database, name.getTableName()));
     }
 
     private TableSchema toSchema(ConnectorSession session, ConnectorTableMetadata metadata)

@@ -1,14 +1,15 @@
 package dev.trinopaimon.plugin.ddl;
 
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.TableReference;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.TableEnvironment;
+import dev.trinopaimon.format.table.TableReference;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.Selection;
+import dev.trinopaimon.plugin.handle.TableHandles;
 import dev.trinopaimon.plugin.scan.ScanMetadata;
-import dev.trinopaimon.plugin.scan.Selection;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -45,7 +46,7 @@ public final class TableDescriptions
 
     public ConnectorTableMetadata tableMetadata(ConnectorTableHandle handle)
     {
-        Table table = open(handle);
+        TableSemantics table = open(handle);
         return new ConnectorTableMetadata(tableName(handle), columns(table, TableHandles.described(handle).selection()), TableProperties.of(table.schema()), comment(table));
     }
 
@@ -67,35 +68,35 @@ public final class TableDescriptions
                 .orElseGet(() -> ScanMetadata.hidden(column));
     }
 
-    static List<ColumnMetadata> columns(Table table)
+    static List<ColumnMetadata> columns(TableSemantics table)
     {
-        return columns(table, Selection.of(Selection.Kind.LATEST));
+        return columns(table, new Selection.Latest());
     }
 
-    private static List<ColumnMetadata> columns(Table table, Selection selection)
+    private static List<ColumnMetadata> columns(TableSemantics table, Selection selection)
     {
         Map<String, DataField> fields = Columns.visibleFields(table);
-        return Stream.concat(fields.values().stream().map(field -> Columns.toColumn(field, table.environment().zone())), ScanMetadata.hiddenColumns(table, selection).map(ScanMetadata::hidden))
+        return Stream.concat(fields.values().stream().map(field -> Columns.toColumn(field, table.zone())), ScanMetadata.hiddenColumns(table, selection).map(ScanMetadata::hidden))
                 .collect(toImmutableList());
     }
 
     // Flink stores an empty comment for none
-    static Optional<String> comment(Table table)
+    static Optional<String> comment(TableSemantics table)
     {
         return table.schema().comment().filter(comment -> !comment.isEmpty());
     }
 
-    private Table open(ConnectorTableHandle handle)
+    private TableSemantics open(ConnectorTableHandle handle)
     {
         TableReference reference = TableHandles.described(handle).table();
         // The engine asks once for each column, and parsing the schema each time would be quadratic
         Opened opened = lastOpened;
         if (opened == null || !opened.reference().equals(reference)) {
-            opened = new Opened(reference, reference.open(environment));
+            opened = new Opened(reference, reference.open(environment).semantics());
             lastOpened = opened;
         }
         return opened.table();
     }
 
-    private record Opened(TableReference reference, Table table) {}
+    private record Opened(TableReference reference, TableSemantics table) {}
 }

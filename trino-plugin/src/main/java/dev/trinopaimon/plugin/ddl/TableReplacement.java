@@ -1,22 +1,21 @@
 package dev.trinopaimon.plugin.ddl;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.FieldIds;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.options.TableOptions;
-import dev.trinopaimon.format.path.PartitionNames;
 import dev.trinopaimon.format.row.TypeWidening;
-import dev.trinopaimon.format.schema.FieldIds;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotHistory;
+import dev.trinopaimon.format.semantics.PartitionNames;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.SnapshotHistory;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
-import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.CommitQueue;
@@ -36,7 +35,7 @@ import static java.util.Objects.requireNonNull;
 
 /**
  * CREATE OR REPLACE of a table that keeps its history: a new schema, and then an overwrite. Earlier snapshots and tags
- * name their own schemas. {@link SchemaStore#inEffect} makes the two steps look like one.
+ * name their own schemas. {@code SchemaStore.inEffect} makes the two steps look like one.
  */
 final class TableReplacement
 {
@@ -50,13 +49,13 @@ final class TableReplacement
     /**
      * Returns the existing table if the given definition can continue its history.
      */
-    Optional<Table> findContinued(Table wanted)
+    Optional<Table> findContinued(TableSemantics wanted)
     {
         try {
             Optional<Table> existing = catalog.loadForChange(wanted.name());
-            existing.ifPresent(TableReplacement::checkReplaceable);
+            existing.ifPresent(table -> table.semantics().checkAllows(Operation.REPLACE));
             existing.ifPresent(table -> table.snapshots().latest());
-            return existing.filter(table -> hasSameFolders(table, wanted));
+            return existing.filter(table -> hasSameFolders(table.semantics(), wanted));
         }
         catch (TrinoException e) {
             // A broken table is replaced whole, but a read that failed says nothing about the table
@@ -84,17 +83,17 @@ final class TableReplacement
         AtomicBoolean handedOver = new AtomicBoolean();
         try {
             // One turn for both steps, or a write in between would call the replacement off
-            CommitQueue.inTurn(old, () -> {
+            CommitQueue.inTurn(old.files(), () -> {
                 Optional<Snapshot> base = old.snapshots().latest();
                 // Between two empty tables there is no snapshot to wait for
                 boolean overwrites = base.stream().anyMatch(snapshot -> !SnapshotFiles.partitions(old, snapshot, _ -> true).isEmpty())
                         || changes.stream().anyMatch(change -> !change.write().added().isEmpty());
                 try {
-                    Table replaced = catalog.replaceSchema(old, overwrites ? next.schema().asReplacement() : next.schema()).orElseThrow(() -> conflict(old));
+                    Table replaced = catalog.replaceSchema(old, overwrites ? next.schema().asReplacement() : next.schema()).orElseThrow(() -> conflict(old.semantics()));
                     handedOver.set(true);
                     CommitResult result = new Committer(replaced, hooks).overwrite(_ -> true, changes);
                     if (result.snapshots().isEmpty() && !catalog.isLatest(replaced)) {
-                        throw conflict(old);
+                        throw conflict(old.semantics());
                     }
                     return result;
                 }
@@ -134,29 +133,15 @@ final class TableReplacement
         return failure;
     }
 
-    private static void checkReplaceable(Table table)
-    {
-        for (DataField column : table.schema().fields()) {
-            StorageTypes.findOpaque(column.type()).ifPresent(type -> {
-                throw TableErrors.unsupported(table.name(), "replace", "column '%s' has the type %s, which Trino cannot show and so would lose unseen. Drop that column in Flink or Spark, or drop the table first"
-                        .formatted(column.name(), type.name()));
-            });
-        }
-        table.options().checkAllows(Operation.REPLACE);
-        if (table.schema().version() > TableSchema.CURRENT_VERSION) {
-            throw TableErrors.unsupported(table.name(), "replace", "its schema has the unknown version %s. Drop the table first".formatted(table.schema().version()));
-        }
-    }
-
     /**
      * Paimon decodes the partitions of all manifests, and finds the files to expire, by the latest schema alone.
      */
-    private static boolean hasSameFolders(Table existing, Table wanted)
+    private static boolean hasSameFolders(TableSemantics existing, TableSemantics wanted)
     {
         return TypeWidening.isSameEncoding(existing.schema().partitionFields(), wanted.schema().partitionFields()) && folderRules(existing).equals(folderRules(wanted));
     }
 
-    private static List<Object> folderRules(Table table)
+    private static List<Object> folderRules(TableSemantics table)
     {
         TableOptions options = table.options();
         List<Object> rules = new ArrayList<>(ImmutableList.of(table.schema().partitionKeys(), options.find(CoreOptions.DATA_DIRECTORY), options.get(CoreOptions.INDEX_IN_DATA_DIRECTORY)));
@@ -169,7 +154,7 @@ final class TableReplacement
         return rules;
     }
 
-    private static TrinoException conflict(Table table)
+    private static TrinoException conflict(TableSemantics table)
     {
         return new TrinoException(TRANSACTION_CONFLICT, "Cannot replace table %s: it was altered, dropped or replaced during the statement. Run the statement again".formatted(table.name()));
     }

@@ -3,23 +3,24 @@ package dev.trinopaimon.plugin.ddl;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.schema.OptionChanges;
 import dev.trinopaimon.format.schema.SchemaEditor;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
-import dev.trinopaimon.plugin.PaimonTableHandle;
-import dev.trinopaimon.plugin.history.TableVersions;
-import dev.trinopaimon.reader.engine.RuleChanges;
-import dev.trinopaimon.reader.file.NarrowedValues;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.TableHandles;
+import dev.trinopaimon.plugin.handle.TableVersions;
+import dev.trinopaimon.reader.evolution.NarrowedValues;
+import dev.trinopaimon.reader.evolution.RuleChanges;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
@@ -68,7 +69,7 @@ public final class TableStatements
     public void renameTable(ConnectorTableHandle table, SchemaTableName target)
     {
         CatalogNames.checkNewTable(target.getTableName());
-        String database = CatalogNames.findDatabase(catalog, target.getSchemaName()).orElseThrow(() -> new SchemaNotFoundException(target.getSchemaName()));
+        String database = catalog.findDatabase(target.getSchemaName()).orElseThrow(() -> new SchemaNotFoundException(target.getSchemaName()));
         catalog.renameTable(TableHandles.storedName(table), new TableName(database, target.getTableName()));
     }
 
@@ -83,7 +84,7 @@ public final class TableStatements
             });
             editor.setOptions(TableProperties.apply(properties, schema.options(), schema.fields()));
             Table after = editor.table().withSchema(editor.build());
-            OptionChanges.check(editor.table(), after);
+            OptionChanges.check(editor.table(), after.semantics());
             checkRowsStay(editor.table(), after, INVALID_TABLE_PROPERTY);
         });
     }
@@ -108,7 +109,7 @@ public final class TableStatements
         alter(table, editor -> editor.add(ImmutableList.of(), field, columns -> switch (position) {
             case ColumnPosition.First _ -> 0;
             case ColumnPosition.After after -> editor.indexOf(columns, after.columnName()) + 1;
-            case ColumnPosition.Last _ -> lastPosition(editor.table());
+            case ColumnPosition.Last _ -> lastPosition(editor.table().semantics());
         }));
     }
 
@@ -151,8 +152,8 @@ public final class TableStatements
             Table after = editor.table().withSchema(editor.build());
             TypeChange.checkOlderFiles(editor.table(), after);
             checkRowsStay(editor.table(), after, NOT_SUPPORTED);
-            if (!TypeChange.acceptsLoss(after)) {
-                after.snapshots().latest().flatMap(snapshot -> NarrowedValues.findMisfit(editor.table(), after, snapshot)).ifPresent(misfit -> {
+            if (!TypeChange.acceptsLoss(after.semantics())) {
+                after.snapshots().latest().flatMap(snapshot -> NarrowedValues.findMisfit(editor.table(), after.semantics(), snapshot)).ifPresent(misfit -> {
                     throw TableErrors.unsupported(after.name(), "alter", "cannot change the type of a column: %s. Replace such values, compact, and try again".formatted(misfit));
                 });
             }
@@ -177,10 +178,10 @@ public final class TableStatements
     private void alter(ConnectorTableHandle handle, Consumer<SchemaEditor> change)
     {
         TableName name = TableHandles.storedName(handle);
-        String branch = handle instanceof PaimonTableHandle table ? table.table().branch() : TablePaths.MAIN_BRANCH;
+        String branch = handle instanceof PaimonTableHandle table ? table.table().branch() : TableName.MAIN_BRANCH;
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Table main = catalog.loadForChange(name).orElseThrow(() -> new TableNotFoundException(new SchemaTableName(name.database(), name.table())));
-            Table before = branch.equals(TablePaths.MAIN_BRANCH) ? main : TableVersions.branch(main, branch);
+            Table before = branch.equals(TableName.MAIN_BRANCH) ? main : TableVersions.branch(main, branch);
             if (before.schema().version() > TableSchema.CURRENT_VERSION) {
                 throw TableErrors.unsupported(name, "alter", "its schema has the unknown version " + before.schema().version());
             }
@@ -202,7 +203,7 @@ public final class TableStatements
         });
     }
 
-    private static int lastPosition(Table table)
+    private static int lastPosition(TableSemantics table)
     {
         List<DataField> columns = table.schema().fields();
         if (!table.options().get(CoreOptions.ADD_COLUMN_BEFORE_PARTITION)) {

@@ -1,12 +1,13 @@
 package dev.trinopaimon.plugin.ddl;
 
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.catalog.CatalogNames;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.FieldIds;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.schema.FieldIds;
 import dev.trinopaimon.format.schema.SchemaEditor;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
@@ -15,6 +16,7 @@ import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.plugin.type.SqlTypes;
+import dev.trinopaimon.plugin.type.SupportedTypes;
 import dev.trinopaimon.reader.cast.Casts;
 import io.airlift.slice.Slice;
 import io.trino.spi.TrinoException;
@@ -36,13 +38,13 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
  */
 final class TypeChange
 {
-    private final Table table;
+    private final TableSemantics table;
     private final FieldIds fieldIds;
     private final DataField field;
 
     private TypeChange(SchemaEditor editor, DataField field)
     {
-        this.table = editor.table();
+        this.table = editor.table().semantics();
         this.fieldIds = editor.fieldIds();
         this.field = field;
     }
@@ -58,7 +60,7 @@ final class TypeChange
     /**
      * Whether the table asks for all of Paimon's casts, which wrap numbers that do not fit and fail on text that does not parse.
      */
-    static boolean acceptsLoss(Table table)
+    static boolean acceptsLoss(TableSemantics table)
     {
         return !table.options().find(CoreOptions.NO_EXPLICIT_CASTS).orElse(true);
     }
@@ -129,7 +131,7 @@ final class TypeChange
 
     private void checkDefault(DataType type)
     {
-        if (field.defaultValue().isPresent() && !type.equals(field.type()) && ColumnDefaults.toLiteral(field.withType(type), table.environment().zone()).isEmpty()) {
+        if (field.defaultValue().isPresent() && !type.equals(field.type()) && ColumnDefaults.toLiteral(field.withType(type), table.zone()).isEmpty()) {
             throw refusal("its default %s is no value of %s".formatted(field.defaultValue().orElseThrow(), type));
         }
     }

@@ -1,16 +1,15 @@
 package dev.trinopaimon.plugin.history;
 
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.branch.BranchStore;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.format.catalog.CatalogNames;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.table.BranchStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.history.Branches;
 import dev.trinopaimon.maintenance.history.FastForward;
-import dev.trinopaimon.plugin.ddl.TableHandles;
+import dev.trinopaimon.plugin.handle.TableHandles;
+import dev.trinopaimon.plugin.handle.TableVersions;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaTableName;
@@ -38,14 +37,14 @@ public final class BranchStatements
 
     public List<String> list(SchemaTableName name)
     {
-        return CatalogNames.findTable(catalog, name.getSchemaName(), name.getTableName()).flatMap(catalog::loadTable).stream()
-                .flatMap(table -> Stream.concat(Stream.of(TablePaths.MAIN_BRANCH), new BranchStore(table).names().stream()))
+        return catalog.findTable(name.getSchemaName(), name.getTableName()).flatMap(catalog::loadTable).stream()
+                .flatMap(table -> Stream.concat(Stream.of(TableName.MAIN_BRANCH), new BranchStore(table).names().stream()))
                 .collect(toImmutableList());
     }
 
     public void create(ConnectorTableHandle handle, String name, Optional<String> from, SaveMode saveMode)
     {
-        Table main = open(handle, TablePaths.MAIN_BRANCH);
+        Table main = open(handle, TableName.MAIN_BRANCH);
         if (saveMode == SaveMode.REPLACE && new BranchStore(main).names().contains(name)) {
             throw TableErrors.unsupported(main.name(), "replace branch '%s' of".formatted(name), "drop it first");
         }
@@ -54,7 +53,7 @@ public final class BranchStatements
 
     public void drop(ConnectorTableHandle handle, String name)
     {
-        new Branches(open(handle, TablePaths.MAIN_BRANCH)).drop(name);
+        new Branches(open(handle, TableName.MAIN_BRANCH)).drop(name);
     }
 
     public void fastForward(ConnectorTableHandle handle, String behind, String ahead)

@@ -2,15 +2,15 @@ package dev.trinopaimon.plugin.history;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.Tag;
 import dev.trinopaimon.format.options.ChangelogProducer;
-import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotHistory;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
-import dev.trinopaimon.plugin.PaimonTableHandle;
-import dev.trinopaimon.plugin.scan.Selection;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.SnapshotHistory;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.Selection;
+import dev.trinopaimon.plugin.handle.TableVersions;
 import io.trino.spi.TrinoException;
 
 import java.util.List;
@@ -25,9 +25,14 @@ import static java.util.Locale.ENGLISH;
  */
 final class ChangeRanges
 {
+    private enum Mode
+    {
+        DELTA, CHANGELOG, DIFF
+    }
+
     private final Table table;
     private final SnapshotHistory history;
-    private final Optional<Selection.Kind> mode;
+    private final Optional<Mode> mode;
 
     ChangeRanges(Table table, String mode)
     {
@@ -35,9 +40,9 @@ final class ChangeRanges
         this.history = new SnapshotHistory(table);
         this.mode = switch (mode.toLowerCase(ENGLISH)) {
             case "auto" -> Optional.empty();
-            case "delta" -> Optional.of(Selection.Kind.DELTA);
-            case "changelog" -> Optional.of(Selection.Kind.CHANGELOG);
-            case "diff" -> Optional.of(Selection.Kind.DIFF);
+            case "delta" -> Optional.of(Mode.DELTA);
+            case "changelog" -> Optional.of(Mode.CHANGELOG);
+            case "diff" -> Optional.of(Mode.DIFF);
             default -> throw invalid("mode '%s' is not one of auto, delta, changelog and diff".formatted(mode));
         };
     }
@@ -45,15 +50,15 @@ final class ChangeRanges
     PaimonTableHandle betweenVersions(String range)
     {
         List<String> ends = ends(range);
-        List<Snapshot> tagged = ends.stream().flatMap(name -> new TagStore(table).find(name).stream()).map(Tag::snapshot).collect(toImmutableList());
+        List<Snapshot> tagged = ends.stream().flatMap(name -> new TagStore(table.files()).find(name).stream()).map(Tag::snapshot).collect(toImmutableList());
         if (tagged.size() == 2) {
             checkOrder(tagged.getFirst().id(), tagged.getLast().id());
-            return scan(mode.orElse(Selection.Kind.DIFF), tagged.getFirst().id(), Optional.of(tagged.getFirst()), Optional.of(tagged.getLast()));
+            return scan(mode.orElse(Mode.DIFF), tagged.getFirst().id(), Optional.of(tagged.getFirst()), Optional.of(tagged.getLast()));
         }
         List<Long> ids = numbers(ends, "two tags or two snapshot ids");
         long start = ids.getFirst();
-        Selection.Kind kind = mode.orElseGet(this::defaultKind);
-        Optional<Snapshot> diffStart = kind == Selection.Kind.DIFF && start > 0 ? Optional.of(history.byId(start)) : Optional.empty();
+        Mode kind = mode.orElseGet(this::defaultKind);
+        Optional<Snapshot> diffStart = kind == Mode.DIFF && start > 0 ? Optional.of(history.byId(start)) : Optional.empty();
         return scan(kind, start, diffStart, Optional.of(history.byId(ids.getLast())));
     }
 
@@ -73,22 +78,22 @@ final class ChangeRanges
         return complete ? history.findByTime(millis) : Optional.of(history.byTime(millis));
     }
 
-    private PaimonTableHandle scan(Selection.Kind kind, long afterId, Optional<Snapshot> start, Optional<Snapshot> end)
+    private PaimonTableHandle scan(Mode kind, long afterId, Optional<Snapshot> start, Optional<Snapshot> end)
     {
         Table current = TableVersions.withSchemaFor(table, end);
         // The changes of a table that was since replaced have the columns that it had then
         Table then = end.map(Snapshot::schemaId).filter(history::isReplacedSince).map(id -> table.withSchema(table.schema(id))).orElse(current);
-        Optional<Snapshot> first = kind == Selection.Kind.DIFF ? start : end.filter(last -> last.id() > afterId).flatMap(_ -> table.snapshots().find(afterId + 1));
+        Optional<Snapshot> first = kind == Mode.DIFF ? start : end.filter(last -> last.id() > afterId).flatMap(_ -> table.snapshots().find(afterId + 1));
         if (first.filter(snapshot -> new SnapshotHistory(then).isReplacedSince(snapshot.schemaId())).isPresent()) {
             throw invalid("the table was replaced within the range; ask for the changes before and after that separately");
         }
         PaimonTableHandle handle = PaimonTableHandle.of(then, end);
-        return TableVersions.select(table, handle, new Selection(kind, afterId, start.filter(_ -> kind == Selection.Kind.DIFF)));
+        return TableVersions.select(table.files(), handle, switch (kind) { case DELTA -> new Selection.Delta(afterId); case CHANGELOG -> new Selection.Changelog(afterId); case DIFF -> new Selection.Diff(start); });
     }
 
-    private Selection.Kind defaultKind()
+    private Mode defaultKind()
     {
-        return table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.NONE ? Selection.Kind.DELTA : Selection.Kind.CHANGELOG;
+        return table.semantics().changelog() == ChangelogProducer.NONE ? Mode.DELTA : Mode.CHANGELOG;
     }
 
     private List<String> ends(String range)

@@ -3,11 +3,13 @@ package dev.trinopaimon.plugin.history;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.format.catalog.CatalogNames;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
-import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.plugin.handle.DerivedName;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
 import dev.trinopaimon.plugin.scan.ChangeScans;
 import dev.trinopaimon.plugin.system.TableAccess;
 import dev.trinopaimon.plugin.type.SqlTypes;
@@ -86,7 +88,7 @@ public final class TableChangesFunction
                     .load(catalog)
                     .orElseThrow(() -> new TableNotFoundException(name));
             // Before the range is resolved, whose errors describe the table's history
-            TableAccess.checkCanReadUnrestricted(accessControl, table, table.schema().fields(), "table_changes");
+            TableAccess.checkCanReadUnrestricted(accessControl, table.location(), table.schema().fields(), "table_changes");
 
             ChangeRanges ranges = new ChangeRanges(table, text(arguments, MODE).orElse("auto"));
             Optional<String> versions = text(arguments, VERSIONS);
@@ -95,9 +97,9 @@ public final class TableChangesFunction
                 throw ranges.invalid("give exactly one of incremental_between and incremental_between_timestamp");
             }
             PaimonTableHandle scan = versions.map(ranges::betweenVersions).orElseGet(() -> ranges.betweenTimes(times.orElseThrow()));
-            Table scanned = scan.table().open(table.environment());
+            TableFiles scanned = scan.table().open(table.environment()).files();
             if (scanned.schema().id() != table.schema().id()) {
-                TableAccess.checkCanReadUnrestricted(accessControl, scanned, scanned.schema().fields(), "table_changes");
+                TableAccess.checkCanReadUnrestricted(accessControl, scanned.location(), scanned.schema().fields(), "table_changes");
             }
 
             List<PaimonColumnHandle> columns = Stream.concat(

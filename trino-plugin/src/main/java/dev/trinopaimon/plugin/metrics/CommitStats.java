@@ -1,7 +1,7 @@
 package dev.trinopaimon.plugin.metrics;
 
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.writer.commit.CommitListener;
 import dev.trinopaimon.writer.commit.CommitResult;
 import io.airlift.stats.TimeStat;

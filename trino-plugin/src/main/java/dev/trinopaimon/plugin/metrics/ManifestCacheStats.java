@@ -1,8 +1,8 @@
 package dev.trinopaimon.plugin.metrics;
 
 import com.google.inject.Inject;
-import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.manifest.ManifestCache;
+import dev.trinopaimon.format.store.ManifestCache;
+import dev.trinopaimon.format.table.TableEnvironment;
 import org.weakref.jmx.Managed;
 
 public final class ManifestCacheStats

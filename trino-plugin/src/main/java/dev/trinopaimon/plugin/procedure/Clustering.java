@@ -2,11 +2,12 @@ package dev.trinopaimon.plugin.procedure;
 
 import com.google.inject.Inject;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ClusteringStrategy;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.cluster.ClusterJob;
 import dev.trinopaimon.maintenance.cluster.ClusterOrder;
 import dev.trinopaimon.maintenance.cluster.ClusterScope;
@@ -15,6 +16,7 @@ import dev.trinopaimon.maintenance.compaction.Strategy;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.maintenance.sort.SortSettings;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.write.WriteConfig;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.TrinoException;
@@ -57,17 +59,17 @@ public final class Clustering
         if (arguments.array(ORDER_BY).isPresent() || arguments.values().containsKey(ORDER_STRATEGY)) {
             return true;
         }
-        return TableClustering.isClusterable(table)
+        return TableClustering.isClusterable(table.semantics())
                 && !table.options().get(FileOptions.CLUSTERING_COLUMNS).isEmpty()
-                && (isIncremental(table) || !strategy(arguments).equals(Optional.of(Strategy.MINOR)));
+                && (isIncremental(table.semantics()) || !strategy(arguments).equals(Optional.of(Strategy.MINOR)));
     }
 
     @Override
     public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, int parallelism)
     {
-        TableClustering.checkClusterable(table);
-        ClusterOrder order = order(table, arguments);
-        boolean incremental = isIncremental(table) && order.isDeclaredBy(table, table.schema());
+        TableClustering.checkClusterable(table.semantics());
+        ClusterOrder order = order(table.semantics(), arguments);
+        boolean incremental = isIncremental(table.semantics()) && order.isDeclaredBy(table.semantics(), table.schema());
         ClusterScope scope = strategy(arguments)
                 .map(strategy -> strategy == Strategy.FULL ? ClusterScope.EVERYTHING : ClusterScope.TRIGGERED)
                 .orElse(incremental ? ClusterScope.NEW_FILES : ClusterScope.EVERYTHING);
@@ -80,10 +82,10 @@ public final class Clustering
     @Override
     public Job startJob(Table table, ProcedureArguments arguments, String description, ReadContext context)
     {
-        return new ClusterJob(table, description, settings, context);
+        return new ClusterJob(table.files(), description, settings, context);
     }
 
-    private static ClusterOrder order(Table table, ProcedureArguments arguments)
+    private static ClusterOrder order(TableSemantics table, ProcedureArguments arguments)
     {
         ClusteringStrategy strategy = arguments.find(ORDER_STRATEGY, OptionValues.enumParser(ClusteringStrategy.class)).orElseGet(() -> table.options().get(FileOptions.CLUSTERING_STRATEGY));
         Optional<List<String>> given = arguments.array(ORDER_BY);
@@ -104,7 +106,7 @@ public final class Clustering
         return arguments.find(STRATEGY, OptionValues.enumParser(Strategy.class));
     }
 
-    private static boolean isIncremental(Table table)
+    private static boolean isIncremental(TableSemantics table)
     {
         return table.options().get(FileOptions.CLUSTERING_INCREMENTAL);
     }

@@ -1,6 +1,7 @@
 package dev.trinopaimon.plugin.procedure;
 
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 
 /**
  * Takes over those calls of {@code compact} that ask for more than merging files, such as clustering.

@@ -3,9 +3,9 @@ package dev.trinopaimon.plugin.procedure;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.compaction.CompactionJob;
 import dev.trinopaimon.maintenance.compaction.IdlePartitions;
 import dev.trinopaimon.maintenance.compaction.MergeMemory;
@@ -13,6 +13,7 @@ import dev.trinopaimon.maintenance.compaction.Strategy;
 import dev.trinopaimon.maintenance.compaction.TableCompaction;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
 
@@ -77,13 +78,13 @@ final class CompactProcedure
     {
         return alternative(table, arguments)
                 .map(alternative -> alternative.startJob(table, arguments, description, context))
-                .orElseGet(() -> CompactionJob.start(table, description, context));
+                .orElseGet(() -> CompactionJob.start(table.files(), description, context));
     }
 
     @Override
     public long expectedJobMemory(Table table, ProcedureArguments arguments, String description)
     {
-        return alternative(table, arguments).isPresent() ? 0 : MergeMemory.ofJob(table, description);
+        return alternative(table, arguments).isPresent() ? 0 : MergeMemory.ofJob(table.files(), description);
     }
 
     private Optional<CompactAlternative> alternative(Table table, ProcedureArguments arguments)

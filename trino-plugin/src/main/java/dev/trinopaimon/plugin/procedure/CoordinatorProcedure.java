@@ -1,6 +1,7 @@
 package dev.trinopaimon.plugin.procedure;
 
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 
 import java.util.Map;
 

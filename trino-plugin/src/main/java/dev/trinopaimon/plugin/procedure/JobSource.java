@@ -1,10 +1,11 @@
 package dev.trinopaimon.plugin.procedure;
 
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 
 import java.util.function.Predicate;
 

@@ -7,7 +7,7 @@ import static io.airlift.slice.SizeOf.instanceSize;
 import static java.util.Objects.requireNonNull;
 
 /**
- * @param index the job's place in its {@link JobPlan}
+ * @param index the job's place in its {@code JobPlan}
  */
 public record JobSplit(int index, String description)
         implements ConnectorSplit

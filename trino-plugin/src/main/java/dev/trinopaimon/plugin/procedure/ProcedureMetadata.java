@@ -3,14 +3,15 @@ package dev.trinopaimon.plugin.procedure;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.TableReference;
-import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.table.TableEnvironment;
+import dev.trinopaimon.format.table.TableReference;
 import dev.trinopaimon.maintenance.job.JobPlan;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
-import dev.trinopaimon.plugin.PaimonTableHandle;
-import dev.trinopaimon.plugin.history.TableVersions;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonExecuteHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
+import dev.trinopaimon.plugin.handle.Selection;
+import dev.trinopaimon.plugin.handle.TableVersions;
 import dev.trinopaimon.plugin.system.TableAccess;
 import io.airlift.slice.Slice;
 import io.trino.spi.connector.BeginTableExecuteResult;
@@ -39,15 +40,10 @@ import static java.util.Objects.requireNonNull;
  * The coordinator's side of {@code ALTER TABLE ... EXECUTE}.
  * <p>
  * The engine plans a distributed procedure as a scan that feeds page sinks. Here the scan reads only
- * {@link #JOB_RESULT}: each split is a job, its one row is the job's result, and the sinks forward those rows.
+ * {@link PaimonColumnHandle#JOB_RESULT}: each split is a job, its one row is the job's result, and the sinks forward those rows.
  */
 public final class ProcedureMetadata
 {
-    /**
-     * A hidden column of every table. No file has its id, so a query finds it NULL.
-     */
-    public static final PaimonColumnHandle JOB_RESULT = PaimonColumnHandle.of(DataField.of(-20, "$job_result", ScalarType.BYTES));
-
     private final TableEnvironment environment;
     private final Procedures procedures;
 
@@ -75,7 +71,7 @@ public final class ProcedureMetadata
 
     public Set<ColumnHandle> getColumnHandlesForTableExecute()
     {
-        return ImmutableSet.of(JOB_RESULT);
+        return ImmutableSet.of(PaimonColumnHandle.JOB_RESULT);
     }
 
     public BeginTableExecuteResult<ConnectorTableExecuteHandle, ConnectorTableHandle> beginTableExecute(ConnectorTableExecuteHandle executeHandle, ConnectorTableHandle source)
@@ -90,7 +86,7 @@ public final class ProcedureMetadata
             // The engine has planned a scan of main, whose partition columns every branch shares
             table = TableVersions.latest(call.table().open(environment)).withFilters(table.partitionFilter(), TupleDomain.all()).withPartitions(table.partitions());
         }
-        return new BeginTableExecuteResult<>(executeHandle, table.withExecution(arguments.toJson()));
+        return new BeginTableExecuteResult<>(executeHandle, table.withSelection(new Selection.Jobs(arguments)));
     }
 
     public Map<String, Long> finishTableExecute(Collection<Slice> fragments, List<Object> splitsInfo)

@@ -3,6 +3,7 @@ package dev.trinopaimon.plugin.procedure;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import io.trino.spi.connector.TableProcedureExecutionMode;
 import io.trino.spi.connector.TableProcedureMetadata;
 import io.trino.spi.session.PropertyMetadata;

@@ -3,15 +3,16 @@ package dev.trinopaimon.plugin.procedure;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.maintenance.rescale.RescaleTask;
 import dev.trinopaimon.maintenance.rescale.TableRescale;
 import dev.trinopaimon.maintenance.sort.SortSettings;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.write.WriteConfig;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
@@ -64,6 +65,6 @@ public final class RescaleProcedure
     @Override
     public Job startJob(Table table, ProcedureArguments arguments, String description, ReadContext context)
     {
-        return RescaleTask.fromJson(description).start(table, settings, context);
+        return RescaleTask.fromJson(description).start(table.files(), settings, context);
     }
 }

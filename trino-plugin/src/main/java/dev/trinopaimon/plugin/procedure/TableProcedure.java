@@ -16,7 +16,7 @@ public sealed interface TableProcedure
     String name();
 
     /**
-     * In the order in which positional arguments are given. {@link ProcedureArguments} supports varchar, integer, bigint, boolean and
+     * In the order in which positional arguments are given. {@code ProcedureArguments} supports varchar, integer, bigint, boolean and
      * arrays of varchar.
      */
     List<PropertyMetadata<?>> arguments();

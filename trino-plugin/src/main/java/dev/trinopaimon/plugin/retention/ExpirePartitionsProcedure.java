@@ -3,11 +3,11 @@ package dev.trinopaimon.plugin.retention;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.ExpiryOptions;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.expire.PartitionExpiry;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
-import dev.trinopaimon.plugin.procedure.ProcedureArguments;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
 

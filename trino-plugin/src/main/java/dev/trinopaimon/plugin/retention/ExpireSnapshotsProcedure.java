@@ -2,13 +2,13 @@ package dev.trinopaimon.plugin.retention;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.expire.Retention;
 import dev.trinopaimon.maintenance.expire.SnapshotExpiry;
 import dev.trinopaimon.maintenance.expire.TagRemoval;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
-import dev.trinopaimon.plugin.procedure.ProcedureArguments;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
@@ -38,7 +38,7 @@ public final class ExpireSnapshotsProcedure
     @Override
     public Map<String, Long> execute(Table table, ProcedureArguments arguments)
     {
-        Retention retention = Retention.ofSnapshots(table);
+        Retention retention = Retention.ofSnapshots(table.semantics());
         retention = arguments.duration("retention_threshold").map(retention::withTime).orElse(retention);
         Optional<Integer> retainLast = arguments.find("retain_last", OptionValues::parseInt);
         if (retainLast.filter(count -> count < 1).isPresent()) {

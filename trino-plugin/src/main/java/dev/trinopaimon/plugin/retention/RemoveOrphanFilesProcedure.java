@@ -4,11 +4,11 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.catalog.Catalog;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.expire.OrphanFiles;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
-import dev.trinopaimon.plugin.procedure.ProcedureArguments;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.time.Duration;

@@ -2,11 +2,11 @@ package dev.trinopaimon.plugin.retention;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.history.Rollback;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
-import dev.trinopaimon.plugin.procedure.ProcedureArguments;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.trinopaimon.plugin.retention;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.history.Rollback;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
-import dev.trinopaimon.plugin.procedure.ProcedureArguments;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;

@@ -3,17 +3,20 @@ package dev.trinopaimon.plugin.scan;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
-import dev.trinopaimon.plugin.PaimonTableHandle;
-import dev.trinopaimon.plugin.type.SqlDomains;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PartitionFilter;
+import dev.trinopaimon.plugin.handle.Selection;
+import dev.trinopaimon.plugin.handle.SqlDomains;
 import dev.trinopaimon.plugin.type.SqlTypes;
 import dev.trinopaimon.reader.scan.BucketFilter;
 import dev.trinopaimon.reader.scan.ManifestScan;
@@ -50,23 +53,23 @@ final class BucketedScans
 
     Optional<ConnectorTablePartitioning> partitioning(PaimonTableHandle handle)
     {
-        return handle.bucketed() ? Optional.of(partitioning(handle.table().open(environment))) : Optional.empty();
+        return handle.bucketed() ? Optional.of(partitioning(handle.table().open(environment).semantics())) : Optional.empty();
     }
 
     Optional<ConnectorTableHandle> apply(PaimonTableHandle handle, Optional<ConnectorPartitioningHandle> required, List<ColumnHandle> columns)
     {
         Table table = handle.table().open(environment);
-        if (handle.execution().isPresent() || handle.selection().showsRowKinds() || !hashesSqlValues(table)) {
+        if (!(handle.selection() instanceof Selection.Rows) || !hashesSqlValues(table.files())) {
             return Optional.empty();
         }
-        ConnectorTablePartitioning partitioning = partitioning(table);
+        ConnectorTablePartitioning partitioning = partitioning(table.semantics());
         boolean fits = required.isPresent()
                 ? required.orElseThrow().equals(partitioning.getPartitioningHandle()) && columns.equals(partitioning.getPartitioningColumns())
                 : columns.containsAll(partitioning.getPartitioningColumns());
         return fits && (handle.bucketed() || spreadsOverAllNodes(table, handle)) ? Optional.of(handle.asBucketed()) : Optional.empty();
     }
 
-    private static ConnectorTablePartitioning partitioning(Table table)
+    private static ConnectorTablePartitioning partitioning(TableSemantics table)
     {
         List<DataField> keys = table.bucketKeyFields();
         return new ConnectorTablePartitioning(
@@ -77,12 +80,12 @@ final class BucketedScans
     /**
      * Whether equal SQL values always hash alike. Floating-point zeros, padded strings, zones and undeclared digits do not.
      */
-    private static boolean hashesSqlValues(Table table)
+    private static boolean hashesSqlValues(TableFiles table)
     {
-        if ((table.kind() != TableKind.FIXED_BUCKET && table.kind() != TableKind.BUCKETED_APPEND) || TableScan.otherBranchOption(table).isPresent()) {
+        if (!table.semantics().layout().hasFixedBucketCount() || TableScan.otherBranchOption(table).isPresent()) {
             return false;
         }
-        return !table.bucketKeyFields().isEmpty() && table.bucketKeyFields().stream().allMatch(key -> key.type() instanceof ScalarType type && switch (type.kind()) {
+        return !table.semantics().bucketKeyFields().isEmpty() && table.semantics().bucketKeyFields().stream().allMatch(key -> key.type() instanceof ScalarType type && switch (type.kind()) {
             case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DECIMAL, VARCHAR, BINARY, VARBINARY, DATE -> true;
             case TIMESTAMP -> SqlTypes.toSql(type).equals(StorageTypes.of(type));
             case FLOAT, DOUBLE, CHAR, TIME, TIMESTAMP_LTZ -> false;
@@ -100,9 +103,9 @@ final class BucketedScans
         if (handle.snapshot().isEmpty() || Math.ceilDiv(bucketCount, nodeCount) * (long) nodeCount > bucketCount * 1.25) {
             return false;
         }
-        ScanFilter filter = new ScanFilter(PartitionFilter.of(table, handle), SqlDomains.toStorage(handle.partitionFilter()));
+        ScanFilter filter = new ScanFilter(PartitionFilter.of(table.semantics(), handle), SqlDomains.toStorage(handle.partitionFilter()));
         List<ManifestEntry> files = new ManifestScan(table, filter, executor, new ReadMetrics()).entries(handle.snapshot().orElseThrow());
         return files.stream().allMatch(entry -> entry.totalBuckets() == bucketCount)
-                && files.stream().mapToLong(entry -> entry.file().schemaId()).distinct().allMatch(schemaId -> BucketFilter.hashesAlike(table, schemaId));
+                && files.stream().mapToLong(entry -> entry.file().schemaId()).distinct().allMatch(schemaId -> BucketFilter.hashesAlike(table.files(), schemaId));
     }
 }

@@ -4,16 +4,19 @@ import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.ProjectedPage;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotHistory;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.SnapshotHistory;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
-import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PartitionFilter;
+import dev.trinopaimon.plugin.handle.Selection;
+import dev.trinopaimon.plugin.handle.SqlDomains;
 import dev.trinopaimon.plugin.type.SqlBlocks;
-import dev.trinopaimon.plugin.type.SqlDomains;
 import dev.trinopaimon.reader.scan.ChangePlanner;
 import dev.trinopaimon.reader.scan.ChangeTask;
 import dev.trinopaimon.reader.scan.ScanFilter;
@@ -26,6 +29,7 @@ import io.trino.spi.connector.FixedSplitSource;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -52,21 +56,19 @@ public final class ChangeScans
 
     private ChangeScans() {}
 
-    static ConnectorSplitSource splits(Table table, PaimonTableHandle handle, Executor executor)
+    public static ConnectorSplitSource splits(Table table, PaimonTableHandle handle, Selection.Changes selection, Executor executor)
     {
-        ChangePlanner planner = new ChangePlanner(table, new ScanFilter(PartitionFilter.of(table, handle), SqlDomains.toStorage(handle.partitionFilter())), executor);
-        Selection selection = handle.selection();
-        Stream<ChangeTask> tasks = handle.snapshot().stream().flatMap(end -> switch (selection.kind()) {
-            case AUDIT_LOG -> planner.auditLog(end);
-            case DELTA -> range(table, selection, end).flatMap(planner::delta);
-            case CHANGELOG -> range(table, selection, end).flatMap(planner::changelog);
-            case DIFF -> planner.diff(selection.diffStart(), end);
-            case LATEST, PAST, DEFINITION, READ_OPTIMIZED -> throw new IllegalArgumentException("selection has no row kinds: " + selection.kind());
+        ChangePlanner planner = new ChangePlanner(table, new ScanFilter(PartitionFilter.of(table.semantics(), handle), SqlDomains.toStorage(handle.partitionFilter())), executor);
+        Stream<ChangeTask> tasks = handle.snapshot().stream().flatMap(end -> switch (selection) {
+            case Selection.AuditLog _ -> planner.auditLog(end);
+            case Selection.Delta(long afterId) -> range(table, afterId, end).flatMap(planner::delta);
+            case Selection.Changelog(long afterId) -> range(table, afterId, end).flatMap(planner::changelog);
+            case Selection.Diff(Optional<Snapshot> start) -> planner.diff(start, end);
         });
         return new FixedSplitSource(tasks.map(ChangeSplit::new).collect(toImmutableList()));
     }
 
-    static PageReader open(Table table, ChangeTask task, List<PaimonColumnHandle> columns, ReadContext context)
+    public static PageReader open(TableFiles table, ChangeTask task, List<PaimonColumnHandle> columns, ReadContext context)
     {
         List<DataField> fields = columns.stream().filter(column -> column.id() >= 0).map(PaimonColumnHandle::field).distinct().collect(toImmutableList());
         return task.open(table, fields, context).map(page -> new ProjectedPage(page, columns.size(), channel -> {
@@ -86,9 +88,9 @@ public final class ChangeScans
         }));
     }
 
-    private static Stream<Snapshot> range(Table table, Selection selection, Snapshot end)
+    private static Stream<Snapshot> range(Table table, long afterId, Snapshot end)
     {
-        return LongStream.rangeClosed(selection.afterId() + 1, end.id()).mapToObj(new SnapshotHistory(table)::byId);
+        return LongStream.rangeClosed(afterId + 1, end.id()).mapToObj(new SnapshotHistory(table)::byId);
     }
 
     private static Block names(String... names)

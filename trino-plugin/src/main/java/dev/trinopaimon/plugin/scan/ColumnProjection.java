@@ -7,13 +7,13 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import dev.trinopaimon.files.blocks.ProjectedPage;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
 import dev.trinopaimon.plugin.type.SqlBlocks;
 import dev.trinopaimon.reader.scan.ScanTask;
 import io.trino.spi.block.Block;
@@ -36,17 +36,17 @@ import static io.airlift.slice.Slices.wrappedBuffer;
 /**
  * Works out which stored fields a list of column handles needs, and makes the columns from them.
  */
-final class ColumnProjection
+public final class ColumnProjection
 {
     static final DataField PATH = DataField.of(-13, "$path", ScalarType.STRING);
 
-    private final Table table;
+    private final TableFiles table;
     private final List<PaimonColumnHandle> columns;
     private final ScanTask task;
     private final List<DataField> fields;
     private final Map<Integer, Integer> channelById = new HashMap<>();
 
-    ColumnProjection(Table table, List<PaimonColumnHandle> columns, ScanTask task)
+    public ColumnProjection(TableFiles table, List<PaimonColumnHandle> columns, ScanTask task)
     {
         this.table = table;
         this.columns = ImmutableList.copyOf(columns);
@@ -61,12 +61,12 @@ final class ColumnProjection
         fields.forEach(field -> channelById.put(field.id(), channelById.size()));
     }
 
-    List<DataField> fields()
+    public List<DataField> fields()
     {
         return fields;
     }
 
-    SourcePage apply(SourcePage stored)
+    public SourcePage apply(SourcePage stored)
     {
         return new ProjectedPage(stored, columns.size(), channel -> column(columns.get(channel), stored));
     }

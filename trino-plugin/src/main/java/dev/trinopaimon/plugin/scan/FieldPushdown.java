@@ -3,7 +3,7 @@ package dev.trinopaimon.plugin.scan;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
 import io.trino.plugin.base.projection.ApplyProjectionUtil;
 import io.trino.plugin.base.projection.ApplyProjectionUtil.ProjectedColumnRepresentation;
 import io.trino.spi.connector.Assignment;

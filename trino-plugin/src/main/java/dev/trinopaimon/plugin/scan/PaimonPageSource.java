@@ -8,14 +8,14 @@ import io.trino.spi.metrics.Metrics;
 
 import java.util.Optional;
 
-final class PaimonPageSource
+public final class PaimonPageSource
         extends MeteredPageSource
 {
     private final PageReader reader;
     private final MemoryContext memory;
     private boolean finished;
 
-    PaimonPageSource(PageReader reader, ReadContext context, MemoryContext memory)
+    public PaimonPageSource(PageReader reader, ReadContext context, MemoryContext memory)
     {
         super(context);
         this.reader = reader;

@@ -1,6 +1,6 @@
 package dev.trinopaimon.plugin.scan;
 
-import dev.trinopaimon.format.TableReference;
+import dev.trinopaimon.format.table.TableReference;
 import dev.trinopaimon.reader.scan.ScanTask;
 import io.trino.spi.SplitWeight;
 import io.trino.spi.connector.ConnectorSplit;

@@ -3,14 +3,16 @@ package dev.trinopaimon.plugin.scan;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Futures;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.ScanOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
-import dev.trinopaimon.plugin.PaimonTableHandle;
-import dev.trinopaimon.plugin.type.SqlDomains;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PartitionFilter;
+import dev.trinopaimon.plugin.handle.Selection;
+import dev.trinopaimon.plugin.handle.SqlDomains;
 import dev.trinopaimon.reader.scan.ScanFilter;
 import dev.trinopaimon.reader.scan.ScanTask;
 import dev.trinopaimon.reader.scan.TableScan;
@@ -38,7 +40,7 @@ import static java.util.Comparator.comparingLong;
  * Plans on the connector's executor, and hands over the splits of each partition as soon as its manifests are read.
  * The dynamic filters known at the first batch skip manifests and files. Later ones skip only partitions.
  */
-final class PaimonSplitSource
+public final class PaimonSplitSource
         implements ConnectorSplitSource
 {
     private final Table table;
@@ -54,7 +56,7 @@ final class PaimonSplitSource
     private long guaranteedRows;
     private volatile boolean finished;
 
-    PaimonSplitSource(Table table, PaimonTableHandle handle, Predicate<BinaryRow> constraint, Executor executor, SplitAffinityProvider affinity, long dynamicFilterWaitMillis, double minimumWeight)
+    public PaimonSplitSource(Table table, PaimonTableHandle handle, Predicate<BinaryRow> constraint, Executor executor, SplitAffinityProvider affinity, long dynamicFilterWaitMillis, double minimumWeight)
     {
         this.table = table;
         this.handle = handle;
@@ -98,10 +100,10 @@ final class PaimonSplitSource
 
     private synchronized List<ConnectorSplit> nextBatch(int maxSize, TupleDomain<PaimonColumnHandle> dynamicFilter)
     {
-        Predicate<BinaryRow> joinedPartitions = PartitionFilter.of(table, dynamicFilter);
+        Predicate<BinaryRow> joinedPartitions = PartitionFilter.of(table.semantics(), dynamicFilter);
         if (batches.isEmpty()) {
             ScanFilter filter = new ScanFilter(
-                    PartitionFilter.of(table, handle).and(joinedPartitions).and(constraint),
+                    PartitionFilter.of(table.semantics(), handle).and(joinedPartitions).and(constraint),
                     SqlDomains.toStorage(handle.partitionFilter().intersect(handle.rowFilter()).intersect(dynamicFilter)));
             batches = Optional.of(plan(filter));
         }
@@ -128,7 +130,7 @@ final class PaimonSplitSource
     {
         TableScan scan = new TableScan(filter, executor, metrics);
         TableScan.Source source = new TableScan.Source(table, handle.snapshot());
-        return handle.selection().kind() == Selection.Kind.READ_OPTIMIZED && table.schema().hasPrimaryKey() ? scan.planTopLevel(source) : scan.plan(source);
+        return handle.selection() instanceof Selection.ReadOptimized && table.semantics().isKeyed() ? scan.planTopLevel(source) : scan.plan(source);
     }
 
     private PaimonSplit toSplit(TableScan.PlannedTask planned)

@@ -2,15 +2,18 @@ package dev.trinopaimon.plugin.scan;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
-import dev.trinopaimon.plugin.PaimonTableHandle;
-import dev.trinopaimon.plugin.history.TableVersions;
-import dev.trinopaimon.plugin.procedure.PaimonExecuteHandle;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonExecuteHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PartitionFilter;
+import dev.trinopaimon.plugin.handle.PlannedStatement;
+import dev.trinopaimon.plugin.handle.Selection;
+import dev.trinopaimon.plugin.handle.TableVersions;
 import dev.trinopaimon.reader.scan.TableScan;
 import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.connector.ColumnHandle;
@@ -28,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 import static java.util.Objects.requireNonNull;
@@ -37,13 +39,12 @@ import static java.util.stream.Collectors.partitioningBy;
 /**
  * Enforces conditions on partition columns that are no domains, such as {@code day LIKE '2026-01%'}, by listing the partitions
  * that meet them. That takes all manifests, so it is done only for procedures and for row changes, of which the engine runs
- * a DELETE on whole partitions when no filter remains. There is one instance per transaction.
+ * a DELETE on whole partitions when no filter remains. 
  */
 public final class PartitionConditions
 {
     private final TableEnvironment environment;
     private final ConnectorExpressionEvaluator evaluator;
-    private final Map<String, Optional<PaimonExecuteHandle>> procedureByQuery = new ConcurrentHashMap<>();
 
     @Inject
     public PartitionConditions(TableEnvironment environment, ConnectorExpressionEvaluator evaluator)
@@ -52,58 +53,48 @@ public final class PartitionConditions
         this.evaluator = requireNonNull(evaluator, "evaluator is null");
     }
 
-    public void expectRowChanges(ConnectorSession session)
-    {
-        procedureByQuery.put(session.getQueryId(), Optional.empty());
-    }
-
-    public void expectProcedure(ConnectorSession session, PaimonExecuteHandle call)
-    {
-        procedureByQuery.put(session.getQueryId(), Optional.of(call));
-    }
-
     /**
      * The engine fails with an internal error if a filter remains in a procedure.
      */
-    public void checkMayKeepFilter(ConnectorSession session)
+    public static void checkMayKeepFilter(PlannedStatement statement)
     {
-        procedureByQuery.getOrDefault(session.getQueryId(), Optional.empty()).ifPresent(call -> {
+        if (statement instanceof PlannedStatement.Execute(PaimonExecuteHandle call)) {
             throw TableErrors.unsupported(call.table().name(), "run %s on".formatted(call.arguments().procedure()), "Trino cannot hand over this WHERE; use comparisons, IN, LIKE and functions of partition columns");
-        });
+        }
     }
 
-    public Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, PaimonTableHandle handle, Constraint constraint)
+    public Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, PlannedStatement statement, PaimonTableHandle handle, Constraint constraint)
     {
-        if (!procedureByQuery.containsKey(session.getQueryId()) || constraint.getExpression().equals(Constant.TRUE) || handle.selection().kind() != Selection.Kind.LATEST || handle.limit().isPresent()) {
+        if (statement instanceof PlannedStatement.Plain || constraint.getExpression().equals(Constant.TRUE) || !(handle.selection() instanceof Selection.Latest) || handle.limit().isPresent()) {
             return Optional.empty();
         }
-        Optional<PaimonExecuteHandle> call = procedureByQuery.get(session.getQueryId());
+        Optional<PaimonExecuteHandle> call = statement instanceof PlannedStatement.Execute execute ? Optional.of(execute.call()) : Optional.empty();
         // Alone, it stands for conditions that the engine cannot translate, and keeps whatever a connector does
         if (constraint.getExpression() instanceof Call opaque && opaque.getFunctionName().getName().equals("$engine_expression")) {
-            checkMayKeepFilter(session);
+            checkMayKeepFilter(statement);
             return Optional.empty();
         }
         // A procedure's scan is planned on main, even if it runs on a branch
         PaimonTableHandle subject = call.map(PaimonExecuteHandle::table).filter(table -> !table.equals(handle.table())).map(table -> TableVersions.latest(table.open(environment))).orElse(handle);
         Table table = subject.table().open(environment);
-        Map<String, ColumnHandle> variables = PartitionFilter.partitionVariables(table, constraint);
+        Map<String, ColumnHandle> variables = PartitionFilter.partitionVariables(table.semantics(), constraint);
         Map<Boolean, List<ConnectorExpression>> conjuncts = ConnectorExpressions.extractConjuncts(constraint.getExpression()).stream()
                 .collect(partitioningBy(conjunct -> ConnectorExpressions.extractVariables(conjunct).stream().allMatch(variable -> variables.containsKey(variable.getName()))));
         if (call.isPresent() && !conjuncts.get(false).isEmpty()) {
             throw call.orElseThrow().unenforceableFilter();
         }
-        if (conjuncts.get(true).isEmpty() || (call.isEmpty() && TableScan.otherBranchOption(table).isPresent())) {
+        if (conjuncts.get(true).isEmpty() || (call.isEmpty() && TableScan.otherBranchOption(table.files()).isPresent())) {
             return Optional.empty();
         }
 
         ConnectorExpressionEvaluator.Prepared condition = evaluator.prepare(session, ConnectorExpressions.and(conjuncts.get(true)));
-        Predicate<BinaryRow> candidate = PartitionFilter.of(table, handle).and(PartitionFilter.of(table, constraint.getSummary().transformKeys(PaimonColumnHandle.class::cast)));
+        Predicate<BinaryRow> candidate = PartitionFilter.of(table.semantics(), handle).and(PartitionFilter.of(table.semantics(), constraint.getSummary().transformKeys(PaimonColumnHandle.class::cast)));
         Set<BinaryRow> chosen = new HashSet<>();
         for (BinaryRow partition : subject.snapshot().map(snapshot -> SnapshotFiles.partitions(table, snapshot, candidate)).orElse(ImmutableSet.of())) {
-            Optional<Boolean> matches = PartitionFilter.evaluate(table, condition, variables, partition);
+            Optional<Boolean> matches = PartitionFilter.evaluate(table.semantics(), condition, variables, partition);
             if (matches.isEmpty()) {
                 call.ifPresent(procedure -> {
-                    throw TableErrors.unsupported(table.name(), "run %s on".formatted(procedure.arguments().procedure()), "WHERE fails for partition " + table.partitionNames().path(partition));
+                    throw TableErrors.unsupported(table.name(), "run %s on".formatted(procedure.arguments().procedure()), "WHERE fails for partition " + table.semantics().partitionNames().path(partition));
                 });
                 return Optional.empty();
             }

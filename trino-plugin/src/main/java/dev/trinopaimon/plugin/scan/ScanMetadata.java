@@ -2,13 +2,14 @@ package dev.trinopaimon.plugin.scan;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.ScalarType;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
-import dev.trinopaimon.plugin.PaimonSessionProperties;
-import dev.trinopaimon.plugin.PaimonTableHandle;
-import dev.trinopaimon.plugin.procedure.ProcedureMetadata;
+import dev.trinopaimon.plugin.config.PaimonSessionProperties;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.Selection;
 import dev.trinopaimon.plugin.type.SqlTypes;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import io.trino.plugin.base.filter.UtcConstraintExtractor;
@@ -51,7 +52,7 @@ public final class ScanMetadata
 
     public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle handle)
     {
-        Table table = open(handle);
+        TableSemantics table = open(handle).semantics();
         return Stream.concat(table.schema().fields().stream().filter(SqlTypes::isVisible).map(PaimonColumnHandle::of), hiddenColumns(table, ((PaimonTableHandle) handle).selection()))
                 .collect(toImmutableMap(column -> column.name().toLowerCase(ENGLISH), column -> column));
     }
@@ -59,9 +60,9 @@ public final class ScanMetadata
     /**
      * A column of the table hides one of these that has its name.
      */
-    public static Stream<PaimonColumnHandle> hiddenColumns(Table table, Selection selection)
+    public static Stream<PaimonColumnHandle> hiddenColumns(TableSemantics table, Selection selection)
     {
-        return Stream.of(selection.showsRowKinds() ? ChangeScans.ROW_KIND : PaimonColumnHandle.of(ColumnProjection.PATH), ProcedureMetadata.JOB_RESULT)
+        return Stream.of(selection instanceof Selection.Changes ? ChangeScans.ROW_KIND : PaimonColumnHandle.of(ColumnProjection.PATH), PaimonColumnHandle.JOB_RESULT)
                 .filter(column -> table.schema().fields().stream().noneMatch(field -> field.name().equalsIgnoreCase(column.name())));
     }
 
@@ -105,7 +106,7 @@ public final class ScanMetadata
 
     public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(ConnectorSession session, ConnectorTableHandle table, List<ConnectorExpression> projections, Map<String, ColumnHandle> assignments)
     {
-        if (((PaimonTableHandle) table).selection().showsRowKinds() || !PaimonSessionProperties.projectionPushdownEnabled(session)) {
+        if (((PaimonTableHandle) table).selection() instanceof Selection.Changes || !PaimonSessionProperties.projectionPushdownEnabled(session)) {
             return Optional.empty();
         }
         return FieldPushdown.apply(table, projections, assignments);
@@ -127,8 +128,8 @@ public final class ScanMetadata
         ReadSupport.check(open(table));
     }
 
-    private Table open(ConnectorTableHandle handle)
+    private TableFiles open(ConnectorTableHandle handle)
     {
-        return ((PaimonTableHandle) handle).table().open(environment);
+        return ((PaimonTableHandle) handle).table().open(environment).files();
     }
 }

@@ -2,8 +2,6 @@ package dev.trinopaimon.plugin.scan;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
-import io.trino.spi.connector.ConnectorPageSourceProvider;
-import io.trino.spi.connector.ConnectorSplitManager;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static io.airlift.configuration.ConfigBinder.configBinder;
@@ -17,7 +15,5 @@ public final class ScanModule
         configBinder(binder).bindConfig(ScanConfig.class);
         binder.bind(BucketedScans.class).in(SINGLETON);
         binder.bind(ScanMetadata.class).in(SINGLETON);
-        binder.bind(ConnectorSplitManager.class).to(PaimonSplitManager.class).in(SINGLETON);
-        binder.bind(ConnectorPageSourceProvider.class).to(PaimonPageSourceProvider.class);
     }
 }

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
-import dev.trinopaimon.plugin.history.DerivedName;
+import dev.trinopaimon.plugin.handle.DerivedName;
 import dev.trinopaimon.plugin.history.TableChangesFunction;
 import dev.trinopaimon.plugin.history.TableViews;
 import dev.trinopaimon.plugin.system.SystemTables;
@@ -30,7 +30,7 @@ import static java.util.Objects.requireNonNull;
 
 /**
  * Makes the rules of a table stand for its system tables and branches, so that those need no rules of their own.
- * Which columns they give away is checked when they are read: by {@link TableAccess}, or by the engine for {@link TableViews}.
+ * Which columns they give away is checked when they are read: by {@code TableAccess}, or by the engine for {@link TableViews}.
  */
 public final class TableRules
         extends ForwardingConnectorAccessControl

@@ -3,16 +3,17 @@ package dev.trinopaimon.plugin.statistics;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.catalog.CatalogNames;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.statistics.Analysis;
+import dev.trinopaimon.format.CatalogNames;
+import dev.trinopaimon.format.model.Analysis;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
-import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
@@ -55,7 +56,7 @@ public final class AnalyzeStatement
         Table table = handle.table().open(environment);
         WriteSupport.checkChangeable(table);
         ImmutableSet.Builder<ColumnStatisticMetadata> wanted = ImmutableSet.builder();
-        for (DataField field : analyzedFields(table)) {
+        for (DataField field : analyzedFields(table.semantics())) {
             wanted.add(statistic(field, ColumnStatisticType.NUMBER_OF_DISTINCT_VALUES), statistic(field, ColumnStatisticType.NUMBER_OF_NON_NULL_VALUES));
             if (field.storageType() instanceof VariableWidthType) {
                 wanted.add(statistic(field, ColumnStatisticType.TOTAL_SIZE_IN_BYTES));
@@ -73,7 +74,7 @@ public final class AnalyzeStatement
         Snapshot snapshot = handle.snapshot().orElseThrow();
         ComputedStatistics counts = getOnlyElement(computed);
         long rows = BIGINT.getLong(counts.getTableStatistics().get(TableStatisticType.ROW_COUNT), 0);
-        List<Analysis.Column> columns = analyzedFields(table).stream().map(field -> column(field, rows, counts)).collect(toImmutableList());
+        List<Analysis.Column> columns = analyzedFields(table.semantics()).stream().map(field -> column(field, rows, counts)).collect(toImmutableList());
         new Committer(table, hooks).analyze(new Analysis(snapshot.id(), table.schema().id(), OptionalLong.of(rows), OptionalLong.of(mergedSize(table, snapshot, rows)), columns));
     }
 
@@ -108,7 +109,7 @@ public final class AnalyzeStatement
         return new ColumnStatisticMetadata(CatalogNames.lowerCase(field.name()), type);
     }
 
-    private static List<DataField> analyzedFields(Table table)
+    private static List<DataField> analyzedFields(TableSemantics table)
     {
         return table.schema().fields().stream().filter(field -> field.type() instanceof ScalarType).collect(toImmutableList());
     }

@@ -2,16 +2,15 @@ package dev.trinopaimon.plugin.statistics;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.model.Analysis;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.statistics.Analysis;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
@@ -44,16 +43,16 @@ final class ColumnEstimates
     private static final double NEARLY_UNIQUE = 0.9;
     private static final Set<ScalarKind> COUNTABLE = Sets.immutableEnumSet(ScalarKind.TINYINT, ScalarKind.SMALLINT, ScalarKind.INT, ScalarKind.BIGINT, ScalarKind.DATE);
 
-    private final Table table;
+    private final TableSemantics table;
     private final FileStatistics fileStatistics;
     private final List<DataFileMeta> files;
     private final Map<BinaryRow, Long> partitionRecords = new HashMap<>();
     private final double rows;
     private final Optional<Analysis> analysis;
 
-    ColumnEstimates(Table table, List<BucketFiles> buckets, double rows, Optional<Analysis> analysis)
+    ColumnEstimates(TableFiles table, List<BucketFiles> buckets, double rows, Optional<Analysis> analysis)
     {
-        this.table = table;
+        this.table = table.semantics();
         this.fileStatistics = new FileStatistics(table);
         this.files = buckets.stream().flatMap(bucket -> bucket.files().stream()).map(LiveFile::meta).collect(toImmutableList());
         this.rows = rows;
@@ -88,8 +87,7 @@ final class ColumnEstimates
                     })
                     .collect(toImmutableList());
         }
-        MergeEngineType engine = table.options().get(CoreOptions.MERGE_ENGINE);
-        boolean rowsAreRecords = !table.schema().hasPrimaryKey() || engine == MergeEngineType.DEDUPLICATE || engine == MergeEngineType.FIRST_ROW;
+        boolean rowsAreRecords = table.rowsAreRecords();
         if (files.size() > Math.min(MAX_FILES_FOR_BOUNDS, MAX_BOUNDS / table.schema().fields().size()) || !(rowsAreRecords || table.schema().primaryKeys().contains(field.name()))) {
             return ImmutableList.of();
         }

@@ -4,21 +4,23 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.inject.Inject;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.TableReference;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.statistics.Analysis;
-import dev.trinopaimon.format.statistics.AnalysisStore;
+import dev.trinopaimon.format.model.Analysis;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.storage.TableLocation;
+import dev.trinopaimon.format.store.AnalysisStore;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
+import dev.trinopaimon.format.table.TableReference;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
-import dev.trinopaimon.plugin.PaimonTableHandle;
-import dev.trinopaimon.plugin.scan.PartitionFilter;
-import dev.trinopaimon.plugin.type.SqlDomains;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PartitionFilter;
+import dev.trinopaimon.plugin.handle.Selection;
+import dev.trinopaimon.plugin.handle.SqlDomains;
 import dev.trinopaimon.reader.scan.ManifestScan;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import dev.trinopaimon.reader.scan.ScanFilter;
@@ -60,7 +62,7 @@ public final class TableEstimates
     public TableStatistics of(PaimonTableHandle handle)
     {
         Table table = handle.table().open(environment);
-        if (handle.execution().isPresent() || handle.selection().showsRowKinds() || TableScan.otherBranchOption(table).isPresent()) {
+        if (!(handle.selection() instanceof Selection.Rows) || TableScan.otherBranchOption(table.files()).isPresent()) {
             return TableStatistics.empty();
         }
         if (handle.snapshot().isEmpty()) {
@@ -76,18 +78,18 @@ public final class TableEstimates
 
     private TableStatistics compute(Table table, Scan scan)
     {
-        ReadSupport.check(table);
+        ReadSupport.check(table.files());
         Snapshot snapshot = scan.snapshot();
-        ScanFilter filter = new ScanFilter(PartitionFilter.of(table, scan.partitions()), SqlDomains.toStorage(scan.partitions()));
+        ScanFilter filter = new ScanFilter(PartitionFilter.of(table.semantics(), scan.partitions()), SqlDomains.toStorage(scan.partitions()));
         List<BucketFiles> buckets = new ManifestScan(table, filter, executor, new ReadMetrics()).buckets(snapshot);
-        Optional<Analysis> analysis = snapshot.statistics().flatMap(fileName -> readAnalysis(table, fileName));
+        Optional<Analysis> analysis = snapshot.statistics().flatMap(fileName -> readAnalysis(table.location(), fileName));
 
         long rows = buckets.stream().mapToLong(TableEstimates::rows).sum();
         if (scan.partitions().isAll() && snapshot.commitKind() == CommitKind.ANALYZE) {
             rows = analysis.filter(found -> found.snapshotId() == snapshot.id() - 1).map(Analysis::rowCount).orElse(OptionalLong.empty()).orElse(rows);
         }
         TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of((double) rows));
-        ColumnEstimates columns = new ColumnEstimates(table, buckets, (double) rows, analysis);
+        ColumnEstimates columns = new ColumnEstimates(table.files(), buckets, (double) rows, analysis);
         for (DataField field : table.schema().fields()) {
             if (field.type() instanceof ScalarType type) {
                 statistics.setColumnStatistics(PaimonColumnHandle.of(field), columns.of(field, type));
@@ -108,7 +110,7 @@ public final class TableEstimates
         return records;
     }
 
-    private static Optional<Analysis> readAnalysis(Table table, String fileName)
+    private static Optional<Analysis> readAnalysis(TableLocation table, String fileName)
     {
         try {
             return Optional.of(new AnalysisStore(table).read(fileName));

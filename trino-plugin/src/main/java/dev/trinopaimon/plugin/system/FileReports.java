@@ -4,18 +4,19 @@ import com.google.common.collect.FluentIterable;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multiset;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.DeletionVectorMeta;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.FileSource;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.DeletionVectorMeta;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
@@ -75,8 +76,8 @@ final class FileReports
                 .with("num_added_files", BIGINT, (_, manifest) -> manifest.addedFiles())
                 .with("num_deleted_files", BIGINT, (_, manifest) -> manifest.deletedFiles())
                 .with("schema_id", BIGINT, (_, manifest) -> manifest.schemaId())
-                .with("min_partition_stats", VARCHAR, (table, manifest) -> ReportValues.partition(table, manifest.partitionStats().minValues()))
-                .with("max_partition_stats", VARCHAR, (table, manifest) -> ReportValues.partition(table, manifest.partitionStats().maxValues()))
+                .with("min_partition_stats", VARCHAR, (table, manifest) -> ReportValues.partition(table.semantics(), manifest.partitionStats().minValues()))
+                .with("max_partition_stats", VARCHAR, (table, manifest) -> ReportValues.partition(table.semantics(), manifest.partitionStats().maxValues()))
                 .with("min_row_id", BIGINT, (_, manifest) -> manifest.minRowId())
                 .with("max_row_id", BIGINT, (_, manifest) -> manifest.maxRowId());
     }
@@ -84,19 +85,19 @@ final class FileReports
     private static TableReport files()
     {
         return new ListedReport<ManifestEntry>("files", table -> table.schema().fields(), (table, snapshot) -> liveFiles(table, snapshot).iterator())
-                .with("partition", VARCHAR, (table, entry) -> ReportValues.partition(table, entry.bucket().partition()))
+                .with("partition", VARCHAR, (table, entry) -> ReportValues.partition(table.semantics(), entry.bucket().partition()))
                 .with("bucket", INTEGER, (_, entry) -> entry.bucket().bucket())
-                .with("file_path", VARCHAR, (table, entry) -> table.dataPaths().dataFile(entry.bucket(), entry.file()).toString())
+                .with("file_path", VARCHAR, (table, entry) -> table.files().dataPaths().dataFile(entry.bucket(), entry.file()).toString())
                 .with("file_format", VARCHAR, (_, entry) -> entry.file().fileName().substring(entry.file().fileName().lastIndexOf('.') + 1))
                 .with("schema_id", BIGINT, (_, entry) -> entry.file().schemaId())
                 .with("level", INTEGER, (_, entry) -> entry.file().level())
                 .with("record_count", BIGINT, (_, entry) -> entry.file().rowCount())
                 .with("file_size_in_bytes", BIGINT, (_, entry) -> entry.file().fileSize())
-                .with("min_key", VARCHAR, (table, entry) -> ReportValues.key(table, entry.file(), DataFileMeta::minKey))
-                .with("max_key", VARCHAR, (table, entry) -> ReportValues.key(table, entry.file(), DataFileMeta::maxKey))
-                .with("null_value_counts", VARCHAR, (table, entry) -> ReportValues.nullCounts(table, entry.file()))
-                .with("min_value_stats", VARCHAR, (table, entry) -> ReportValues.bounds(table, entry.file(), entry.file().valueStats().minValues()))
-                .with("max_value_stats", VARCHAR, (table, entry) -> ReportValues.bounds(table, entry.file(), entry.file().valueStats().maxValues()))
+                .with("min_key", VARCHAR, (table, entry) -> ReportValues.key(table.files(), entry.file(), DataFileMeta::minKey))
+                .with("max_key", VARCHAR, (table, entry) -> ReportValues.key(table.files(), entry.file(), DataFileMeta::maxKey))
+                .with("null_value_counts", VARCHAR, (table, entry) -> ReportValues.nullCounts(table.files(), entry.file()))
+                .with("min_value_stats", VARCHAR, (table, entry) -> ReportValues.bounds(table.files(), entry.file(), entry.file().valueStats().minValues()))
+                .with("max_value_stats", VARCHAR, (table, entry) -> ReportValues.bounds(table.files(), entry.file(), entry.file().valueStats().maxValues()))
                 .with("min_sequence_number", BIGINT, (_, entry) -> entry.file().minSequenceNumber())
                 .with("max_sequence_number", BIGINT, (_, entry) -> entry.file().maxSequenceNumber())
                 .with("creation_time", TIMESTAMP_MILLIS, (_, entry) -> creationTime(entry))
@@ -110,7 +111,7 @@ final class FileReports
     {
         // Only a REST catalog knows the columns that are constant here
         return new ListedReport<Partition>("partitions", FileReports::partitionFields, FileReports::listPartitions)
-                .with("partition", VARCHAR, (table, row) -> ReportValues.partitionName(table, row.totals().newest().bucket().partition()))
+                .with("partition", VARCHAR, (table, row) -> ReportValues.partitionName(table.semantics(), row.totals().newest().bucket().partition()))
                 .with("record_count", BIGINT, (_, row) -> row.totals().records())
                 .with("file_size_in_bytes", BIGINT, (_, row) -> row.totals().bytes())
                 .with("file_count", BIGINT, (_, row) -> row.totals().files())
@@ -127,7 +128,7 @@ final class FileReports
     private static TableReport buckets()
     {
         return new ListedReport<Totals>("buckets", FileReports::partitionFields, (table, snapshot) -> totals(table, snapshot, ManifestEntry::bucket).iterator())
-                .with("partition", VARCHAR, (table, row) -> ReportValues.partition(table, row.newest().bucket().partition()))
+                .with("partition", VARCHAR, (table, row) -> ReportValues.partition(table.semantics(), row.newest().bucket().partition()))
                 .with("bucket", INTEGER, (_, row) -> row.newest().bucket().bucket())
                 .with("record_count", BIGINT, (_, row) -> row.records())
                 .with("file_size_in_bytes", BIGINT, (_, row) -> row.bytes())
@@ -139,7 +140,7 @@ final class FileReports
     {
         // The last four describe global indexes, which are not decoded
         return new ListedReport<IndexManifestEntry>("table_indexes", FileReports::partitionFields, (table, snapshot) -> indexEntries(table, snapshot).iterator())
-                .with("partition", VARCHAR, (table, entry) -> ReportValues.partition(table, entry.bucket().partition()))
+                .with("partition", VARCHAR, (table, entry) -> ReportValues.partition(table.semantics(), entry.bucket().partition()))
                 .with("bucket", INTEGER, (_, entry) -> entry.bucket().bucket())
                 .with("index_type", VARCHAR, (_, entry) -> entry.file().indexType())
                 .with("file_name", VARCHAR, (_, entry) -> entry.file().fileName())
@@ -189,17 +190,17 @@ final class FileReports
 
     private static List<ManifestFileMeta> manifests(Table table, Optional<Snapshot> snapshot)
     {
-        checkNoServerRules(table);
+        checkNoServerRules(table.semantics());
         return snapshot.map(table.manifests()::dataManifests).orElse(ImmutableList.of());
     }
 
     private static List<IndexManifestEntry> indexEntries(Table table, Optional<Snapshot> snapshot)
     {
-        checkNoServerRules(table);
+        checkNoServerRules(table.semantics());
         return snapshot.map(table.manifests()::readIndexEntries).orElse(ImmutableList.of());
     }
 
-    private static void checkNoServerRules(Table table)
+    private static void checkNoServerRules(TableSemantics table)
     {
         if (table.options().get(RefusedOptions.QUERY_AUTHORIZATION)) {
             throw TableErrors.unsupported(table.name(), "describe the files of", "option 'query-auth.enabled' is not supported");

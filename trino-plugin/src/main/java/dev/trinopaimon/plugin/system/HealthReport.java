@@ -4,12 +4,14 @@ import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.FileOptions;
-import dev.trinopaimon.format.path.TablePaths;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.maintenance.health.BucketFigures;
@@ -31,7 +33,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-import static dev.trinopaimon.format.catalog.CatalogNames.lowerCase;
+import static dev.trinopaimon.format.CatalogNames.lowerCase;
 import static dev.trinopaimon.plugin.type.SqlLiterals.identifier;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BigintType.BIGINT;
@@ -88,17 +90,17 @@ final class HealthReport
     @Override
     public Iterator<List<Object>> rows(Table table, Supplier<Optional<Snapshot>> snapshot)
     {
-        return Iterators.transform(TableHealth.of(table).iterator(), health -> row(table, health));
+        return Iterators.transform(TableHealth.of(table).iterator(), health -> row(table.files(), health));
     }
 
-    private List<Object> row(Table table, BucketHealth health)
+    private List<Object> row(TableFiles table, BucketHealth health)
     {
         BucketFigures figures = health.figures();
         BinaryRow partition = figures.bucket().partition();
         return Arrays.asList(
-                Strings.emptyToNull(describe(table, partition)),
+                Strings.emptyToNull(describe(table.semantics(), partition)),
                 figures.bucket().bucket(),
-                table.schema().hasPrimaryKey() ? figures.sortedRuns() : null,
+                table.semantics().isKeyed() ? figures.sortedRuns() : null,
                 figures.files(),
                 figures.smallFiles(),
                 figures.bytes(),
@@ -110,31 +112,31 @@ final class HealthReport
                 health.remedy().map(remedy -> statement(table, partition, remedy)).orElse(null));
     }
 
-    private String statement(Table table, BinaryRow partition, Remedy remedy)
+    private String statement(TableFiles table, BinaryRow partition, Remedy remedy)
     {
         String prefix = "ALTER TABLE %s.%s.%s EXECUTE ".formatted(identifier(catalogName), identifier(lowerCase(table.name().database())), identifier(lowerCase(table.name().table())));
-        Optional<String> branch = Optional.of(table.paths().branch())
-                .filter(name -> !name.equals(TablePaths.MAIN_BRANCH))
+        Optional<String> branch = Optional.of(table.location().paths().branch())
+                .filter(name -> !name.equals(TableName.MAIN_BRANCH))
                 .map(name -> "branch => " + SqlLiterals.of(ScalarType.STRING, utf8Slice(name)));
         return prefix + switch (remedy) {
             case Remedy.Compact _ -> {
                 // An incrementally clustered table would otherwise rewrite only its new files
                 Optional<String> strategy = Optional.of("strategy => 'full'").filter(_ -> table.options().get(FileOptions.CLUSTERING_INCREMENTAL));
                 String arguments = Stream.concat(strategy.stream(), branch.stream()).collect(joining(", "));
-                yield "compact" + (arguments.isEmpty() ? "" : "(" + arguments + ")") + whereClause(table, partition);
+                yield "compact" + (arguments.isEmpty() ? "" : "(" + arguments + ")") + whereClause(table.semantics(), partition);
             }
             case Remedy.Rescale rescale -> "rescale(bucket => %s%s)".formatted(rescale.buckets(), branch.map(", "::concat).orElse(""));
         };
     }
 
-    private static String describe(Table table, BinaryRow partition)
+    private static String describe(TableSemantics table, BinaryRow partition)
     {
         List<String> parts = new ArrayList<>();
         forEachValue(table, partition, (field, value) -> parts.add(lowerCase(field.name()) + "=" + value.map(present -> SqlLiterals.text((ScalarType) field.type(), present)).orElse("NULL")));
         return String.join("/", parts);
     }
 
-    private static String whereClause(Table table, BinaryRow partition)
+    private static String whereClause(TableSemantics table, BinaryRow partition)
     {
         List<String> conditions = new ArrayList<>();
         forEachValue(table, partition, (field, value) -> {
@@ -150,7 +152,7 @@ final class HealthReport
         return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
     }
 
-    private static void forEachValue(Table table, BinaryRow partition, BiConsumer<DataField, Optional<Object>> action)
+    private static void forEachValue(TableSemantics table, BinaryRow partition, BiConsumer<DataField, Optional<Object>> action)
     {
         RowCodec codec = table.partitionCodec();
         for (int index = 0; index < codec.fields().size(); index++) {

@@ -4,20 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import dev.trinopaimon.format.Json;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.branch.BranchStore;
+import dev.trinopaimon.format.codec.SchemaJson;
+import dev.trinopaimon.format.codec.SnapshotJson;
+import dev.trinopaimon.format.model.ManifestListRef;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.model.Tag;
 import dev.trinopaimon.format.options.SecretOptions;
-import dev.trinopaimon.format.schema.SchemaJson;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.ConsumerStore;
-import dev.trinopaimon.format.snapshot.ManifestListRef;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotJson;
 import dev.trinopaimon.format.storage.NumberedFiles;
 import dev.trinopaimon.format.storage.StoredFile;
-import dev.trinopaimon.format.tag.Tag;
-import dev.trinopaimon.format.tag.TagStore;
+import dev.trinopaimon.format.storage.TableLocation;
+import dev.trinopaimon.format.store.ConsumerStore;
+import dev.trinopaimon.format.store.TagStore;
+import dev.trinopaimon.format.table.BranchStore;
+import dev.trinopaimon.format.table.Table;
 import io.trino.filesystem.Location;
 
 import java.io.IOException;
@@ -46,13 +47,13 @@ final class HistoryReports
 
     private static TableReport snapshots()
     {
-        return new ListedReport<StoredSnapshot>("snapshots", _ -> ImmutableList.of(), table -> table.snapshots().ids().stream().flatMap(id -> readSnapshot(table, id).stream()).iterator())
+        return new ListedReport<StoredSnapshot>("snapshots", _ -> ImmutableList.of(), table -> table.snapshots().ids().stream().flatMap(id -> readSnapshot(table.location(), id).stream()).iterator())
                 .with("snapshot_id", BIGINT, (_, row) -> row.snapshot().id())
                 .with("schema_id", BIGINT, (_, row) -> row.snapshot().schemaId())
                 .with("commit_user", VARCHAR, (_, row) -> row.snapshot().commitUser())
                 .with("commit_identifier", BIGINT, (_, row) -> row.snapshot().commitIdentifier())
                 .with("commit_kind", VARCHAR, (_, row) -> row.snapshot().commitKind().name())
-                .with("commit_time", TIMESTAMP_MILLIS, (table, row) -> localTime(table, row.snapshot().timeMillis()))
+                .with("commit_time", TIMESTAMP_MILLIS, (table, row) -> localTime(table.semantics(), row.snapshot().timeMillis()))
                 .with("base_manifest_list", VARCHAR, (_, row) -> row.snapshot().baseManifestList().fileName())
                 .with("delta_manifest_list", VARCHAR, (_, row) -> row.snapshot().deltaManifestList().fileName())
                 .with("changelog_manifest_list", VARCHAR, (_, row) -> row.snapshot().changelogManifestList().map(ManifestListRef::fileName))
@@ -74,7 +75,7 @@ final class HistoryReports
                 .with("primary_keys", VARCHAR, (_, schema) -> json(schema, "primaryKeys"))
                 .with("options", VARCHAR, (_, schema) -> json(schema.withOptions(SecretOptions.mask(schema.options())), "options"))
                 .with("comment", VARCHAR, (_, schema) -> schema.comment())
-                .with("update_time", TIMESTAMP_MILLIS, (table, schema) -> localTime(table, schema.timeMillis()));
+                .with("update_time", TIMESTAMP_MILLIS, (table, schema) -> localTime(table.semantics(), schema.timeMillis()));
     }
 
     private static TableReport options()
@@ -86,11 +87,11 @@ final class HistoryReports
 
     private static TableReport tags()
     {
-        return new ListedReport<Tag>("tags", _ -> ImmutableList.of(), table -> new TagStore(table).list().iterator())
+        return new ListedReport<Tag>("tags", _ -> ImmutableList.of(), table -> new TagStore(table.files()).list().iterator())
                 .with("tag_name", VARCHAR, (_, tag) -> tag.name())
                 .with("snapshot_id", BIGINT, (_, tag) -> tag.snapshot().id())
                 .with("schema_id", BIGINT, (_, tag) -> tag.snapshot().schemaId())
-                .with("commit_time", TIMESTAMP_MILLIS, (table, tag) -> localTime(table, tag.snapshot().timeMillis()))
+                .with("commit_time", TIMESTAMP_MILLIS, (table, tag) -> localTime(table.semantics(), tag.snapshot().timeMillis()))
                 .with("record_count", BIGINT, (_, tag) -> tag.snapshot().totalRecordCount())
                 .with("create_time", TIMESTAMP_MILLIS, (_, tag) -> tag.createTime().map(ReportValues::timestamp))
                 .with("time_retained", VARCHAR, (_, tag) -> tag.retention().map(Object::toString));
@@ -100,17 +101,17 @@ final class HistoryReports
     {
         return new ListedReport<Table>("branches", _ -> ImmutableList.of(), table -> new BranchStore(table).names().stream().flatMap(name -> table.loadBranch(name).stream()).iterator())
                 .with("branch_name", VARCHAR, (_, branch) -> branch.paths().branch())
-                .with("create_time", TIMESTAMP_MILLIS, (_, branch) -> localTime(branch, creationMillis(branch)));
+                .with("create_time", TIMESTAMP_MILLIS, (_, branch) -> localTime(branch.semantics(), creationMillis(branch)));
     }
 
     private static TableReport consumers()
     {
-        return new ListedReport<Map.Entry<String, Long>>("consumers", _ -> ImmutableList.of(), table -> new ConsumerStore(table).nextSnapshots().entrySet().iterator())
+        return new ListedReport<Map.Entry<String, Long>>("consumers", _ -> ImmutableList.of(), table -> new ConsumerStore(table.location()).nextSnapshots().entrySet().iterator())
                 .with("consumer_id", VARCHAR, (_, consumer) -> consumer.getKey())
                 .with("next_snapshot_id", BIGINT, (_, consumer) -> consumer.getValue());
     }
 
-    private static Optional<StoredSnapshot> readSnapshot(Table table, long id)
+    private static Optional<StoredSnapshot> readSnapshot(TableLocation table, long id)
     {
         return new NumberedFiles(table.name(), table.storage(), table.paths().snapshotDirectory(), "snapshot").find(id, json -> new StoredSnapshot(SnapshotJson.read(json), Json.parse(json)));
     }
@@ -125,9 +126,9 @@ final class HistoryReports
      */
     private static long creationMillis(Table branch)
     {
-        Location file = new NumberedFiles(branch.name(), branch.storage(), branch.paths().schemaDirectory(), "schema").location(branch.schemas().ids().getFirst());
+        Location file = new NumberedFiles(branch.name(), branch.location().storage(), branch.paths().schemaDirectory(), "schema").location(branch.schemas().ids().getFirst());
         try {
-            return StoredFile.ofTable(branch, file).lastModified().toEpochMilli();
+            return StoredFile.ofTable(branch.location(), file).lastModified().toEpochMilli();
         }
         catch (IOException e) {
             throw TableErrors.metadataFailure(branch.name(), "schema", file, e);

@@ -2,8 +2,8 @@ package dev.trinopaimon.plugin.system;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.type.Type;

@@ -1,10 +1,9 @@
 package dev.trinopaimon.plugin.system;
 
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.plugin.history.TableVersions;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.plugin.handle.TableVersions;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
@@ -46,7 +45,7 @@ record ReportTable(SchemaTableName name, Table table, ConnectorSession catalogSe
     @Override
     public RecordCursor cursor(ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint, Set<Integer> requiredColumns, ConnectorSplit split, ConnectorAccessControl accessControl)
     {
-        TableAccess.checkCanReadUnrestricted(accessControl, table, report.revealedColumns(table), name.toString());
+        TableAccess.checkCanReadUnrestricted(accessControl, table.location(), report.revealedColumns(table), name.toString());
         Iterator<List<Object>> rows = report.rows(table, this::snapshot);
         return new InMemoryRecordSet(Lists.transform(report.columns(table), ColumnMetadata::getType), (Iterable<List<Object>>) () -> rows).cursor();
     }
@@ -56,7 +55,7 @@ record ReportTable(SchemaTableName name, Table table, ConnectorSession catalogSe
      */
     private Optional<Snapshot> snapshot()
     {
-        Optional<Snapshot> chosen = table.paths().branch().equals(TablePaths.MAIN_BRANCH) ? TableVersions.chosenBy(catalogSession, table) : Optional.empty();
+        Optional<Snapshot> chosen = table.paths().isMain() ? TableVersions.chosenBy(catalogSession, table) : Optional.empty();
         return chosen.or(table.snapshots()::latest);
     }
 }

@@ -1,12 +1,13 @@
 package dev.trinopaimon.plugin.system;
 
 import com.google.common.collect.Streams;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.EpochTime;
@@ -46,9 +47,9 @@ final class ReportValues
     /**
      * A {@code timestamp(3)} of the server's clock at an instant.
      */
-    static long localTime(Table table, long epochMillis)
+    static long localTime(TableSemantics table, long epochMillis)
     {
-        return timestamp(LocalDateTime.ofInstant(Instant.ofEpochMilli(epochMillis), table.environment().zone()));
+        return timestamp(LocalDateTime.ofInstant(Instant.ofEpochMilli(epochMillis), table.zone()));
     }
 
     static long timestamp(LocalDateTime time)
@@ -64,7 +65,7 @@ final class ReportValues
     /**
      * Such as <code>{2024-01-31, eu}</code>.
      */
-    static String partition(Table table, BinaryRow partition)
+    static String partition(TableSemantics table, BinaryRow partition)
     {
         return partitionTexts(table, partition).stream().map(text -> text.orElse("null")).collect(joining(", ", "{", "}"));
     }
@@ -72,28 +73,28 @@ final class ReportValues
     /**
      * Such as {@code day=2024-01-31/region=eu}.
      */
-    static String partitionName(Table table, BinaryRow partition)
+    static String partitionName(TableSemantics table, BinaryRow partition)
     {
         String absent = table.options().get(CoreOptions.PARTITION_DEFAULT_NAME);
         return Streams.zip(table.schema().partitionKeys().stream(), partitionTexts(table, partition).stream(), (key, text) -> key + "=" + text.orElse(absent)).collect(joining("/"));
     }
 
-    static Optional<String> key(Table table, DataFileMeta file, Function<DataFileMeta, BinaryRow> bound)
+    static Optional<String> key(TableFiles table, DataFileMeta file, Function<DataFileMeta, BinaryRow> bound)
     {
-        BinaryRow key = bound.apply(table.manifests().keys().toStored(file));
+        BinaryRow key = bound.apply(table.keys().toStored(file));
         List<DataField> fields = table.schema(file.schemaId()).keyFields();
         return Optional.of(key)
                 .filter(_ -> key.fieldCount() > 0)
                 .map(_ -> IntStream.range(0, fields.size()).mapToObj(position -> stored(key, position, fields.get(position).type())).collect(joining(", ", "[", "]")));
     }
 
-    static String nullCounts(Table table, DataFileMeta file)
+    static String nullCounts(TableFiles table, DataFileMeta file)
     {
         List<OptionalLong> counts = file.valueStats().nullCounts();
         return byColumn(table, file, String.valueOf(file.rowCount()), (position, _) -> position < counts.size() && counts.get(position).isPresent() ? String.valueOf(counts.get(position).orElseThrow()) : "null");
     }
 
-    static String bounds(Table table, DataFileMeta file, BinaryRow bounds)
+    static String bounds(TableFiles table, DataFileMeta file, BinaryRow bounds)
     {
         return byColumn(table, file, "null", (position, type) -> stored(bounds, position, type));
     }
@@ -101,7 +102,7 @@ final class ReportValues
     /**
      * Describes today's columns only, so that a dropped one gives nothing away.
      */
-    private static String byColumn(Table table, DataFileMeta file, String ifAddedLater, BiFunction<Integer, DataType, String> atPosition)
+    private static String byColumn(TableFiles table, DataFileMeta file, String ifAddedLater, BiFunction<Integer, DataType, String> atPosition)
     {
         TableSchema written = table.schema(file.schemaId());
         Map<String, String> texts = new TreeMap<>();
@@ -136,12 +137,12 @@ final class ReportValues
                 .orElse("null");
     }
 
-    private static List<Optional<String>> partitionTexts(Table table, BinaryRow partition)
+    private static List<Optional<String>> partitionTexts(TableSemantics table, BinaryRow partition)
     {
         List<DataField> fields = table.partitionCodec().fields();
         Page values = table.partitionCodec().toPage(partition);
         return IntStream.range(0, fields.size())
-                .mapToObj(channel -> Casts.find(fields.get(channel).type(), ScalarType.STRING, table.environment().zone()).orElseThrow().apply(values.getBlock(channel)))
+                .mapToObj(channel -> Casts.find(fields.get(channel).type(), ScalarType.STRING, table.zone()).orElseThrow().apply(values.getBlock(channel)))
                 .map(text -> Optional.ofNullable((Slice) readNativeValue(VarcharType.VARCHAR, text, 0)).map(Slice::toStringUtf8))
                 .collect(toImmutableList());
     }

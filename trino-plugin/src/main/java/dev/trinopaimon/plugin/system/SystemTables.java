@@ -3,7 +3,7 @@ package dev.trinopaimon.plugin.system;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.plugin.history.DerivedName;
+import dev.trinopaimon.plugin.handle.DerivedName;
 import io.trino.plugin.base.classloader.ClassLoaderSafeSystemTable;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;

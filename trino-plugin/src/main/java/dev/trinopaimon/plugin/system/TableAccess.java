@@ -1,8 +1,7 @@
 package dev.trinopaimon.plugin.system;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.catalog.CatalogNames;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.CatalogNames;
+import dev.trinopaimon.format.storage.TableLocation;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.plugin.type.SqlTypes;
 import io.trino.spi.TrinoException;
@@ -38,7 +37,7 @@ public final class TableAccess
     /**
      * The user must be allowed to read the columns unmasked, and the table unfiltered.
      */
-    public static void checkCanReadUnrestricted(ConnectorAccessControl accessControl, Table table, List<DataField> fields, String result)
+    public static void checkCanReadUnrestricted(ConnectorAccessControl accessControl, TableLocation table, List<DataField> fields, String result)
     {
         SchemaTableName name = new SchemaTableName(table.name().database(), table.name().table());
         List<ColumnSchema> columns = fields.stream()
@@ -48,7 +47,7 @@ public final class TableAccess
         Set<String> names = columns.stream().map(ColumnSchema::getName).collect(toImmutableSet());
         // A branch shares files with main, so the rules of both apply
         accessControl.checkCanSelectFromColumns(null, name, Optional.empty(), names);
-        if (!table.paths().branch().equals(TablePaths.MAIN_BRANCH)) {
+        if (!table.paths().isMain()) {
             accessControl.checkCanSelectFromColumns(null, name, Optional.of(table.paths().branch()), names);
         }
         boolean restricted;

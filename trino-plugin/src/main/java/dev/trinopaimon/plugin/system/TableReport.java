@@ -1,7 +1,7 @@
 package dev.trinopaimon.plugin.system;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.InMemoryRecordSet;

@@ -114,7 +114,7 @@ public final class SqlBlocks
         };
     }
 
-    static boolean hasUndeclaredDigits(ScalarType type)
+    public static boolean hasUndeclaredDigits(ScalarType type)
     {
         boolean timestamp = type.kind() == ScalarKind.TIMESTAMP || type.kind() == ScalarKind.TIMESTAMP_LTZ;
         return (type.precision() < 3 && (timestamp || type.kind() == ScalarKind.TIME)) || (timestamp && type.precision() % 3 != 0);

@@ -6,13 +6,13 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.schema.FieldIds;
+import dev.trinopaimon.format.model.FieldIds;
+import dev.trinopaimon.format.model.View;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.ScalarType;
-import dev.trinopaimon.format.view.View;
-import dev.trinopaimon.plugin.ddl.SupportedTypes;
 import dev.trinopaimon.plugin.type.SqlTypes;
+import dev.trinopaimon.plugin.type.SupportedTypes;
 import io.airlift.json.JsonCodec;
 import io.trino.spi.TrinoException;
 import io.trino.spi.catalog.CatalogName;
@@ -29,8 +29,8 @@ import java.util.TreeMap;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static dev.trinopaimon.format.CatalogNames.lowerCase;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
-import static dev.trinopaimon.format.catalog.CatalogNames.lowerCase;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Objects.requireNonNull;
 

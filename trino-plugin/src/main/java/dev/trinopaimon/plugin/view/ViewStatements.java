@@ -3,11 +3,11 @@ package dev.trinopaimon.plugin.view;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
-import dev.trinopaimon.format.catalog.CatalogNames;
+import dev.trinopaimon.format.model.View;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.format.view.View;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorViewDefinition;
@@ -20,7 +20,7 @@ import io.trino.spi.security.TrinoPrincipal;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-import static dev.trinopaimon.format.catalog.CatalogNames.lowerCase;
+import static dev.trinopaimon.format.CatalogNames.lowerCase;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
 import static java.util.Objects.requireNonNull;
@@ -45,7 +45,7 @@ public final class ViewStatements
      */
     public boolean exists(SchemaTableName name)
     {
-        return CatalogNames.findDatabases(catalog, name.getSchemaName()).stream()
+        return catalog.findDatabases(name.getSchemaName()).stream()
                 .flatMap(database -> catalog.views().listCandidates(database, name.getTableName()).stream())
                 .anyMatch(view -> lowerCase(view).equals(name.getTableName()));
     }
@@ -142,7 +142,7 @@ public final class ViewStatements
 
     private Optional<TableName> storedName(SchemaTableName name)
     {
-        return CatalogNames.findView(catalog, name.getSchemaName(), name.getTableName());
+        return catalog.findView(name.getSchemaName(), name.getTableName());
     }
 
     private TableName existingName(SchemaTableName name)
@@ -155,8 +155,8 @@ public final class ViewStatements
     private TableName newName(SchemaTableName name)
     {
         CatalogNames.checkNewView(name.getTableName());
-        String database = CatalogNames.findDatabase(catalog, name.getSchemaName()).orElseThrow(() -> new SchemaNotFoundException(name.getSchemaName()));
-        if (CatalogNames.findTable(catalog, database, name.getTableName()).isPresent()) {
+        String database = catalog.findDatabase(name.getSchemaName()).orElseThrow(() -> new SchemaNotFoundException(name.getSchemaName()));
+        if (catalog.findTable(database, name.getTableName()).isPresent()) {
             throw new TrinoException(TABLE_ALREADY_EXISTS, "Table %s already exists".formatted(name));
         }
         return new TableName(database, name.getTableName());

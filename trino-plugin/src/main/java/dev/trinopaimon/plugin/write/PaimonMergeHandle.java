@@ -1,6 +1,6 @@
 package dev.trinopaimon.plugin.write;
 
-import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 

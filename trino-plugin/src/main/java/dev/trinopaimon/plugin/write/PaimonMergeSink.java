@@ -1,7 +1,7 @@
 package dev.trinopaimon.plugin.write;
 
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.writer.NestedDefaults;
 import dev.trinopaimon.writer.TableWriter;
@@ -28,14 +28,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * Trino never aborts a merge sink, so this one aborts itself: when it fails, and when its driver ends before it has
  * finished. Where the end of a driver cannot be seen, it does so when it is collected.
  */
-final class PaimonMergeSink
+public final class PaimonMergeSink
         implements ConnectorMergeSink
 {
     private static final Cleaner CLEANER = Cleaner.create();
 
     private final AtomicBoolean finished = new AtomicBoolean();
     private final Cleaner.Cleanable cleanable;
-    private final Table table;
+    private final TableSemantics table;
     private final UpdatedKeys updatedKeys;
     private final boolean updatesKeepKey;
     private final NestedDefaults defaults;
@@ -43,9 +43,9 @@ final class PaimonMergeSink
     private Optional<Refusal> refusal = Optional.empty();
     private boolean started;
 
-    PaimonMergeSink(WriteContext context, List<Set<Integer>> assignedFields)
+    public PaimonMergeSink(WriteContext context, List<Set<Integer>> assignedFields)
     {
-        this.table = context.table();
+        this.table = context.table().semantics();
         this.updatedKeys = new UpdatedKeys(table, assignedFields);
         this.updatesKeepKey = updatedKeys.staySame();
         this.defaults = new NestedDefaults(table);

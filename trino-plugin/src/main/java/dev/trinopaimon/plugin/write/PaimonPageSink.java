@@ -1,6 +1,6 @@
 package dev.trinopaimon.plugin.write;
 
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.writer.InsertWriter;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.commit.BucketChange;
@@ -13,15 +13,15 @@ import java.util.concurrent.CompletableFuture;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
-final class PaimonPageSink
+public final class PaimonPageSink
         implements ConnectorPageSink
 {
-    private final Table table;
+    private final TableSemantics table;
     private final InsertWriter inserts;
 
-    PaimonPageSink(WriteContext context)
+    public PaimonPageSink(WriteContext context)
     {
-        this.table = context.table();
+        this.table = context.table().semantics();
         this.inserts = new InsertWriter(context);
     }
 

@@ -2,10 +2,8 @@ package dev.trinopaimon.plugin.write;
 
 import com.google.inject.Inject;
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.plugin.scan.TableBucketing;
 import dev.trinopaimon.writer.WriteContext;
@@ -65,8 +63,8 @@ public final class PaimonPartitioningProvider
         }
         WritePartitioning partitioning = (WritePartitioning) handle;
         WriteContext context = contexts.open(session, partitioning.target());
-        Table table = context.table();
-        if (table.kind() == TableKind.CROSS_PARTITION) {
+        TableSemantics table = context.table().semantics();
+        if (table.layout().movesKeys()) {
             return (_, _) -> 0;
         }
         if (!partitioning.byRowId()) {
@@ -74,7 +72,10 @@ public final class PaimonPartitioningProvider
             return new SlotFunction(bucketCount, context.base(), () -> slotsOfColumns(context, fields).compose(page -> RoutingColumns.toStorage(table, fields, page)));
         }
         return new SlotFunction(bucketCount, context.base(), () -> {
-            Function<Page, IntUnaryOperator> slots = table.schema().hasPrimaryKey() ? slotsOfColumns(context, RoutingColumns.rowId(table)) : slotsOfFiles(table);
+            Function<Page, IntUnaryOperator> slots = switch (table.structure()) {
+                case LSM_TREE -> slotsOfColumns(context, RoutingColumns.rowId(table));
+                case APPENDED_FILES -> slotsOfFiles(table);
+            };
             return slots.compose(page -> RoutingColumns.fieldsOf(page.getBlock(0)));
         });
     }
@@ -83,7 +84,7 @@ public final class PaimonPartitioningProvider
     {
         RowRouter router = new RowRouter(context.base(), context.lanes());
         int[] partitionChannels = Pages.channels(fields, context.table().schema().partitionFields());
-        int[] keyChannels = Pages.channels(fields, RowRouter.keyFields(context.table()));
+        int[] keyChannels = Pages.channels(fields, RowRouter.keyFields(context.table().semantics()));
         return page -> {
             Page partitionColumns = page.getColumns(partitionChannels);
             Page keys = page.getColumns(keyChannels);
@@ -94,9 +95,9 @@ public final class PaimonPartitioningProvider
     /**
      * Files are rewritten independently of each other, but the vectors of a bucket have one writer.
      */
-    private static Function<Page, IntUnaryOperator> slotsOfFiles(Table table)
+    private static Function<Page, IntUnaryOperator> slotsOfFiles(TableSemantics table)
     {
-        boolean byFile = table.kind() == TableKind.UNAWARE_APPEND && !table.options().get(CoreOptions.DELETION_VECTORS);
+        boolean byFile = !table.layout().hasBuckets() && !table.hasDeletionVectors();
         Map<Slice, Integer> firstSlots = new HashMap<>();
         return rowIds -> position -> {
             if (byFile) {

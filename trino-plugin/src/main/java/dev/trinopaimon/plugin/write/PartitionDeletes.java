@@ -2,14 +2,13 @@ package dev.trinopaimon.plugin.write;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.plugin.PaimonTableHandle;
-import dev.trinopaimon.plugin.scan.PartitionFilter;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PartitionFilter;
 import dev.trinopaimon.reader.scan.RowCounts;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.change.KeyRowChanges;
@@ -42,7 +41,7 @@ public final class PartitionDeletes
      */
     boolean appliesTo(PaimonTableHandle handle)
     {
-        return handle.rowFilter().isAll() && handle.limit().isEmpty() && !KeyRowChanges.owesDeleteRecords(handle.table().open(environment));
+        return handle.rowFilter().isAll() && handle.limit().isEmpty() && !KeyRowChanges.owesDeleteRecords(handle.table().open(environment).semantics());
     }
 
     /**
@@ -51,21 +50,21 @@ public final class PartitionDeletes
     OptionalLong delete(PaimonTableHandle handle)
     {
         Table table = handle.table().open(environment);
-        WriteMetadata.checkShowsOwnRows(table);
+        WriteMetadata.checkShowsOwnRows(table.files());
         WriteSupport.checkChangeable(table);
         // Read first, since nothing may fail the statement once it has committed
         List<IndexManifestEntry> indexes = handle.snapshot().map(table.manifests()::readIndexEntries).orElse(ImmutableList.of());
         Committer committer = new Committer(table, hooks);
         // A list of partitions lacks those that another commit creates, so only a part of that commit's rows would go
         CommitResult result = handle.partitions().isPresent()
-                ? committer.rewrite(handle.snapshot(), PartitionFilter.of(table, handle), ImmutableList.of())
-                : committer.dropPartitions(PartitionFilter.of(table, handle));
+                ? committer.rewrite(handle.snapshot(), PartitionFilter.of(table.semantics(), handle), ImmutableList.of())
+                : committer.dropPartitions(PartitionFilter.of(table.semantics(), handle));
 
         long baseId = handle.snapshot().map(Snapshot::id).orElse(0L);
         boolean raced = !result.snapshots().isEmpty() && result.snapshots().getFirst().id() != baseId + 1;
-        if (raced && table.options().get(CoreOptions.DELETION_VECTORS)) {
+        if (raced && table.semantics().hasDeletionVectors()) {
             return OptionalLong.empty();
         }
-        return RowCounts.ofBuckets(table, SnapshotFiles.byBucket(table, result.removedFiles(), indexes));
+        return RowCounts.ofBuckets(table.files(), SnapshotFiles.byBucket(table, result.removedFiles(), indexes));
     }
 }

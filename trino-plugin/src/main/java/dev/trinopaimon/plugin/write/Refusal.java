@@ -1,7 +1,7 @@
 package dev.trinopaimon.plugin.write;
 
 import com.google.common.collect.Collections2;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;

@@ -2,10 +2,10 @@ package dev.trinopaimon.plugin.write;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
 import dev.trinopaimon.plugin.type.SqlBlocks;
 import dev.trinopaimon.writer.change.KeyRowChanges;
 import dev.trinopaimon.writer.route.RowRouter;
@@ -31,7 +31,7 @@ final class RoutingColumns
     /**
      * In table order, which the engine takes for granted when it splits an update.
      */
-    static List<DataField> of(Table table)
+    static List<DataField> of(TableSemantics table)
     {
         List<DataField> keys = RowRouter.keyFields(table);
         return table.schema().fields().stream()
@@ -42,17 +42,20 @@ final class RoutingColumns
     /**
      * The columns that tell which row of a primary-key table is meant, and where it lies.
      */
-    static Set<DataField> identity(Table table)
+    static Set<DataField> identity(TableSemantics table)
     {
         return ImmutableSet.<DataField>builder().addAll(table.schema().keyFields()).addAll(table.schema().partitionFields()).build();
     }
 
-    static List<DataField> rowId(Table table)
+    static List<DataField> rowId(TableSemantics table)
     {
-        return table.schema().hasPrimaryKey() ? KeyRowChanges.rowIdFields(table) : APPEND_ROW_ID;
+        return switch (table.structure()) {
+            case LSM_TREE -> KeyRowChanges.rowIdFields(table);
+            case APPENDED_FILES -> APPEND_ROW_ID;
+        };
     }
 
-    static Page toStorage(Table table, List<DataField> fields, Page page)
+    static Page toStorage(TableSemantics table, List<DataField> fields, Page page)
     {
         Block[] blocks = new Block[fields.size()];
         Arrays.setAll(blocks, channel -> SqlBlocks.toStorage(table.name(), fields.get(channel), page.getBlock(channel)));

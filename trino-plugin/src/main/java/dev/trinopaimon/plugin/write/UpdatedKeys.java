@@ -1,7 +1,7 @@
 package dev.trinopaimon.plugin.write;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
@@ -26,17 +26,17 @@ import static io.trino.spi.type.TypeUtils.readNativeValue;
  */
 final class UpdatedKeys
 {
-    private final Table table;
+    private final TableSemantics table;
     private final List<Set<Integer>> assignedFields;
     // The key columns to check, by their place in the row id
     private final Map<DataField, Integer> checkedFields;
 
-    UpdatedKeys(Table table, List<Set<Integer>> assignedFields)
+    UpdatedKeys(TableSemantics table, List<Set<Integer>> assignedFields)
     {
         this.table = table;
         this.assignedFields = assignedFields;
         this.checkedFields = RoutingColumns.identity(table).stream()
-                .filter(field -> table.schema().hasPrimaryKey() && mayLoseDetailInSql(field) && !assignedFields.stream().allMatch(clause -> clause.contains(field.id())))
+                .filter(field -> table.isKeyed() && mayLoseDetailInSql(field) && !assignedFields.stream().allMatch(clause -> clause.contains(field.id())))
                 .collect(toImmutableMap(field -> field, RoutingColumns.rowId(table)::indexOf));
     }
 

@@ -2,9 +2,9 @@ package dev.trinopaimon.plugin.write;
 
 import com.google.common.collect.MapMaker;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.TableEnvironment;
-import dev.trinopaimon.format.TableReference;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.TableEnvironment;
+import dev.trinopaimon.format.table.TableReference;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
 import dev.trinopaimon.writer.route.BaseFiles;
@@ -38,7 +38,7 @@ public final class WriteContexts
         this.spillDirectory = Path.of(config.getSpillDirectory());
     }
 
-    WriteContext open(ConnectorSession session, WriteTarget target)
+    public WriteContext open(ConnectorSession session, WriteTarget target)
     {
         BaseFiles base = bases.computeIfAbsent(new Base(session.getQueryId(), target.table(), target.base()), _ -> new BaseFiles(target.table().open(environment), target.base()));
         return new WriteContext(base, target.mode(), target.lanes(), compactor, spillDirectory);

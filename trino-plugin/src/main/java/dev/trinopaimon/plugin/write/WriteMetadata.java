@@ -3,21 +3,22 @@ package dev.trinopaimon.plugin.write;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.maintenance.expire.PartitionTimes;
-import dev.trinopaimon.plugin.PaimonColumnHandle;
-import dev.trinopaimon.plugin.PaimonSessionProperties;
-import dev.trinopaimon.plugin.PaimonTableHandle;
+import dev.trinopaimon.plugin.config.PaimonSessionProperties;
 import dev.trinopaimon.plugin.ddl.PendingTable;
 import dev.trinopaimon.plugin.ddl.TableCreation;
-import dev.trinopaimon.plugin.scan.PartitionFilter;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PartitionFilter;
+import dev.trinopaimon.plugin.handle.PlannedStatement;
 import dev.trinopaimon.reader.scan.TableScan;
 import dev.trinopaimon.writer.PostponedRows;
 import dev.trinopaimon.writer.WriteMode;
@@ -46,7 +47,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -68,8 +68,6 @@ public final class WriteMetadata
     private final CommitHooks hooks;
     // Fixed at first use, because a statement's layouts and writers must agree on what depends on it
     private final Supplier<Integer> workerCount;
-    // The target of each UPDATE, DELETE and MERGE, by query id
-    private final Map<String, TableName> changedTables = new ConcurrentHashMap<>();
 
     @Inject
     WriteMetadata(TableEnvironment environment, TableCreation creation, PartitionDeletes partitionDeletes, CommitHooks hooks, NodeManager nodes)
@@ -84,7 +82,7 @@ public final class WriteMetadata
     public Optional<ConnectorTableLayout> getNewTableLayout(ConnectorSession session, ConnectorTableMetadata metadata)
     {
         Table table = creation.define(session, metadata);
-        return layout(table, target(table, Optional.empty(), WriteMode.OVERWRITE));
+        return layout(table.semantics(), target(table, Optional.empty(), WriteMode.OVERWRITE));
     }
 
     public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata metadata, boolean replace)
@@ -99,12 +97,12 @@ public final class WriteMetadata
     }
 
     /**
-     * The engine also asks this for UPDATE, DELETE and MERGE, which it announces by asking for their row id.
+     * The engine also asks this for UPDATE, DELETE and MERGE.
      */
-    public Optional<ConnectorTableLayout> getInsertLayout(ConnectorSession session, PaimonTableHandle handle)
+    public Optional<ConnectorTableLayout> getInsertLayout(ConnectorSession session, PlannedStatement statement, PaimonTableHandle handle)
     {
         Table table = handle.table().open(environment);
-        return layout(table, target(table, handle.snapshot(), changedTables.containsKey(session.getQueryId()) ? WriteMode.CHANGE_ROWS : insertMode(session)));
+        return layout(table.semantics(), target(table, handle.snapshot(), statement instanceof PlannedStatement.RowChange ? WriteMode.CHANGE_ROWS : insertMode(session)));
     }
 
     public ConnectorInsertTableHandle beginInsert(ConnectorSession session, PaimonTableHandle handle)
@@ -123,19 +121,18 @@ public final class WriteMetadata
             case NEW_PARTITIONS_ONLY -> committer.insertIntoEmptyPartitions(target.base(), changes);
             case OVERWRITE -> {
                 Set<BinaryRow> written = changes.stream().map(change -> change.bucket().partition()).collect(toImmutableSet());
-                committer.overwrite(overwritesWholeTable(table) ? _ -> true : written::contains, changes);
+                committer.overwrite(overwritesWholeTable(table.semantics()) ? _ -> true : written::contains, changes);
             }
             case CHANGE_ROWS -> throw new IllegalArgumentException("An INSERT changes no rows");
         }
     }
 
-    public ColumnHandle getMergeRowIdColumnHandle(ConnectorSession session, PaimonTableHandle handle)
+    public ColumnHandle getMergeRowIdColumnHandle(PaimonTableHandle handle)
     {
         Table table = handle.table().open(environment);
-        checkShowsOwnRows(table);
+        checkShowsOwnRows(table.files());
         WriteSupport.checkWritable(table);
-        changedTables.put(session.getQueryId(), table.name());
-        return PaimonColumnHandle.rowId(RoutingColumns.rowId(table));
+        return PaimonColumnHandle.rowId(RoutingColumns.rowId(table.semantics()));
     }
 
     /**
@@ -143,9 +140,9 @@ public final class WriteMetadata
      * and of the source, and both counts start alike if they run in one stage. It then takes two rows with the same number for a
      * double match (https://github.com/trinodb/trino/issues/30639). An exchange after the target's scan keeps the stages apart.
      */
-    public boolean mustBeShuffled(ConnectorSession session, PaimonTableHandle handle)
+    public static boolean mustBeShuffled(PlannedStatement statement, PaimonTableHandle handle)
     {
-        return handle.table().name().equals(changedTables.get(session.getQueryId()));
+        return statement.equals(new PlannedStatement.RowChange(handle.table().name()));
     }
 
     public Optional<ConnectorPartitioningHandle> getUpdateLayout(PaimonTableHandle handle)
@@ -160,11 +157,11 @@ public final class WriteMetadata
                 .filter(columns -> !columns.isEmpty())
                 .map(columns -> columns.stream().map(column -> ((PaimonColumnHandle) column).id()).collect(toImmutableSet()))
                 .collect(toImmutableList());
-        if (!assigned.isEmpty() && table.schema().hasPrimaryKey()) {
-            KeyRowChanges.checkUpdatable(table);
+        if (!assigned.isEmpty() && table.semantics().isKeyed()) {
+            KeyRowChanges.checkUpdatable(table.semantics());
         }
-        KeyRowChanges.checkPartitionsAreKnown(table);
-        PostponedRows.checkNoneWaits(table, handle.snapshot(), PartitionFilter.of(table, handle));
+        KeyRowChanges.checkPartitionsAreKnown(table.semantics());
+        PostponedRows.checkNoneWaits(table, handle.snapshot(), PartitionFilter.of(table.semantics(), handle));
         handle.snapshot().ifPresent(snapshot -> OrcKeys.checkAddressable(table, snapshot));
         return new PaimonMergeHandle(handle, target(table, handle.snapshot(), WriteMode.CHANGE_ROWS), assigned);
     }
@@ -190,7 +187,7 @@ public final class WriteMetadata
         return partitionDeletes.delete(handle);
     }
 
-    static void checkShowsOwnRows(Table table)
+    static void checkShowsOwnRows(TableFiles table)
     {
         TableScan.otherBranchOption(table).ifPresent(option -> {
             throw TableErrors.unsupported(table.name(), "change rows of", "option '%s' makes it show rows of another branch".formatted(option));
@@ -203,26 +200,26 @@ public final class WriteMetadata
     private Table openToCommit(PaimonTableHandle handle)
     {
         Table table = handle.table().open(environment);
-        table.storage().checkCanPublish(table.paths().snapshotDirectory());
+        table.location().storage().checkCanPublish(table.paths().snapshotDirectory());
         return table;
     }
 
     private WriteTarget target(Table table, Optional<Snapshot> snapshot, WriteMode mode)
     {
         WriteSupport.checkWritable(table);
-        snapshot.ifPresent(base -> WriteSupport.checkBase(table, base));
-        if (mode == WriteMode.OVERWRITE && snapshot.isPresent() && table.kind() == TableKind.CROSS_PARTITION && !overwritesWholeTable(table)) {
+        snapshot.ifPresent(base -> WriteSupport.checkBase(table.semantics(), base));
+        if (mode == WriteMode.OVERWRITE && snapshot.isPresent() && table.semantics().layout().movesKeys() && !overwritesWholeTable(table.semantics())) {
             throw TableErrors.unsupported(table.name(), "overwrite partitions of", "its primary key lacks a partition column, so a key could end up in two partitions");
         }
-        return new WriteTarget(table.reference(), mode == WriteMode.OVERWRITE ? Optional.empty() : snapshot, mode, lanes(table));
+        return new WriteTarget(table.reference(), mode == WriteMode.OVERWRITE ? Optional.empty() : snapshot, mode, lanes(table.semantics()));
     }
 
     /**
      * Every lane leaves a file in each partition, so a partitioned table gets few and runs in parallel by partition.
      */
-    private int lanes(Table table)
+    private int lanes(TableSemantics table)
     {
-        if (table.kind() != TableKind.DYNAMIC_BUCKET) {
+        if (!table.layout().hasHashIndex()) {
             return 1;
         }
         return table.options().find(WriteOptions.DYNAMIC_INITIAL_BUCKETS).orElseGet(() -> table.schema().partitionKeys().isEmpty()
@@ -230,13 +227,13 @@ public final class WriteMetadata
                 : Math.min(workerCount.get(), MAX_PARTITIONED_LANES));
     }
 
-    private static Optional<ConnectorTableLayout> layout(Table table, WriteTarget target)
+    private static Optional<ConnectorTableLayout> layout(TableSemantics table, WriteTarget target)
     {
         List<String> columns = RoutingColumns.of(table).stream().map(field -> field.name().toLowerCase(ENGLISH)).collect(toImmutableList());
         if (columns.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(new ConnectorTableLayout(new WritePartitioning(target, false), columns, table.kind() == TableKind.UNAWARE_APPEND));
+        return Optional.of(new ConnectorTableLayout(new WritePartitioning(target, false), columns, !table.layout().hasBuckets()));
     }
 
     private static WriteMode insertMode(ConnectorSession session)
@@ -248,7 +245,7 @@ public final class WriteMetadata
         };
     }
 
-    private static boolean overwritesWholeTable(Table table)
+    private static boolean overwritesWholeTable(TableSemantics table)
     {
         return table.schema().partitionKeys().isEmpty() || !table.options().get(WriteOptions.DYNAMIC_PARTITION_OVERWRITE);
     }
@@ -257,7 +254,7 @@ public final class WriteMetadata
     {
         List<BucketChange> changes = BucketChange.fromFragments(fragments);
         try {
-            PartitionTimes.checkStrict(table, Lists.transform(changes, change -> change.bucket().partition()));
+            PartitionTimes.checkStrict(table.semantics(), Lists.transform(changes, change -> change.bucket().partition()));
             PostponedRows.checkWritten(table, target.base(), target.mode(), changes);
         }
         catch (TrinoException e) {

@@ -6,7 +6,6 @@ import com.google.inject.Provides;
 import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;
-import io.trino.spi.connector.ConnectorPageSinkProvider;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
@@ -22,7 +21,6 @@ public final class WriteModule
         binder.bind(WriteMetadata.class);
         binder.bind(PartitionDeletes.class).in(SINGLETON);
         binder.bind(WriteContexts.class).in(SINGLETON);
-        binder.bind(ConnectorPageSinkProvider.class).to(PaimonPageSinkProvider.class).in(SINGLETON);
         binder.bind(ConnectorNodePartitioningProvider.class).to(PaimonPartitioningProvider.class).in(SINGLETON);
         newOptionalBinder(binder, BucketCompactor.class).setDefault().toInstance(BucketCompactor.NONE);
     }

@@ -1,7 +1,7 @@
 package dev.trinopaimon.plugin.write;
 
-import dev.trinopaimon.format.TableReference;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.TableReference;
 import dev.trinopaimon.writer.WriteMode;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
 
@@ -14,7 +14,7 @@ import static java.util.Objects.requireNonNull;
  * What the exchange and the writers of a statement must agree on.
  *
  * @param base empty if the table has no snapshot, or if the statement overwrites
- * @param lanes see {@link RowRouter}
+ * @param lanes see {@code RowRouter}
  */
 public record WriteTarget(TableReference table, Optional<Snapshot> base, WriteMode mode, int lanes)
         implements ConnectorInsertTableHandle

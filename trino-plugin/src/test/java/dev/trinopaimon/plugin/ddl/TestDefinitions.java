@@ -6,16 +6,16 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableEnvironment;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.format.manifest.ManifestCache;
+import dev.trinopaimon.format.codec.SchemaJson;
+import dev.trinopaimon.format.model.FieldIds;
+import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.OptionTable;
-import dev.trinopaimon.format.path.TablePaths;
-import dev.trinopaimon.format.schema.FieldIds;
-import dev.trinopaimon.format.schema.SchemaJson;
-import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.storage.LocalStorage;
+import dev.trinopaimon.format.store.ManifestCache;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
@@ -232,7 +232,7 @@ final class TestDefinitions
         Location location = Location.of("file://" + directory);
         TableEnvironment environment = new TableEnvironment(new LocalStorage(List.of(location), UnaryOperator.identity()), new ManifestCache(0), ZoneOffset.UTC);
         try {
-            Definitions.checkNew(new Table(environment, new TableName("s", "t"), new TablePaths(location, TablePaths.MAIN_BRANCH), schema));
+            Definitions.checkNew(new Table(environment, new TableName("s", "t"), new TablePaths(location, TableName.MAIN_BRANCH), schema));
             return Optional.empty();
         }
         catch (TrinoException e) {

@@ -5,7 +5,7 @@ import dev.trinopaimon.catalogs.testing.HttpTap.Interference;
 import dev.trinopaimon.catalogs.testing.HttpTap.Reply;
 import dev.trinopaimon.catalogs.testing.HttpTap.Request;
 import dev.trinopaimon.catalogs.testing.ReferenceServer;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import org.apache.paimon.options.ExpireConfig;
 import org.junit.jupiter.api.AfterAll;

@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin.procedure;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import org.junit.jupiter.api.Test;
 
 import java.time.Duration;

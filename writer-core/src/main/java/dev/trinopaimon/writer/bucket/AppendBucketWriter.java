@@ -2,7 +2,7 @@ package dev.trinopaimon.writer.bucket;
 
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.blocks.RowBuffer;
-import dev.trinopaimon.format.manifest.BucketFiles;
+import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.writer.buffer.SpillFile;

@@ -3,13 +3,13 @@ package dev.trinopaimon.writer.bucket;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.blocks.ValueOrder;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.SequenceOrder;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.KeySorter;
 import dev.trinopaimon.reader.merge.Merger;
@@ -99,7 +99,7 @@ public final class KeyBucketWriter
      */
     private IntComparator oldestFirst(Page records)
     {
-        Table table = files.table();
+        TableSemantics table = files.table().semantics();
         boolean descending = table.options().get(CoreOptions.SEQUENCE_ORDER) == SequenceOrder.DESCENDING;
         IntComparator order = (_, _) -> 0;
         for (DataField field : table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD)) {

@@ -1,11 +1,11 @@
 package dev.trinopaimon.writer.bucket;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.FileSource;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.IndexFileMeta;
 import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.buffer.SpillFile;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.file.Cleanup;
@@ -20,7 +20,7 @@ import java.util.List;
  */
 public final class WriterFiles
 {
-    private final Table table;
+    private final TableFiles table;
     private final SpillFile spillFile;
     private final long maxSpillSize;
     private final boolean countedByTrino;
@@ -30,7 +30,7 @@ public final class WriterFiles
     /**
  * @param countedByTrino whether Trino asks the writer for its memory between pages, and so knows of an append file that stays open
  */
-    public WriterFiles(Table table, Path spillDirectory, boolean countedByTrino)
+    public WriterFiles(TableFiles table, Path spillDirectory, boolean countedByTrino)
     {
         this.countedByTrino = countedByTrino;
         this.table = table;
@@ -38,7 +38,7 @@ public final class WriterFiles
         this.maxSpillSize = table.options().get(WriteOptions.BUFFER_SPILLABLE) ? table.options().find(WriteOptions.SPILL_MAX_DISK_SIZE).orElse(Long.MAX_VALUE) : 0;
     }
 
-    public Table table()
+    public TableFiles table()
     {
         return table;
     }
@@ -74,7 +74,7 @@ public final class WriterFiles
      */
     public FileChanges adopt(BucketId bucket, FileChanges changes)
     {
-        deletions.add(() -> Cleanup.deleteQuietly(table, changes.newLocations(table.dataPaths(), bucket)));
+        deletions.add(() -> Cleanup.deleteQuietly(table.location(), changes.newLocations(table.dataPaths(), bucket)));
         return changes;
     }
 

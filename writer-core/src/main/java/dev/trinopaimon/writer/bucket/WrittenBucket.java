@@ -1,10 +1,10 @@
 package dev.trinopaimon.writer.bucket;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.Table;
 
 import java.util.List;
 import java.util.Optional;

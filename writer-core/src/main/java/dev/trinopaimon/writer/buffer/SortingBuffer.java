@@ -8,9 +8,9 @@ import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.blocks.RowBuffer;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.reader.engine.RecordPage;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;
-import dev.trinopaimon.reader.merge.RecordPage;
 import dev.trinopaimon.reader.merge.SortedRecordsOutput;
 import dev.trinopaimon.reader.merge.SortedRun;
 import io.trino.spi.Page;
@@ -61,7 +61,7 @@ public final class SortingBuffer
         this.spillFile = requireNonNull(spillFile, "spillFile is null");
         this.batchListener = requireNonNull(batchListener, "batchListener is null");
         this.rows = new RowBuffer(ImmutableList.<Type>builder().addAll(StorageTypes.of(merger.layout().fields())).add(TinyintType.TINYINT).build());
-        this.unmerged = UnmergedRuns.areNeeded(merger.layout().table()) ? Optional.of(new UnmergedRuns(merger)) : Optional.empty();
+        this.unmerged = UnmergedRuns.areNeeded(merger.layout().table().semantics()) ? Optional.of(new UnmergedRuns(merger)) : Optional.empty();
         this.nextSequenceNumber = firstSequenceNumber;
     }
 
@@ -91,7 +91,7 @@ public final class SortingBuffer
      */
     public PageReader take()
     {
-        return take(ReadContext.onNode(merger.layout().table()));
+        return take(ReadContext.onNode(merger.layout().table().memory(), merger.layout().table().name()));
     }
 
     /**

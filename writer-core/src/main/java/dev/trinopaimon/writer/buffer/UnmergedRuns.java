@@ -5,15 +5,15 @@ import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.blocks.RowBuffer;
 import dev.trinopaimon.files.blocks.ValueOrder;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.reader.engine.MergeEngines;
+import dev.trinopaimon.reader.engine.RecordPage;
 import dev.trinopaimon.reader.merge.KeySorter;
 import dev.trinopaimon.reader.merge.Merger;
-import dev.trinopaimon.reader.merge.RecordPage;
 import dev.trinopaimon.reader.merge.VersionOrder;
 import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;
@@ -53,14 +53,11 @@ final class UnmergedRuns
         this.versionOrder = new VersionOrder(merger.layout());
     }
 
-    static boolean areNeeded(Table table)
+    static boolean areNeeded(TableSemantics table)
     {
-        return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
-            case PARTIAL_UPDATE, AGGREGATION -> !table.options().get(CoreOptions.SEQUENCE_FIELD).isEmpty()
-                    || table.options().values().containsKey(WriteOptions.ROW_KIND_FIELD.key())
-                    || MergeEngines.needsOlderRecords(table);
-            case DEDUPLICATE, FIRST_ROW -> false;
-        };
+        return table.engine().combinesRecords() && (!table.options().get(CoreOptions.SEQUENCE_FIELD).isEmpty()
+                || table.options().values().containsKey(WriteOptions.ROW_KIND_FIELD.key())
+                || MergeEngines.needsOlderRecords(table));
     }
 
     PageReader sort(Page records)

@@ -3,13 +3,12 @@ package dev.trinopaimon.writer.change;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.format.index.DeletionVectorFiles;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
 import dev.trinopaimon.reader.file.DataFiles;
@@ -39,7 +38,7 @@ import static com.google.common.base.Verify.verify;
 final class AppendChangeWriter
         implements BucketWriter
 {
-    private final Table table;
+    private final TableFiles table;
     private final WriterFiles files;
     private final BucketFiles base;
     private final AppendBucketWriter inserts;
@@ -94,11 +93,11 @@ final class AppendChangeWriter
             if (vector == null) {
                 continue;
             }
-            file.deletions().ifPresent(stored -> vector.deleteAll(DeletionVectorFiles.read(table, stored)));
+            file.deletions().ifPresent(stored -> vector.deleteAll(DeletionVectorFiles.read(table.location(), stored)));
             if (vector.cardinality() == file.meta().rowCount()) {
                 removed.add(file.meta().withoutStats());
             }
-            else if (table.options().get(CoreOptions.DELETION_VECTORS)) {
+            else if (table.semantics().hasDeletionVectors()) {
                 vectors.put(file.meta().fileName(), vector);
             }
             else {
@@ -120,7 +119,7 @@ final class AppendChangeWriter
         List<DataField> fields = table.schema().fields();
         FileRead read = FileRead.wholeFile(file, ImmutableList.<DataField>builder().addAll(fields).add(SystemFields.ROW_POSITION).build(), TupleDomain.all());
         RollingFileWriter writer = files.appendFiles(base.bucket(), file.minSequenceNumber());
-        Pages.drain(DataFiles.open(table, base.bucket(), LiveFile.of(file), read, ReadContext.onNode(table)), page -> {
+        Pages.drain(DataFiles.open(table, base.bucket(), LiveFile.of(file), read, ReadContext.onNode(table.memory(), table.name())), page -> {
             Block rowPositions = page.getBlock(fields.size());
             IntArrayList kept = new IntArrayList(page.getPositionCount());
             for (int position = 0; position < page.getPositionCount(); position++) {

@@ -2,11 +2,11 @@ package dev.trinopaimon.writer.change;
 
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.blocks.ValueOrder;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.DeletionVector;
-import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.model.BucketId;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.check.NotNullCheck;
@@ -20,12 +20,12 @@ import io.trino.spi.type.VarcharType;
 final class AppendRowChanges
         implements RowChangeWriter
 {
-    private final Table table;
+    private final TableSemantics table;
     private final TableWriter<AppendChangeWriter> writer;
 
     AppendRowChanges(WriteContext context)
     {
-        this.table = context.table();
+        this.table = context.table().semantics();
         this.writer = new TableWriter<>(context, AppendChangeWriter::new);
     }
 

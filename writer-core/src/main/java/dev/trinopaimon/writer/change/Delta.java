@@ -1,7 +1,7 @@
 package dev.trinopaimon.writer.change;
 
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.row.BinaryRow;
 
 import java.util.List;

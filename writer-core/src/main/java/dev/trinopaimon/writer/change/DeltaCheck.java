@@ -1,9 +1,8 @@
 package dev.trinopaimon.writer.change;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
@@ -13,6 +12,8 @@ import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.engine.function.FunctionTrait;
@@ -35,20 +36,20 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  */
 final class DeltaCheck
 {
-    private final Table table;
+    private final TableFiles table;
     private final BucketFiles base;
     private final Delta delta;
 
-    DeltaCheck(Table table, BucketFiles base, Delta delta)
+    DeltaCheck(TableFiles table, BucketFiles base, Delta delta)
     {
         this.table = table;
         this.base = base;
         this.delta = delta;
     }
 
-    static boolean mayExpressUpdates(Table table)
+    static boolean mayExpressUpdates(TableSemantics table)
     {
-        return switch (table.options().get(CoreOptions.MERGE_ENGINE)) {
+        return switch (table.engine()) {
             case DEDUPLICATE, PARTIAL_UPDATE -> true;
             case AGGREGATION, FIRST_ROW -> false;
         };
@@ -59,7 +60,7 @@ final class DeltaCheck
      * runs can fold a delete into a later insert, and the older values then come back. Lookup compactions prevent that.
      * Without them, these engines get delete records only if streaming readers must see the deletes.
      */
-    static boolean hasDeleteRecords(Table table)
+    static boolean hasDeleteRecords(TableSemantics table)
     {
         TableOptions options = table.options();
         boolean combinesDeletes = table.needsLookup() || streamsDeletes(options);
@@ -80,9 +81,9 @@ final class DeltaCheck
      * Whether a delete record would show in the key's next row. A NOT NULL column keeps its value in one, and without lookups
      * a function that takes the first value stays with the deleted row.
      */
-    private static boolean deleteRecordsLinger(Table table)
+    private static boolean deleteRecordsLinger(TableSemantics table)
     {
-        if (table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.AGGREGATION) {
+        if (table.engine() != MergeEngineType.AGGREGATION) {
             return false;
         }
         ColumnFunctions functions = new ColumnFunctions(table);
@@ -101,7 +102,7 @@ final class DeltaCheck
      */
     void checkNoKeyHasHiddenChange()
     {
-        if (!table.hidesLevelZero() || table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.FIRST_ROW) {
+        if (!table.semantics().hidesLevelZero() || table.semantics().engine().keepsFirstRecord()) {
             return;
         }
         List<DataField> keys = table.schema().keyFields();
@@ -115,7 +116,7 @@ final class DeltaCheck
                     RecordCursor hidden = RecordCursor.ofFiles(table, keys, base.bucket(), ImmutableList.of(file), range)) {
                 for (; changes.hasRecord() && hidden.hasRecord(); changes.advance()) {
                     if (hidden.seek(changes)) {
-                        throw WriteErrors.hiddenChange(table, keys, changes.keys()::getBlock, changes.position());
+                        throw WriteErrors.hiddenChange(table.semantics(), keys, changes.keys()::getBlock, changes.position());
                     }
                 }
             }
@@ -138,7 +139,7 @@ final class DeltaCheck
                 RecordCursor stored = RecordCursor.ofFiles(table, keys, base.bucket(), candidates, range)) {
             for (; changes.hasRecord(); changes.advance()) {
                 if (changes.kind() == RowKind.INSERT && stored.seek(changes) && !stored.isRetraction()) {
-                    throw WriteErrors.duplicateKey(table, keys, changes.keys()::getBlock, changes.position());
+                    throw WriteErrors.duplicateKey(table.semantics(), keys, changes.keys()::getBlock, changes.position());
                 }
             }
         }
@@ -150,13 +151,13 @@ final class DeltaCheck
      */
     boolean mergesExactly()
     {
-        if ((delta.deletes() && (!hasDeleteRecords(table) || deleteRecordsLinger(table))) || (delta.updates() && !mayExpressUpdates(table))) {
+        if ((delta.deletes() && (!hasDeleteRecords(table.semantics()) || deleteRecordsLinger(table.semantics()))) || (delta.updates() && !mayExpressUpdates(table.semantics()))) {
             return false;
         }
-        boolean choosesRecord = table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.DEDUPLICATE;
+        boolean choosesRecord = table.semantics().engine().keepsLastRecord();
         List<LiveFile> stored = storedFiles(delta.keys());
-        boolean standsAlone = stored.isEmpty() && delta.files().stream().noneMatch(file -> LoneRecordFolder.mayChange(table, file));
-        if (standsAlone || (choosesRecord && table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty())) {
+        boolean standsAlone = stored.isEmpty() && delta.files().stream().noneMatch(file -> LoneRecordFolder.mayChange(table.semantics(), file));
+        if (standsAlone || (choosesRecord && table.semantics().fieldsListedIn(CoreOptions.SEQUENCE_FIELD).isEmpty())) {
             return true;
         }
         List<DataField> fields = choosesRecord ? table.schema().keyFields() : table.schema().fields();
@@ -179,7 +180,7 @@ final class DeltaCheck
 
     private List<LiveFile> storedFiles(Delta.KeySpan span)
     {
-        RowCodec keys = table.keyCodec();
+        RowCodec keys = table.semantics().keyCodec();
         return base.files().stream()
                 .filter(file -> Sections.overlap(keys, file.meta(), span.first(), span.last()))
                 .collect(toImmutableList());
@@ -187,7 +188,7 @@ final class DeltaCheck
 
     private KeyRange rangeFrom(BinaryRow key)
     {
-        RowCodec bounds = KeyRange.boundCodec(table);
+        RowCodec bounds = KeyRange.boundCodec(table.semantics());
         Type type = bounds.fields().getFirst().storageType();
         // A range becomes a SQL filter, in which NaN is in no range
         if (type instanceof RealType || type instanceof DoubleType) {

@@ -2,13 +2,11 @@ package dev.trinopaimon.writer.change;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowEncoder;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.writer.bucket.BucketWriter;
@@ -31,7 +29,7 @@ import java.util.Optional;
 final class KeyChangeWriter
         implements BucketWriter
 {
-    private final Table table;
+    private final TableFiles table;
     private final WriterFiles files;
     private final BucketFiles base;
     private final SortingBuffer removals;
@@ -102,16 +100,16 @@ final class KeyChangeWriter
     private Delta writeDelta()
     {
         List<DataField> fields = table.schema().fields();
-        RecordCollector records = new RecordCollector(table, files.keyFiles(base.bucket(), 0));
-        Optional<RecordCollector> changelog = KeyRowChanges.logsInput(table) ? Optional.of(new RecordCollector(table, files.changelogFiles(base.bucket()))) : Optional.empty();
+        RecordCollector records = new RecordCollector(table.semantics(), files.keyFiles(base.bucket(), 0));
+        Optional<RecordCollector> changelog = KeyRowChanges.logsInput(table.semantics()) ? Optional.of(new RecordCollector(table.semantics(), files.changelogFiles(base.bucket()))) : Optional.empty();
         // The changelog gets the whole old row, but an engine that combines records would build the key's next row on it
-        boolean bareDeletes = changelog.isPresent() && table.options().get(CoreOptions.MERGE_ENGINE) != MergeEngineType.DEDUPLICATE;
-        IntSet deleteChannels = new IntOpenHashSet(Pages.channels(fields, KeyRowChanges.deleteRecordFields(table)));
+        boolean bareDeletes = changelog.isPresent() && !table.semantics().engine().keepsLastRecord();
+        IntSet deleteChannels = new IntOpenHashSet(Pages.channels(fields, KeyRowChanges.deleteRecordFields(table.semantics())));
         InsertedKeys insertedKeys = new InsertedKeys();
         long sequenceNumber = base.nextSequenceNumber();
         boolean deletes = false;
         boolean updates = false;
-        try (RecordCursor removed = new RecordCursor(table, fields, removals.take()); RecordCursor added = new RecordCursor(table, fields, additions.take())) {
+        try (RecordCursor removed = new RecordCursor(table.semantics(), fields, removals.take()); RecordCursor added = new RecordCursor(table.semantics(), fields, additions.take())) {
             while (removed.hasRecord() || added.hasRecord()) {
                 int order = !added.hasRecord() ? -1 : (!removed.hasRecord() ? 1 : removed.compareTo(added));
                 RecordCursor record = order < 0 ? removed : added;
@@ -145,7 +143,7 @@ final class KeyChangeWriter
 
     private final class InsertedKeys
     {
-        private final RowEncoder encoder = table.keyCodec().newEncoder();
+        private final RowEncoder encoder = table.semantics().keyCodec().newEncoder();
         private Optional<BinaryRow> first = Optional.empty();
         private Page lastPage = new Page(0);
         private int lastPosition;

@@ -1,14 +1,14 @@
 package dev.trinopaimon.writer.change;
 
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.row.RowKind;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.writer.TableWriter;
@@ -31,21 +31,21 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 public final class KeyRowChanges
         implements RowChangeWriter
 {
-    private final Table table;
+    private final TableSemantics table;
     private final int[] rowIdChannels;
     private final TableWriter<KeyChangeWriter> writer;
 
     KeyRowChanges(WriteContext context)
     {
-        Table table = context.table();
+        TableFiles table = context.table().files();
         List<DataField> fields = table.schema().fields();
-        this.table = table;
-        this.rowIdChannels = fields.stream().mapToInt(rowIdFields(table)::indexOf).toArray();
+        this.table = table.semantics();
+        this.rowIdChannels = fields.stream().mapToInt(rowIdFields(table.semantics())::indexOf).toArray();
 
         List<DataField> keyFields = table.schema().keyFields();
         int[] keyChannels = Pages.channels(fields, keyFields);
         Merger uniqueKeys = new Merger(table, fields, _ -> records -> {
-            throw WriteErrors.duplicateKey(table, keyFields, field -> records.page(0).block(keyChannels[field]), records.position(0));
+            throw WriteErrors.duplicateKey(table.semantics(), keyFields, field -> records.page(0).block(keyChannels[field]), records.position(0));
         });
         this.writer = new TableWriter<>(context, (files, base, _) -> new KeyChangeWriter(files, uniqueKeys, base));
     }
@@ -53,12 +53,12 @@ public final class KeyRowChanges
     /**
      * The old values that a delete needs. They are few, because the scan reads them for every row of the table.
      */
-    public static List<DataField> rowIdFields(Table table)
+    public static List<DataField> rowIdFields(TableSemantics table)
     {
         return logsInput(table) ? table.schema().fields() : deleteRecordFields(table);
     }
 
-    static List<DataField> deleteRecordFields(Table table)
+    static List<DataField> deleteRecordFields(TableSemantics table)
     {
         TableSchema schema = table.schema();
         List<DataField> sequenceFields = table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD);
@@ -73,15 +73,15 @@ public final class KeyRowChanges
     /**
      * Whether updates that keep their key may come through {@link #replace}, without their old rows.
      */
-    public static boolean acceptsReplace(Table table)
+    public static boolean acceptsReplace(TableSemantics table)
     {
-        return table.schema().hasPrimaryKey() && !logsInput(table);
+        return table.isKeyed() && !logsInput(table);
     }
 
     /**
      * Refuses an UPDATE at planning time if it could only be done by a rewrite, and the table allows none.
      */
-    public static void checkUpdatable(Table table)
+    public static void checkUpdatable(TableSemantics table)
     {
         if (!DeltaCheck.mayExpressUpdates(table)) {
             SectionRewriter.checkAllowed(table);
@@ -92,11 +92,11 @@ public final class KeyRowChanges
      * A change is routed by the partition values that the scan returned. Aggregation can alter those outside the primary key,
      * and only a cross-partition table looks up where a key is stored.
      */
-    public static void checkPartitionsAreKnown(Table table)
+    public static void checkPartitionsAreKnown(TableSemantics table)
     {
         TableSchema schema = table.schema();
-        if (table.options().get(CoreOptions.MERGE_ENGINE) == MergeEngineType.AGGREGATION && schema.hasPrimaryKey()
-                && table.kind() != TableKind.CROSS_PARTITION && !schema.primaryKeys().containsAll(schema.partitionKeys())) {
+        if (table.engine() == MergeEngineType.AGGREGATION && table.isKeyed()
+                && !table.layout().movesKeys() && !schema.primaryKeys().containsAll(schema.partitionKeys())) {
             throw TableErrors.unsupported(table.name(), "change rows of", "its primary key lacks a partition column, whose values merge-engine 'aggregation' may alter");
         }
     }
@@ -104,14 +104,14 @@ public final class KeyRowChanges
     /**
      * Whether streaming readers expect a record of each deleted row, and the table can give them one.
      */
-    public static boolean owesDeleteRecords(Table table)
+    public static boolean owesDeleteRecords(TableSemantics table)
     {
-        return table.schema().hasPrimaryKey() && DeltaCheck.streamsDeletes(table.options()) && DeltaCheck.hasDeleteRecords(table);
+        return table.isKeyed() && DeltaCheck.streamsDeletes(table.options()) && DeltaCheck.hasDeleteRecords(table);
     }
 
-    static boolean logsInput(Table table)
+    static boolean logsInput(TableSemantics table)
     {
-        return table.options().get(CoreOptions.CHANGELOG_PRODUCER) == ChangelogProducer.INPUT;
+        return table.changelog() == ChangelogProducer.INPUT;
     }
 
     @Override

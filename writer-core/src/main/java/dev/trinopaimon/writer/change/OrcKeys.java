@@ -1,12 +1,13 @@
 package dev.trinopaimon.writer.change;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
@@ -38,7 +39,7 @@ public final class OrcKeys
         for (ManifestEntry entry : SnapshotFiles.liveEntries(table, snapshot, _ -> true)) {
             DataFileMeta file = entry.file();
             for (int key : limited) {
-                if (file.isOrc() && (isAltered(table, file.minKey(), key) || isAltered(table, file.maxKey(), key))) {
+                if (file.isOrc() && (isAltered(table.semantics(), file.minKey(), key) || isAltered(table.semantics(), file.maxKey(), key))) {
                     throw TableErrors.unsupported(table.name(), "change rows of", "ORC file %s does not keep the padded or overlong values of key column '%s'; copy the rows to a new table"
                             .formatted(file.fileName(), keys.get(key).name()));
                 }
@@ -46,7 +47,7 @@ public final class OrcKeys
         }
     }
 
-    private static boolean isAltered(Table table, BinaryRow bound, int key)
+    private static boolean isAltered(TableSemantics table, BinaryRow bound, int key)
     {
         ScalarType type = (ScalarType) table.keyCodec().fields().get(key).type();
         return table.keyCodec().value(bound, key).map(value -> ((Slice) value).toStringUtf8())

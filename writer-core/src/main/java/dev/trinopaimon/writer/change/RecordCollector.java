@@ -1,9 +1,9 @@
 package dev.trinopaimon.writer.change;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.writer.file.RollingFileWriter;
@@ -30,7 +30,7 @@ final class RecordCollector
     private int pendingStart;
     private int pendingEnd;
 
-    RecordCollector(Table table, RollingFileWriter writer)
+    RecordCollector(TableSemantics table, RollingFileWriter writer)
     {
         List<DataField> fields = table.schema().fields();
         this.writer = writer;

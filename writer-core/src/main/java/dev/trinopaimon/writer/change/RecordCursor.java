@@ -4,11 +4,12 @@ import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.LoneRecordFolder;
@@ -40,7 +41,7 @@ final class RecordCursor
     /**
      * @param fields the leading channels of the reader's pages, which must include the key
      */
-    RecordCursor(Table table, List<DataField> fields, PageReader reader)
+    RecordCursor(TableSemantics table, List<DataField> fields, PageReader reader)
     {
         this.reader = reader;
         this.keyCodec = table.keyCodec();
@@ -51,19 +52,19 @@ final class RecordCursor
     /**
      * The merged records of some files, including retractions.
      */
-    static RecordCursor ofFiles(Table table, List<DataField> fields, BucketId bucket, List<LiveFile> files, KeyRange range)
+    static RecordCursor ofFiles(TableFiles table, List<DataField> fields, BucketId bucket, List<LiveFile> files, KeyRange range)
     {
-        return new RecordCursor(table, fields, new Merger(table, fields).sortedRecords(bucket, files, range, false, ReadContext.onNode(table)));
+        return new RecordCursor(table.semantics(), fields, new Merger(table, fields).sortedRecords(bucket, files, range, false, ReadContext.onNode(table.memory(), table.name())));
     }
 
     /**
      * Like {@link #ofFiles}, with the records as they will be once they have left level 0.
      */
-    static RecordCursor afterCompaction(Table table, List<DataField> fields, BucketId bucket, List<LiveFile> files, KeyRange range)
+    static RecordCursor afterCompaction(TableFiles table, List<DataField> fields, BucketId bucket, List<LiveFile> files, KeyRange range)
     {
         Merger merger = new Merger(table, fields);
-        MergeOutput output = new LoneRecordFolder(table, new SortedRecordsOutput(merger.layout(), false));
-        return new RecordCursor(table, fields, merger.merge(bucket, files, range, TupleDomain.all(), output, ReadContext.onNode(table)));
+        MergeOutput output = new LoneRecordFolder(table.semantics(), new SortedRecordsOutput(merger.layout(), false));
+        return new RecordCursor(table.semantics(), fields, merger.merge(bucket, files, range, TupleDomain.all(), output, ReadContext.onNode(table.memory(), table.name())));
     }
 
     /**

@@ -12,7 +12,10 @@ public interface RowChangeWriter
 {
     static RowChangeWriter create(WriteContext context)
     {
-        return context.table().schema().hasPrimaryKey() ? new KeyRowChanges(context) : new AppendRowChanges(context);
+        return switch (context.table().semantics().structure()) {
+            case LSM_TREE -> new KeyRowChanges(context);
+            case APPENDED_FILES -> new AppendRowChanges(context);
+        };
     }
 
     /**

@@ -1,16 +1,17 @@
 package dev.trinopaimon.writer.change;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Sections;
@@ -35,14 +36,14 @@ final class SectionRewriter
     /**
      * Refuses a table with a changelog producer, because streaming readers skip rewrites and would miss the change.
      */
-    static void checkAllowed(Table table)
+    static void checkAllowed(TableSemantics table)
     {
         TableOptions options = table.options();
-        ChangelogProducer producer = options.get(CoreOptions.CHANGELOG_PRODUCER);
+        ChangelogProducer producer = table.changelog();
         if (producer == ChangelogProducer.NONE) {
             return;
         }
-        String obstacles = "merge-engine '%s'".formatted(OptionValues.spelling(options.get(CoreOptions.MERGE_ENGINE)))
+        String obstacles = "merge-engine '%s'".formatted(OptionValues.spelling(table.engine()))
                 + (options.get(CoreOptions.SEQUENCE_FIELD).isEmpty() ? "" : " with sequence.field")
                 + (options.get(CoreOptions.IGNORE_DELETE) ? " with ignore-delete" : "");
         throw TableErrors.unsupported(table.name(), "change rows of", "%s would not give the statement its SQL effect, and rewriting files would hide the change from changelog-producer '%s'%s"
@@ -51,12 +52,12 @@ final class SectionRewriter
 
     static FileChanges rewrite(WriterFiles files, BucketFiles base, Delta delta)
     {
-        Table table = files.table();
-        checkAllowed(table);
+        TableFiles table = files.table();
+        checkAllowed(table.semantics());
         List<DataField> fields = table.schema().fields();
-        RowCodec keys = table.keyCodec();
+        RowCodec keys = table.semantics().keyCodec();
         int level = base.files().stream().mapToInt(file -> file.meta().level()).reduce(CompactionOptions.topLevel(table.options()), Math::max);
-        RecordCollector output = new RecordCollector(table, files.keyFiles(base.bucket(), level));
+        RecordCollector output = new RecordCollector(table.semantics(), files.keyFiles(base.bucket(), level));
         List<DataFileMeta> removed = new ArrayList<>();
 
         try (RecordCursor changes = RecordCursor.ofFiles(table, fields, base.bucket(), delta.liveFiles(), KeyRange.ALL)) {

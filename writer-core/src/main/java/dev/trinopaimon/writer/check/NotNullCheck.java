@@ -1,6 +1,6 @@
 package dev.trinopaimon.writer.check;
 
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -15,7 +15,7 @@ public final class NotNullCheck
 {
     private NotNullCheck() {}
 
-    public static void check(Table table, Page rows)
+    public static void check(TableSemantics table, Page rows)
     {
         List<DataField> fields = table.schema().fields();
         for (int channel = 0; channel < fields.size(); channel++) {

@@ -1,6 +1,6 @@
 package dev.trinopaimon.writer.check;
 
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
@@ -23,7 +23,7 @@ public final class WriteErrors
     /**
      * @param blocks the block of each key field
      */
-    public static TrinoException duplicateKey(Table table, List<DataField> keyFields, IntFunction<Block> blocks, int position)
+    public static TrinoException duplicateKey(TableSemantics table, List<DataField> keyFields, IntFunction<Block> blocks, int position)
     {
         return badRow(table, "the statement would leave two rows with the primary key " + describeKey(keyFields, blocks, position));
     }
@@ -31,7 +31,7 @@ public final class WriteErrors
     /**
      * The statement decided on a key without seeing its newest record, so it would undo a committed change.
      */
-    public static TrinoException hiddenChange(Table table, List<DataField> keyFields, IntFunction<Block> blocks, int position)
+    public static TrinoException hiddenChange(TableSemantics table, List<DataField> keyFields, IntFunction<Block> blocks, int position)
     {
         return new TrinoException(
                 TRANSACTION_CONFLICT,
@@ -39,12 +39,12 @@ public final class WriteErrors
                         .formatted(table.name(), describeKey(keyFields, blocks, position)));
     }
 
-    public static TrinoException keyInTwoPartitions(Table table, List<DataField> keyFields, IntFunction<Block> blocks, int position)
+    public static TrinoException keyInTwoPartitions(TableSemantics table, List<DataField> keyFields, IntFunction<Block> blocks, int position)
     {
         return badRow(table, "racing writers left the primary key %s in two partitions; delete its other row first".formatted(describeKey(keyFields, blocks, position)));
     }
 
-    public static TrinoException badRow(Table table, String reason)
+    public static TrinoException badRow(TableSemantics table, String reason)
     {
         return new TrinoException(CONSTRAINT_VIOLATION, "Cannot write table %s: %s".formatted(table.name(), reason));
     }

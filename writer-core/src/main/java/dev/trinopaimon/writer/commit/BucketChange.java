@@ -1,6 +1,6 @@
 package dev.trinopaimon.writer.commit;
 
-import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.model.BucketId;
 import io.airlift.json.JsonCodec;
 import io.airlift.slice.Slice;
 

@@ -2,13 +2,12 @@ package dev.trinopaimon.writer.commit;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.semantics.TableSemantics;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,10 +32,10 @@ public record BucketEdit(BucketId bucket, int totalBuckets, FileChanges files)
     /**
      * Combines the compactions of each bucket, which win or lose together. Those of a table without buckets stay apart, since its files have no order.
      */
-    public static List<BucketEdit> ofCompactions(Table table, List<BucketChange> changes)
+    public static List<BucketEdit> ofCompactions(TableSemantics table, List<BucketChange> changes)
     {
         List<BucketEdit> edits = of(changes, BucketChange::compaction);
-        return table.kind() == TableKind.UNAWARE_APPEND ? edits : combine(edits);
+        return !table.layout().hasBuckets() ? edits : combine(edits);
     }
 
     public static List<BucketEdit> combine(List<BucketEdit> edits)

@@ -2,7 +2,7 @@ package dev.trinopaimon.writer.commit;
 
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadCounter;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.store.TableFiles;
 
 /**
  * Caps the data files that the coordinator reads while it commits one statement. Every such read uses {@link #readContext}.
@@ -20,9 +20,9 @@ public final class CommitBudget
 
     private final ReadContext context;
 
-    public CommitBudget(Table table)
+    public CommitBudget(TableFiles table)
     {
-        this.context = ReadContext.onNode(table);
+        this.context = ReadContext.onNode(table.memory(), table.name());
     }
 
     public ReadContext readContext()

@@ -1,10 +1,11 @@
 package dev.trinopaimon.writer.commit;
 
 import com.google.common.base.Throwables;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.catalog.StagingArea;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.Table;
 import io.trino.spi.TrinoException;
 
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_ERROR;
@@ -15,12 +16,12 @@ public final class CommitErrors
 {
     private CommitErrors() {}
 
-    public static TrinoException conflict(Table table, String reason)
+    public static TrinoException conflict(TableSemantics table, String reason)
     {
         return new TrinoException(TRANSACTION_CONFLICT, "Cannot commit to table %s: %s. Nothing was committed; run the statement again".formatted(table.name(), reason));
     }
 
-    public static TrinoException conflict(Table table, BucketId bucket, String reason)
+    public static TrinoException conflict(TableSemantics table, BucketId bucket, String reason)
     {
         String partition = table.partitionNames().path(bucket.partition());
         return conflict(table, "%s in bucket %s%s".formatted(reason, bucket.bucket(), partition.isEmpty() ? "" : " of partition " + partition));
@@ -31,7 +32,7 @@ public final class CommitErrors
         return failure.getErrorCode().equals(TRANSACTION_CONFLICT.toErrorCode());
     }
 
-    public static TrinoException unknown(Table table, Snapshot snapshot, Exception cause)
+    public static TrinoException unknown(TableSemantics table, Snapshot snapshot, Exception cause)
     {
         return new TrinoException(
                 PAIMON_COMMIT_UNKNOWN,
@@ -58,7 +59,7 @@ public final class CommitErrors
                 cause);
     }
 
-    public static TrinoException interrupted(Table table, InterruptedException cause)
+    public static TrinoException interrupted(TableSemantics table, InterruptedException cause)
     {
         Thread.currentThread().interrupt();
         return new TrinoException(PAIMON_COMMIT_ERROR, "Cannot commit to table %s: interrupted while waiting for other commits".formatted(table.name()), cause);

@@ -1,8 +1,8 @@
 package dev.trinopaimon.writer.commit;
 
 import com.google.common.collect.MapMaker;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.store.TableFiles;
 
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.locks.Lock;
@@ -19,14 +19,14 @@ public final class CommitQueue
 
     private CommitQueue() {}
 
-    public static <T> T inTurn(Table table, Supplier<T> change)
+    public static <T> T inTurn(TableFiles table, Supplier<T> change)
     {
-        Lock lock = LOCKS.computeIfAbsent(table.paths(), _ -> new ReentrantLock(true));
+        Lock lock = LOCKS.computeIfAbsent(table.location().paths(), _ -> new ReentrantLock(true));
         try {
             lock.lockInterruptibly();
         }
         catch (InterruptedException e) {
-            throw CommitErrors.interrupted(table, e);
+            throw CommitErrors.interrupted(table.semantics(), e);
         }
         try {
             return change.get();

@@ -2,9 +2,9 @@ package dev.trinopaimon.writer.commit;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 
 import java.util.List;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package dev.trinopaimon.writer.commit;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.path.DataPaths;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.store.DataPaths;
 import dev.trinopaimon.writer.file.Cleanup;
 import io.trino.filesystem.Location;
 

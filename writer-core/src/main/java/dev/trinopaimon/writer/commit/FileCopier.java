@@ -2,11 +2,11 @@ package dev.trinopaimon.writer.commit;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileSource;
-import dev.trinopaimon.format.manifest.LiveFile;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
 import dev.trinopaimon.reader.file.DataFiles;
@@ -24,11 +24,11 @@ import java.util.function.UnaryOperator;
  */
 public final class FileCopier
 {
-    private final Table table;
+    private final TableFiles table;
     private final StagedFiles staged;
     private final CommitBudget budget;
 
-    public FileCopier(Table table, StagedFiles staged, CommitBudget budget)
+    public FileCopier(TableFiles table, StagedFiles staged, CommitBudget budget)
     {
         this.table = table;
         this.staged = staged;

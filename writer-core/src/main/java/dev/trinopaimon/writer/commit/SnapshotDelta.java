@@ -1,9 +1,9 @@
 package dev.trinopaimon.writer.commit;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.snapshot.CommitKind;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
 
 import java.util.List;
 import java.util.Optional;

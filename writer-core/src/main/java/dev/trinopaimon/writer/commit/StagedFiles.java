@@ -1,11 +1,11 @@
 package dev.trinopaimon.writer.commit;
 
 import com.google.common.collect.Iterables;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.file.Cleanup;
 import io.trino.filesystem.Location;
 
@@ -22,10 +22,10 @@ import static java.util.Objects.requireNonNull;
 public final class StagedFiles
         implements AutoCloseable
 {
-    private final Table table;
+    private final TableFiles table;
     private final Set<Location> files = new LinkedHashSet<>();
 
-    public StagedFiles(Table table)
+    public StagedFiles(TableFiles table)
     {
         this.table = requireNonNull(table, "table is null");
     }
@@ -73,7 +73,7 @@ public final class StagedFiles
     @Override
     public void close()
     {
-        Cleanup.deleteQuietly(table, files);
+        Cleanup.deleteQuietly(table.location(), files);
         files.clear();
     }
 }

@@ -7,19 +7,19 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.PartitionBounds;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.PartitionBounds;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import io.trino.spi.TrinoException;
 
 import java.util.Collection;
@@ -133,7 +133,7 @@ public final class TableState
     private ImmutableListMultimap<BucketId, ManifestEntry> readEntries()
     {
         List<ManifestEntry> live = SnapshotFiles.fold(manifests().stream()
-                .filter(manifest -> partitions.stream().anyMatch(partition -> PartitionBounds.mayHold(table.partitionCodec(), manifest, partition)))
+                .filter(manifest -> partitions.stream().anyMatch(partition -> PartitionBounds.mayHold(table.semantics().partitionCodec(), manifest, partition)))
                 .flatMap(manifest -> table.manifests().readEntries(manifest).stream())
                 .filter(entry -> partitions.contains(entry.bucket().partition())));
         return Multimaps.index(live, ManifestEntry::bucket);

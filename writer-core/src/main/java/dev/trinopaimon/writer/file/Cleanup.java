@@ -1,9 +1,10 @@
 package dev.trinopaimon.writer.file;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.path.DataPaths;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.storage.TableLocation;
+import dev.trinopaimon.format.store.DataPaths;
+import dev.trinopaimon.format.store.TableFiles;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 
@@ -23,12 +24,12 @@ public final class Cleanup
 
     private Cleanup() {}
 
-    public static void deleteQuietly(Table table, BucketId bucket, Collection<DataFileMeta> files)
+    public static void deleteQuietly(TableFiles table, BucketId bucket, Collection<DataFileMeta> files)
     {
-        deleteQuietly(table, files.stream().flatMap(file -> locations(table.dataPaths(), bucket, file).stream()).collect(toImmutableList()));
+        deleteQuietly(table.location(), files.stream().flatMap(file -> locations(table.dataPaths(), bucket, file).stream()).collect(toImmutableList()));
     }
 
-    public static void deleteQuietly(Table table, Collection<Location> files)
+    public static void deleteQuietly(TableLocation table, Collection<Location> files)
     {
         if (files.isEmpty()) {
             return;

@@ -3,16 +3,16 @@ package dev.trinopaimon.writer.file;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.CountingOutputStream;
 import dev.trinopaimon.files.io.FormatWriter;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.index.file.FileIndexWriter;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileSource;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileSource;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.Bytes;
 import dev.trinopaimon.format.row.RowEncoder;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.store.TableFiles;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.memory.context.AggregatedMemoryContext;
@@ -37,7 +37,7 @@ final class DataFileWriter
     private static final Logger log = Logger.get(DataFileWriter.class);
 
     private final FileLayout layout;
-    private final Table table;
+    private final TableFiles table;
     private final Location location;
     private final StatisticsCollector statistics;
     private final Optional<FileIndexWriter> indexWriter;
@@ -60,11 +60,11 @@ final class DataFileWriter
         this.layout = layout;
         this.table = layout.table();
         this.location = location;
-        this.statistics = new StatisticsCollector(table, layout.statsMode());
+        this.statistics = new StatisticsCollector(table.semantics(), layout.statsMode());
         this.indexWriter = layout.newIndexWriter();
-        this.minSequenceNumber = table.schema().hasPrimaryKey() ? Long.MAX_VALUE : firstSequenceNumber;
+        this.minSequenceNumber = table.semantics().isKeyed() ? Long.MAX_VALUE : firstSequenceNumber;
         try {
-            this.output = new CountingOutputStream(table.fileSystem().newOutputFile(location).create(streamMemory));
+            this.output = new CountingOutputStream(table.location().fileSystem().newOutputFile(location).create(streamMemory));
         }
         catch (IOException e) {
             throw TableErrors.writeFailure(table.name(), location, e);
@@ -80,7 +80,7 @@ final class DataFileWriter
 
     void write(Page page)
     {
-        NullConstraints.check(table, page);
+        NullConstraints.check(table.semantics(), page);
         try {
             writer.write(layout.storedColumns(page));
             statistics.add(page);
@@ -89,7 +89,7 @@ final class DataFileWriter
         catch (IOException | RuntimeException e) {
             throw TableErrors.writeFailure(table.name(), location, e);
         }
-        if (table.schema().hasPrimaryKey()) {
+        if (table.semantics().isKeyed()) {
             addRecords(page);
         }
         else {
@@ -123,7 +123,7 @@ final class DataFileWriter
                 table.schema().id(),
                 layout.level(),
                 indexWriter.isPresent() && embeddedIndex.isEmpty() ? ImmutableList.of(indexLocation().fileName()) : ImmutableList.of(),
-                OptionalLong.of(LocalDateTime.now(table.environment().zone()).toInstant(ZoneOffset.UTC).toEpochMilli()),
+                OptionalLong.of(LocalDateTime.now(table.semantics().zone()).toInstant(ZoneOffset.UTC).toEpochMilli()),
                 OptionalLong.of(retractionCount),
                 embeddedIndex,
                 Optional.of(source),
@@ -141,7 +141,7 @@ final class DataFileWriter
         catch (IOException | RuntimeException e) {
             log.debug(e, "Cannot close the abandoned file %s", location);
         }
-        Cleanup.deleteQuietly(table, indexWriter.isPresent() ? ImmutableList.of(location, indexLocation()) : ImmutableList.of(location));
+        Cleanup.deleteQuietly(table.location(), indexWriter.isPresent() ? ImmutableList.of(location, indexLocation()) : ImmutableList.of(location));
     }
 
     long rowCount()
@@ -165,7 +165,7 @@ final class DataFileWriter
         if (index.length <= table.options().get(FileOptions.EMBEDDED_INDEX_LIMIT)) {
             return Optional.of(new Bytes(index));
         }
-        table.fileSystem().newOutputFile(indexLocation()).createOrOverwrite(index);
+        table.location().fileSystem().newOutputFile(indexLocation()).createOrOverwrite(index);
         return Optional.empty();
     }
 
@@ -177,7 +177,7 @@ final class DataFileWriter
     private void addRecords(Page records)
     {
         Page keys = layout.keyColumns(records);
-        RowEncoder encoder = table.keyCodec().newEncoder();
+        RowEncoder encoder = table.semantics().keyCodec().newEncoder();
         if (rowCount == 0) {
             minKey = encoder.encode(keys, 0);
         }

@@ -3,13 +3,14 @@ package dev.trinopaimon.writer.file;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.files.FileFormat;
 import dev.trinopaimon.files.io.WriterFactory;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.index.file.FileIndexWriter;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.StatsMode;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.StorageTypes;
@@ -26,10 +27,12 @@ import java.util.stream.IntStream;
 
 /**
  * What the table's options say about the files of one level: their names, columns, format and statistics.
+ *
+ * @see <a href="https://paimon.apache.org/docs/master/concepts/spec/datafile/">Paimon's specification</a>
  */
 final class FileLayout
 {
-    private final Table table;
+    private final TableFiles table;
     private final int level;
     private final String prefix;
     private final String extension;
@@ -39,12 +42,12 @@ final class FileLayout
     private final StatsMode statsMode;
     private final Optional<Supplier<FileIndexWriter>> indexWriters;
 
-    static FileLayout forData(Table table, int level)
+    static FileLayout forData(TableFiles table, int level)
     {
-        return new FileLayout(table, level, table.options().get(FileOptions.DATA_FILE_PREFIX), Optional.empty(), Optional.empty(), Optional.empty(), FileIndexWriter.factoryFor(table));
+        return new FileLayout(table, level, table.options().get(FileOptions.DATA_FILE_PREFIX), Optional.empty(), Optional.empty(), Optional.empty(), FileIndexWriter.factoryFor(table.semantics()));
     }
 
-    static FileLayout forChangelog(Table table, int level)
+    static FileLayout forChangelog(TableFiles table, int level)
     {
         TableOptions options = table.options();
         return new FileLayout(
@@ -57,13 +60,13 @@ final class FileLayout
                 Optional.empty());
     }
 
-    private FileLayout(Table table, int level, String prefix, Optional<String> ownFormat, Optional<String> ownCodec, Optional<StatsMode> ownStatsMode, Optional<Supplier<FileIndexWriter>> indexWriters)
+    private FileLayout(TableFiles table, int level, String prefix, Optional<String> ownFormat, Optional<String> ownCodec, Optional<StatsMode> ownStatsMode, Optional<Supplier<FileIndexWriter>> indexWriters)
     {
         this.table = table;
         this.level = level;
         this.prefix = prefix;
         this.indexWriters = indexWriters;
-        checkColumnTypes(table);
+        checkColumnTypes(table.semantics());
 
         String formatName = ownFormat.orElseGet(() -> ofLevel(FileOptions.FILE_FORMAT_PER_LEVEL, FileOptions.FILE_FORMAT));
         String codec = ownCodec.orElseGet(() -> ofLevel(FileOptions.COMPRESSION_PER_LEVEL, FileOptions.COMPRESSION));
@@ -74,7 +77,7 @@ final class FileLayout
         this.keyChannels = table.schema().keyFields().stream().mapToInt(fields::indexOf).toArray();
         List<DataField> stored = new ArrayList<>();
         IntStream.Builder channels = IntStream.builder();
-        if (table.schema().hasPrimaryKey()) {
+        if (table.semantics().isKeyed()) {
             if (!table.options().get(FileOptions.THIN_MODE)) {
                 for (int channel : keyChannels) {
                     stored.add(SystemFields.keyCopyOf(fields.get(channel)));
@@ -88,10 +91,10 @@ final class FileLayout
         stored.addAll(fields);
         IntStream.range(0, fields.size()).forEach(channels);
         this.storedChannels = channels.build().toArray();
-        this.format = FileFormat.prepareWriters(table, formatName, stored, codec);
+        this.format = FileFormat.prepareWriters(table.semantics(), formatName, stored, codec);
     }
 
-    Table table()
+    TableFiles table()
     {
         return table;
     }
@@ -134,7 +137,7 @@ final class FileLayout
     private <T> T ofLevel(TableOption<Map<Integer, T>> perLevel, TableOption<T> general)
     {
         // Paimon ignores the options per level in append tables
-        Map<Integer, T> levels = table.schema().hasPrimaryKey() ? table.options().get(perLevel) : ImmutableMap.of();
+        Map<Integer, T> levels = table.semantics().isKeyed() ? table.options().get(perLevel) : ImmutableMap.of();
         return levels.containsKey(level) ? levels.get(level) : table.options().get(general);
     }
 
@@ -149,7 +152,7 @@ final class FileLayout
         };
     }
 
-    private static void checkColumnTypes(Table table)
+    private static void checkColumnTypes(TableSemantics table)
     {
         for (DataField field : table.schema().fields()) {
             Optional<OpaqueType> opaque = StorageTypes.findOpaque(field.type());

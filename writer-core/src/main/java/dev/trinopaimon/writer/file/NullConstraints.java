@@ -1,6 +1,6 @@
 package dev.trinopaimon.writer.file;
 
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
@@ -28,7 +28,7 @@ final class NullConstraints
 {
     private NullConstraints() {}
 
-    static void check(Table table, Page page)
+    static void check(TableSemantics table, Page page)
     {
         List<DataField> fields = table.schema().fields();
         for (int channel = 0; channel < fields.size(); channel++) {

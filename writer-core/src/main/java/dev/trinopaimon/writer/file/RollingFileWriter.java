@@ -2,16 +2,16 @@ package dev.trinopaimon.writer.file;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileSource;
 import dev.trinopaimon.format.memory.NodeMemory;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.TablePaths;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.TableOptions;
-import dev.trinopaimon.format.path.TablePaths;
+import dev.trinopaimon.format.store.TableFiles;
 import io.trino.filesystem.Location;
 import io.trino.spi.Page;
 
@@ -50,9 +50,9 @@ public final class RollingFileWriter
     /**
      * Takes record pages, with the channels [fields..., _SEQUENCE_NUMBER, _VALUE_KIND], in key order and with one record per key.
      */
-    public static RollingFileWriter keyFiles(Table table, BucketId bucket, int level, FileSource source)
+    public static RollingFileWriter keyFiles(TableFiles table, BucketId bucket, int level, FileSource source)
     {
-        checkArgument(table.schema().hasPrimaryKey(), "table has no primary key");
+        checkArgument(table.semantics().isKeyed(), "table has no primary key");
         return new RollingFileWriter(FileLayout.forData(table, level), bucket, source, 0);
     }
 
@@ -61,32 +61,32 @@ public final class RollingFileWriter
      *
      * @param level 0 for the input of a write, else the output level of the compaction
      */
-    public static RollingFileWriter changelogFiles(Table table, BucketId bucket, int level)
+    public static RollingFileWriter changelogFiles(TableFiles table, BucketId bucket, int level)
     {
-        checkArgument(table.schema().hasPrimaryKey(), "table has no primary key");
+        checkArgument(table.semantics().isKeyed(), "table has no primary key");
         return new RollingFileWriter(FileLayout.forChangelog(table, level), bucket, FileSource.APPEND, 0);
     }
 
     /**
      * Takes pages with one channel per field, and numbers their rows.
      */
-    public static RollingFileWriter appendFiles(Table table, BucketId bucket, long firstSequenceNumber, FileSource source)
+    public static RollingFileWriter appendFiles(TableFiles table, BucketId bucket, long firstSequenceNumber, FileSource source)
     {
-        checkArgument(!table.schema().hasPrimaryKey(), "table has a primary key");
+        checkArgument(!table.semantics().isKeyed(), "table has a primary key");
         return new RollingFileWriter(FileLayout.forData(table, 0), bucket, source, firstSequenceNumber);
     }
 
     /**
      * Refuses a table with a format, codec, type or file index that cannot be written, at any level. It touches no file.
      */
-    public static void checkWritable(Table table)
+    public static void checkWritable(TableFiles table)
     {
         TableOptions options = table.options();
         Set<Integer> levels = new TreeSet<>(ImmutableSet.of(0, Integer.MAX_VALUE));
         levels.addAll(options.get(FileOptions.FILE_FORMAT_PER_LEVEL).keySet());
         levels.addAll(options.get(FileOptions.COMPRESSION_PER_LEVEL).keySet());
         for (int level : levels) {
-            new StatisticsCollector(table, FileLayout.forData(table, level).statsMode());
+            new StatisticsCollector(table.semantics(), FileLayout.forData(table, level).statsMode());
             if (options.get(CoreOptions.CHANGELOG_PRODUCER) != ChangelogProducer.NONE) {
                 FileLayout.forChangelog(table, level);
             }
@@ -99,7 +99,7 @@ public final class RollingFileWriter
         this.bucket = requireNonNull(bucket, "bucket is null");
         this.source = requireNonNull(source, "source is null");
         this.nextSequenceNumber = firstSequenceNumber;
-        this.targetSize = layout.table().targetFileSize();
+        this.targetSize = layout.table().semantics().targetFileSize();
         Optional<Long> rowLimit = source == FileSource.APPEND ? layout.table().options().find(FileOptions.TARGET_FILE_ROWS) : Optional.empty();
         this.targetRows = Math.max(1, rowLimit.orElse(Long.MAX_VALUE));
     }
@@ -109,7 +109,7 @@ public final class RollingFileWriter
  */
     public RollingFileWriter countedOnNode()
     {
-        memory = Optional.of(layout.table().environment().memory().forStatement("an open file of table " + layout.table().name()));
+        memory = Optional.of(layout.table().memory().forStatement("an open file of table " + layout.table().name()));
         return this;
     }
 

@@ -2,12 +2,12 @@ package dev.trinopaimon.writer.file;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.RunningBounds;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.SimpleStats;
+import dev.trinopaimon.format.model.SimpleStats;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.StatsMode;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
@@ -46,7 +46,7 @@ final class StatisticsCollector
         }
     }
 
-    StatisticsCollector(Table table, StatsMode tableMode)
+    StatisticsCollector(TableSemantics table, StatsMode tableMode)
     {
         TableOptions options = table.options();
         List<DataField> fields = table.schema().fields();

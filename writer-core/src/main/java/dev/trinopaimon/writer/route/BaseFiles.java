@@ -6,22 +6,21 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.PartitionBounds;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
 import dev.trinopaimon.format.memory.NodeMemory;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.PartitionBounds;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 
 import java.util.Collection;
 import java.util.List;
@@ -61,7 +60,7 @@ public final class BaseFiles
     {
         this.table = requireNonNull(table, "table is null");
         this.snapshot = requireNonNull(snapshot, "snapshot is null");
-        this.indexMemory = table.environment().memory().forStatement("the hash index of table " + table.name());
+        this.indexMemory = table.files().memory().forStatement("the hash index of table " + table.name());
     }
 
     public Table table()
@@ -76,7 +75,7 @@ public final class BaseFiles
 
     public boolean hasHashIndex()
     {
-        return snapshot.isPresent() && table.kind() == TableKind.DYNAMIC_BUCKET;
+        return snapshot.isPresent() && table.semantics().layout().hasHashIndex();
     }
 
     public boolean hasFiles(BinaryRow partition)
@@ -102,7 +101,7 @@ public final class BaseFiles
 
     public String describe(BinaryRow partition)
     {
-        return partition.fieldCount() == 0 ? "the table" : "partition " + table.partitionNames().path(partition);
+        return partition.fieldCount() == 0 ? "the table" : "partition " + table.semantics().partitionNames().path(partition);
     }
 
     /**
@@ -110,7 +109,7 @@ public final class BaseFiles
      */
     int totalBuckets(BinaryRow partition)
     {
-        if (table.kind() != TableKind.POSTPONE_BUCKET) {
+        if (!table.semantics().layout().postponesRows()) {
             int option = table.options().get(CoreOptions.BUCKET);
             return option > 0 ? rescaledCount(partition, option).orElse(option) : option;
         }
@@ -171,7 +170,7 @@ public final class BaseFiles
     private Map<Integer, BucketFiles> readBuckets(BinaryRow partition)
     {
         List<ManifestEntry> live = SnapshotFiles.fold(manifests.get().stream()
-                .filter(manifest -> PartitionBounds.mayHold(table.partitionCodec(), manifest, partition))
+                .filter(manifest -> PartitionBounds.mayHold(table.semantics().partitionCodec(), manifest, partition))
                 .flatMap(manifest -> entries(manifest).get(partition).stream()));
         return Maps.uniqueIndex(SnapshotFiles.byBucket(table, live, indexEntries.get().get(partition)), bucket -> bucket.bucket().bucket());
     }
@@ -180,7 +179,7 @@ public final class BaseFiles
     {
         List<IndexManifestEntry> entries = indexEntries.get().get(partition).stream().filter(entry -> entry.file().indexType().equals(IndexFileMeta.HASH)).collect(toImmutableList());
         reserveIndex(HashIndex.sizeInBytes(entries));
-        return new HashIndex(table, entries);
+        return new HashIndex(table.files(), entries);
     }
 
     private List<ManifestFileMeta> listManifests()

@@ -1,7 +1,7 @@
 package dev.trinopaimon.writer.route;
 
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.IndexFileMeta;
 import io.trino.spi.Page;
 
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.trinopaimon.writer.route;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import it.unimi.dsi.fastutil.ints.Int2LongMap;
 
 import java.util.stream.IntStream;
@@ -16,13 +16,13 @@ import static java.lang.Math.floorMod;
  */
 final class BucketFill
 {
-    private final Table table;
+    private final TableSemantics table;
     private final Int2LongMap keyCounts;
     private final long targetKeys;
     private final int maxBuckets;
     private final int[] openBuckets;
 
-    BucketFill(Table table, Int2LongMap keyCounts, int lanes)
+    BucketFill(TableSemantics table, Int2LongMap keyCounts, int lanes)
     {
         this.table = table;
         this.keyCounts = keyCounts;

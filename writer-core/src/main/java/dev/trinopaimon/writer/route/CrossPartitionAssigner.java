@@ -6,15 +6,15 @@ import com.google.common.collect.ListMultimap;
 import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.blocks.RowBuffer;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketId;
 import dev.trinopaimon.format.memory.NodeMemory;
+import dev.trinopaimon.format.model.BucketId;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.writer.buffer.SpillFile;
@@ -63,7 +63,7 @@ public final class CrossPartitionAssigner
     private static final int ADDED = 2;
     private static final int IN_OTHER_PARTITION = 4;
 
-    private final Table table;
+    private final TableFiles table;
     private final boolean rowLevel;
     private final MergeEngineType engine;
     private final KeyDirectory directory;
@@ -87,14 +87,14 @@ public final class CrossPartitionAssigner
     public CrossPartitionAssigner(BaseFiles base, boolean rowLevel, SpillFile spillFile)
     {
         this.spillFile = requireNonNull(spillFile, "spillFile is null");
-        this.table = base.table();
+        this.table = base.table().files();
         this.rowLevel = rowLevel;
-        this.engine = table.options().get(CoreOptions.MERGE_ENGINE);
+        this.engine = table.semantics().engine();
         this.directory = new KeyDirectory(base);
         List<DataField> fields = table.schema().fields();
         this.keyChannels = Pages.channels(fields, directory.keyFields());
         this.partitionChannels = Pages.channels(fields, table.schema().partitionFields());
-        this.partitionIds = new PartitionIds(table);
+        this.partitionIds = new PartitionIds(table.semantics());
         this.held = new RowBuffer(ImmutableList.<Type>builder().addAll(StorageTypes.of(fields)).add(TinyintType.TINYINT).build());
     }
 
@@ -115,7 +115,7 @@ public final class CrossPartitionAssigner
         if (rowCount == 0) {
             return;
         }
-        long passRows = Math.max(1, table.environment().memory().limit() / PASSES_PER_NODE / bytesPerRow());
+        long passRows = Math.max(1, table.memory().limit() / PASSES_PER_NODE / bytesPerRow());
         if (spilled.isEmpty() && rowCount <= passRows) {
             Page changes = held.take();
             pass(rowCount, pages -> Pages.drain(Pages.split(changes), pages), buckets);
@@ -167,7 +167,7 @@ public final class CrossPartitionAssigner
     private void pass(long expectedRows, Consumer<Consumer<Page>> changes, BiConsumer<BucketId, Page> buckets)
     {
         long expectedBytes = expectedRows * bytesPerRow();
-        try (NodeMemory.Reservation memory = table.environment().memory().forStep("the keys that may move between the partitions of table " + table.name())) {
+        try (NodeMemory.Reservation memory = table.memory().forStep("the keys that may move between the partitions of table " + table.name())) {
             memory.setBytes(expectedBytes);
             directory.load(() -> {
                 IntSet hashes = new IntOpenHashSet();
@@ -226,11 +226,11 @@ public final class CrossPartitionAssigner
     {
         int location = directory.locate(key);
         boolean elsewhere = location != KeyDirectory.NOWHERE && !directory.bucket(location).partition().equals(partition);
-        if (elsewhere && engine == MergeEngineType.FIRST_ROW) {
+        if (elsewhere && engine.keepsFirstRecord()) {
             return;
         }
         // The engines that combine records keep a key in its first partition
-        if (elsewhere && engine == MergeEngineType.DEDUPLICATE) {
+        if (elsewhere && engine.keepsLastRecord()) {
             if (table.options().get(CoreOptions.IGNORE_DELETE)) {
                 throw TableErrors.unsupported(table.name(), "write", "a key arrives in another partition, and with option 'ignore-delete' it could not leave its old one");
             }
@@ -285,7 +285,7 @@ public final class CrossPartitionAssigner
         int count = rows.getPositionCount();
         Block[] blocks = new Block[rows.getChannelCount()];
         Arrays.setAll(blocks, rows::getBlock);
-        Page partitionValues = table.partitionCodec().toPage(partition);
+        Page partitionValues = table.semantics().partitionCodec().toPage(partition);
         for (int field = 0; field < partitionChannels.length; field++) {
             blocks[partitionChannels[field]] = RunLengthEncodedBlock.create(partitionValues.getBlock(field), count);
         }
@@ -298,10 +298,10 @@ public final class CrossPartitionAssigner
      */
     private TrinoException misplaced(byte[] key, int location)
     {
-        if (location != KeyDirectory.NOWHERE && !table.hidesLevelZero()) {
-            return WriteErrors.keyInTwoPartitions(table, directory.keyFields(), decode(key)::getBlock, 0);
+        if (location != KeyDirectory.NOWHERE && !table.semantics().hidesLevelZero()) {
+            return WriteErrors.keyInTwoPartitions(table.semantics(), directory.keyFields(), decode(key)::getBlock, 0);
         }
-        return WriteErrors.hiddenChange(table, directory.keyFields(), decode(key)::getBlock, 0);
+        return WriteErrors.hiddenChange(table.semantics(), directory.keyFields(), decode(key)::getBlock, 0);
     }
 
     private Page decode(byte[] key)
@@ -311,6 +311,6 @@ public final class CrossPartitionAssigner
 
     private TrinoException duplicate(byte[] key)
     {
-        return WriteErrors.duplicateKey(table, directory.keyFields(), decode(key)::getBlock, 0);
+        return WriteErrors.duplicateKey(table.semantics(), directory.keyFields(), decode(key)::getBlock, 0);
     }
 }

@@ -1,11 +1,11 @@
 package dev.trinopaimon.writer.route;
 
 import com.google.common.primitives.Ints;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.HashIndexFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.IndexFileMeta;
 import dev.trinopaimon.format.row.RowEncoder;
+import dev.trinopaimon.format.store.TableFiles;
 import io.trino.spi.Page;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
@@ -25,19 +25,19 @@ final class DynamicBuckets
     // A map entry at the lowest load, and a list entry
     private static final int BYTES_PER_NEW_HASH = 22;
 
-    private final Table table;
+    private final TableFiles table;
     private final RowEncoder encoder;
     private final HashIndex index;
     private final BucketFill fill;
     private final Int2ShortMap newBuckets = new Int2ShortOpenHashMap(0);
     private final Int2ObjectMap<IntArrayList> newHashes = new Int2ObjectOpenHashMap<>(0);
 
-    DynamicBuckets(Table table, RowEncoder encoder, HashIndex index, int lanes)
+    DynamicBuckets(TableFiles table, RowEncoder encoder, HashIndex index, int lanes)
     {
         this.table = table;
         this.encoder = encoder;
         this.index = index;
-        this.fill = new BucketFill(table, index.keyCounts(), lanes);
+        this.fill = new BucketFill(table.semantics(), index.keyCounts(), lanes);
         newBuckets.defaultReturnValue((short) HashIndex.ABSENT);
     }
 

@@ -1,10 +1,10 @@
 package dev.trinopaimon.writer.route;
 
 import com.google.common.primitives.Shorts;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.HashIndexFiles;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.store.TableFiles;
 import it.unimi.dsi.fastutil.Hash;
 import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.ints.Int2LongMap;
@@ -29,7 +29,7 @@ final class HashIndex
     private final Int2ShortMap buckets;
     private final Map<Integer, IndexFileMeta> files;
 
-    HashIndex(Table table, List<IndexManifestEntry> entries)
+    HashIndex(TableFiles table, List<IndexManifestEntry> entries)
     {
         this.files = entries.stream().collect(toImmutableMap(entry -> entry.bucket().bucket(), IndexManifestEntry::file));
         this.buckets = new Int2ShortOpenHashMap(toIntExact(keyCount(entries)));

@@ -2,13 +2,13 @@ package dev.trinopaimon.writer.route;
 
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowEncoder;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;
@@ -90,10 +90,10 @@ final class KeyDirectory
             return;
         }
         IntSet wanted = wantedHashes.get();
-        Merger merger = new Merger(table, keyFields);
+        Merger merger = new Merger(table.files(), keyFields);
         for (BucketFiles bucket : stored) {
             int location = number(bucket.bucket());
-            Pages.drain(merger.liveRows(bucket.bucket(), bucket.files(), KeyRange.ALL, TupleDomain.all(), ReadContext.onNode(table)), keys -> {
+            Pages.drain(merger.liveRows(bucket.bucket(), bucket.files(), KeyRange.ALL, TupleDomain.all(), ReadContext.onNode(table.files().memory(), table.name())), keys -> {
                 if (firstScan) {
                     keyCounts(bucket.bucket().partition()).mergeLong(bucket.bucket().bucket(), keys.getPositionCount(), Long::sum);
                 }
@@ -123,7 +123,7 @@ final class KeyDirectory
      */
     int allocate(BinaryRow partition, byte[] key)
     {
-        BucketFill fill = fills.computeIfAbsent(partition, _ -> new BucketFill(base.table(), keyCounts(partition), 1));
+        BucketFill fill = fills.computeIfAbsent(partition, _ -> new BucketFill(base.table().semantics(), keyCounts(partition), 1));
         return number(new BucketId(partition, fill.add(Arrays.hashCode(key))));
     }
 

@@ -1,10 +1,10 @@
 package dev.trinopaimon.writer.route;
 
 import dev.trinopaimon.files.blocks.ValueOrder;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowEncoder;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import io.trino.spi.Page;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
@@ -27,7 +27,7 @@ final class PartitionIds
     private final List<Page> values = new ArrayList<>();
     private int lastId = -1;
 
-    PartitionIds(Table table)
+    PartitionIds(TableSemantics table)
     {
         this.codec = table.partitionCodec();
         this.encoder = codec.newEncoder();

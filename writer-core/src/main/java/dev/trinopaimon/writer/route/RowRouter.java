@@ -2,12 +2,13 @@ package dev.trinopaimon.writer.route;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.IndexFileMeta;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.BucketHasher;
 import dev.trinopaimon.format.row.RowEncoder;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.Page;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -43,21 +44,21 @@ public final class RowRouter
      */
     public RowRouter(BaseFiles base, int lanes)
     {
-        Table table = base.table();
+        TableFiles table = base.table().files();
         this.partitionChannels = Pages.channels(table.schema().fields(), table.schema().partitionFields());
-        this.keyChannels = Pages.channels(table.schema().fields(), keyFields(table));
-        this.partitionIds = new PartitionIds(table);
-        this.rule = switch (table.kind()) {
+        this.keyChannels = Pages.channels(table.schema().fields(), keyFields(table.semantics()));
+        this.partitionIds = new PartitionIds(table.semantics());
+        this.rule = switch (table.semantics().layout()) {
             case UNAWARE_APPEND -> _ -> (_, _) -> 0;
             case FIXED_BUCKET, BUCKETED_APPEND, POSTPONE_BUCKET -> {
-                BucketHasher hasher = table.newBucketHasher();
+                BucketHasher hasher = table.semantics().newBucketHasher();
                 yield partition -> {
                     int count = base.totalBuckets(partition);
                     return (keys, position) -> hasher.bucket(keys, position, count);
                 };
             }
             case DYNAMIC_BUCKET -> {
-                RowEncoder encoder = table.keyCodec().newEncoder();
+                RowEncoder encoder = table.semantics().keyCodec().newEncoder();
                 yield partition -> new DynamicBuckets(table, encoder, base.hashIndex(partition), lanes);
             }
             case CROSS_PARTITION -> throw new IllegalArgumentException("A row alone does not tell its bucket in a cross-partition table");
@@ -67,9 +68,9 @@ public final class RowRouter
     /**
      * The columns that choose the bucket within a partition.
      */
-    public static List<DataField> keyFields(Table table)
+    public static List<DataField> keyFields(TableSemantics table)
     {
-        return switch (table.kind()) {
+        return switch (table.layout()) {
             case UNAWARE_APPEND -> ImmutableList.of();
             case FIXED_BUCKET, BUCKETED_APPEND, POSTPONE_BUCKET -> table.bucketKeyFields();
             case DYNAMIC_BUCKET, CROSS_PARTITION -> table.schema().keyFields();

@@ -3,9 +3,9 @@ package dev.trinopaimon.writer.commit;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ObjectArrays;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
@@ -241,7 +241,7 @@ final class TestCommitConflicts
         Optional<Snapshot> base = opened.snapshots().latest();
         table.insert(row(2, 2)).compact();
         Committer committer = new Committer(opened, CommitHooks.NONE);
-        LongFunction<Predicate<BinaryRow>> partition = value -> row -> opened.partitionCodec().value(row, 0).equals(Optional.of(value));
+        LongFunction<Predicate<BinaryRow>> partition = value -> row -> opened.semantics().partitionCodec().value(row, 0).equals(Optional.of(value));
 
         committer.rewrite(base, partition.apply(1), PendingWrite.overwrite(table, row(1, 1)).changes());
         assertThatThrownBy(() -> committer.rewrite(base, partition.apply(2), PendingWrite.overwrite(table, row(2, 1)).changes()))

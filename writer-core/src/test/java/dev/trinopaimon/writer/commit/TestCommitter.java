@@ -5,15 +5,15 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.ObjectArrays;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.format.index.DeletionVectorFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.writer.commit.publish.Committer;
@@ -165,7 +165,7 @@ final class TestCommitter
         BucketId bucket = files.getFirst().bucket();
         DeletionVector secondRow = new DeletionVector();
         secondRow.delete(1);
-        IndexFileMeta vectors = DeletionVectorFiles.write(table.open(), bucket, Maps.toMap(Lists.transform(files, entry -> entry.file().fileName()), _ -> secondRow));
+        IndexFileMeta vectors = DeletionVectorFiles.write(table.open().files(), bucket, Maps.toMap(Lists.transform(files, entry -> entry.file().fileName()), _ -> secondRow));
         FileChanges deletes = new FileChanges(ImmutableList.of(), ImmutableList.of(), ImmutableList.of(), ImmutableList.of(vectors));
         new Committer(table.open(), CommitHooks.NONE).changeRows(table.open().snapshots().latest(), ImmutableList.of(BucketChange.ofWrite(bucket, -1, deletes)));
 
@@ -276,7 +276,7 @@ final class TestCommitter
 
         Table opened = table.open();
         Committer committer = new Committer(opened, CommitHooks.NONE);
-        Snapshot dropped = committer.dropPartitions(partition -> opened.partitionCodec().value(partition, 0).equals(Optional.of(2L))).snapshots().getFirst();
+        Snapshot dropped = committer.dropPartitions(partition -> opened.semantics().partitionCodec().value(partition, 0).equals(Optional.of(2L))).snapshots().getFirst();
         assertThat(table.read()).containsExactly("1|7");
         assertThat(opened.manifests().readIndexEntries(dropped)).hasSize(1);
 

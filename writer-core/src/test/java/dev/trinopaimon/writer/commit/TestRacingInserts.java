@@ -6,14 +6,14 @@ import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.SetMultimap;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestStore;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.semantics.Layout;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
@@ -216,15 +216,15 @@ final class TestRacingInserts
         for (ManifestEntry entry : SnapshotFiles.liveEntries(table, table.snapshots().latest().orElseThrow(), _ -> true)) {
             String partition = entry.bucket().partition().toString();
             FileRead read = FileRead.wholeFile(entry.file(), fields, TupleDomain.all());
-            Pages.drain(DataFiles.open(table, entry.bucket(), LiveFile.of(entry.file()), read, ReadContext.onNode(table)), page -> {
+            Pages.drain(DataFiles.open(table.files(), entry.bucket(), LiveFile.of(entry.file()), read, ReadContext.onNode(table.files().memory(), table.name())), page -> {
                 BlockValues.toRows(StorageTypes.of(fields), page).forEach(record -> records.add(partition + record));
-                IntStream.range(0, page.getPositionCount()).forEach(position -> bucketsByHash.put(row(partition, table.keyCodec().newEncoder().hash(page, position)), entry.bucket().bucket()));
+                IntStream.range(0, page.getPositionCount()).forEach(position -> bucketsByHash.put(row(partition, table.semantics().keyCodec().newEncoder().hash(page, position)), entry.bucket().bucket()));
             });
         }
         assertThat(records).doesNotHaveDuplicates();
         assertThat(bucketsByHash.size()).isEqualTo(bucketsByHash.keySet().size());
 
-        if (table.kind() == TableKind.DYNAMIC_BUCKET) {
+        if (table.semantics().layout() == Layout.DYNAMIC_BUCKET) {
             FileStoreTable paimon = oracleTable.paimon();
             IndexFileHandler indexes = paimon.store().newIndexFileHandler();
             SetMultimap<List<Object>, Integer> indexed = HashMultimap.create();

@@ -2,8 +2,8 @@ package dev.trinopaimon.writer.file;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.PaimonValues;
@@ -214,7 +214,7 @@ final class TestFileFormats
             Table table = oracle.createTable("refused" + cases.indexOf(refused), "k INT, " + refused.column(), "primary-key=k", "bucket=1").open();
             TableSchema schema = table.schema();
             Table changed = table.withSchema(new TableSchema(schema.version(), 0, schema.fields(), 1, schema.partitionKeys(), schema.primaryKeys(), refused.options(), Optional.empty(), 0));
-            assertThatThrownBy(() -> RollingFileWriter.checkWritable(changed))
+            assertThatThrownBy(() -> RollingFileWriter.checkWritable(changed.files()))
                     .isInstanceOf(TrinoException.class)
                     .hasMessageContaining(table.name().toString())
                     .hasMessageContaining(refused.message());

@@ -3,9 +3,9 @@ package dev.trinopaimon.writer.file;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.index.file.FileIndexFilter;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
@@ -104,7 +104,7 @@ final class TestFileIndexes
         assertThat(mayMatch(table, 1, Domain.singleValue(BIGINT, 1L))).isFalse();
         assertThat(mayMatch(table, 2, Domain.singleValue(TINYINT, 1L))).isTrue();
         assertThat(mayMatch(table, 3, Domain.onlyNull(INTEGER))).isTrue();
-        assertThat(FileIndexFilter.mayMatchEmbedded(original, BUCKET, file, filter(0, Domain.singleValue(INTEGER, 2L)))).isTrue();
+        assertThat(FileIndexFilter.mayMatchEmbedded(original.files(), BUCKET, file, filter(0, Domain.singleValue(INTEGER, 2L)))).isTrue();
     }
 
     @Test
@@ -182,8 +182,8 @@ final class TestFileIndexes
                 if (!(value instanceof Number number && (Double.isNaN(number.doubleValue()) || number.doubleValue() == 0))) {
                     TupleDomain<Integer> filter = filter(column, Domain.singleValue(type, BlockValues.toNative(type, value)));
                     boolean expected = present || paimonType.is(DataTypeRoot.CHAR);
-                    assertThat(FileIndexFilter.mayMatch(table, BUCKET, theirFile, filter)).as("%s", filter).isEqualTo(expected);
-                    assertThat(FileIndexFilter.mayMatchEmbedded(table, BUCKET, ourFile, filter)).as("%s", filter).isEqualTo(expected);
+                    assertThat(FileIndexFilter.mayMatch(table.files(), BUCKET, theirFile, filter)).as("%s", filter).isEqualTo(expected);
+                    assertThat(FileIndexFilter.mayMatchEmbedded(table.files(), BUCKET, ourFile, filter)).as("%s", filter).isEqualTo(expected);
                 }
                 ruledOut += present ? 0 : 1;
             }
@@ -208,7 +208,7 @@ final class TestFileIndexes
 
     private static boolean mayMatch(OracleTable table, int fieldId, Domain domain)
     {
-        return FileIndexFilter.mayMatch(table.open(), BUCKET, getOnlyElement(WrittenFiles.liveFiles(table)), filter(fieldId, domain));
+        return FileIndexFilter.mayMatch(table.open().files(), BUCKET, getOnlyElement(WrittenFiles.liveFiles(table)), filter(fieldId, domain));
     }
 
     private static TupleDomain<Integer> filter(int fieldId, Domain domain)

@@ -4,10 +4,10 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.TextRows;
@@ -103,7 +103,7 @@ final class TestLargeValues
         ManifestEntry entry = getOnlyElement(SnapshotFiles.liveEntries(table, table.snapshots().latest().orElseThrow(), _ -> true));
         FileRead read = FileRead.wholeFile(entry.file(), table.schema().fields(), TupleDomain.all());
         List<Long> largeRows = new ArrayList<>();
-        try (PageReader reader = DataFiles.open(table, entry.bucket(), LiveFile.of(entry.file()), read, ReadContext.onNode(table))) {
+        try (PageReader reader = DataFiles.open(table.files(), entry.bucket(), LiveFile.of(entry.file()), read, ReadContext.onNode(table.files().memory(), table.name()))) {
             for (Optional<SourcePage> page = reader.nextPage(); page.isPresent(); page = reader.nextPage()) {
                 Block keys = page.orElseThrow().getBlock(0);
                 largeRows.add(IntStream.range(0, keys.getPositionCount()).filter(position -> IntegerType.INTEGER.getInt(keys, position) >= 0).count());

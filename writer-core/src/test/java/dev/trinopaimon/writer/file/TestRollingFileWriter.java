@@ -5,13 +5,13 @@ import dev.trinopaimon.files.blocks.Extremes;
 import dev.trinopaimon.files.blocks.TruncatedBounds;
 import dev.trinopaimon.files.blocks.ValueOrder;
 import dev.trinopaimon.files.blocks.ValuePositions;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileSource;
-import dev.trinopaimon.format.manifest.SimpleStats;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.SimpleStats;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowKind;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
@@ -66,8 +66,8 @@ final class TestRollingFileWriter
                         row("new", "x", 1, 12L, RowKind.UPDATE_AFTER),
                         row(null, "y", 1, 10L, RowKind.DELETE),
                         row("new", "a", 3, 11L, RowKind.INSERT))));
-                assertThat(table.open().keyCodec().values(file.minKey())).containsExactly(Optional.of(1L), Optional.of(utf8Slice("x")));
-                assertThat(table.open().keyCodec().values(file.maxKey())).containsExactly(Optional.of(3L), Optional.of(utf8Slice("a")));
+                assertThat(table.open().semantics().keyCodec().values(file.minKey())).containsExactly(Optional.of(1L), Optional.of(utf8Slice("x")));
+                assertThat(table.open().semantics().keyCodec().values(file.maxKey())).containsExactly(Optional.of(3L), Optional.of(utf8Slice("a")));
                 assertThat(ImmutableList.of(file.rowCount(), file.deleteRowCount().orElseThrow(), file.minSequenceNumber(), file.maxSequenceNumber())).containsExactly(3L, 1L, 10L, 12L);
 
                 List<String> expected = TextRows.of(ImmutableList.of(row("new", "x", 1), row("old", "x", 2), row("new", "a", 3)));
@@ -202,7 +202,7 @@ final class TestRollingFileWriter
         assertThat(oracleTable.rows()).containsExactlyInAnyOrder(row(0), row(1), row(2));
 
         Table table = oracleTable.open();
-        RollingFileWriter changelog = RollingFileWriter.changelogFiles(table, BUCKET, 0);
+        RollingFileWriter changelog = RollingFileWriter.changelogFiles(table.files(), BUCKET, 0);
         WrittenFiles.recordPages(table, ImmutableList.of(row(1, 0L, RowKind.UPDATE_BEFORE), row(1, 1L, RowKind.UPDATE_AFTER))).forEach(changelog::write);
         assertThat(getOnlyElement(changelog.finish()).fileName()).startsWith("log-").endsWith(".gz.parquet");
     }
@@ -213,7 +213,7 @@ final class TestRollingFileWriter
     {
         OracleTable oracleTable = oracle.createTable("aborted", "v INT", "target-file-row-num=10", "file-index.bloom-filter.columns=v");
         Table table = oracleTable.open();
-        RollingFileWriter writer = RollingFileWriter.appendFiles(table, BUCKET, 0, FileSource.APPEND);
+        RollingFileWriter writer = RollingFileWriter.appendFiles(table.files(), BUCKET, 0, FileSource.APPEND);
         WrittenFiles.pages(table.schema().fields(), Collections.nCopies(25, row(1))).forEach(writer::write);
         assertThat(WrittenFiles.namesOnDisk(oracleTable)).hasSize(5);
         assertThat(writer.retainedBytes()).isGreaterThan(500_000);

@@ -5,15 +5,15 @@ import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadMetrics;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileSource;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
@@ -53,7 +53,7 @@ final class WrittenFiles
     static List<DataFileMeta> append(OracleTable oracle, List<? extends List<?>> rows)
     {
         Table table = oracle.open();
-        return commit(table, RollingFileWriter.appendFiles(table, BUCKET, 0, FileSource.APPEND), pages(table.schema().fields(), rows));
+        return commit(table, RollingFileWriter.appendFiles(table.files(), BUCKET, 0, FileSource.APPEND), pages(table.schema().fields(), rows));
     }
 
     /**
@@ -62,7 +62,7 @@ final class WrittenFiles
     static List<DataFileMeta> writeRecords(OracleTable oracle, int level, List<? extends List<?>> records)
     {
         Table table = oracle.open();
-        return commit(table, RollingFileWriter.keyFiles(table, BUCKET, level, FileSource.APPEND), recordPages(table, records));
+        return commit(table, RollingFileWriter.keyFiles(table.files(), BUCKET, level, FileSource.APPEND), recordPages(table, records));
     }
 
     static List<Page> recordPages(Table table, List<? extends List<?>> records)
@@ -108,7 +108,7 @@ final class WrittenFiles
         List<DataField> fields = table.schema().fields();
         List<List<Object>> rows = new ArrayList<>();
         for (DataFileMeta file : liveFiles(oracle)) {
-            PageReader reader = DataFiles.open(table, BUCKET, LiveFile.of(file), FileRead.wholeFile(file, fields, TupleDomain.all()), new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()));
+            PageReader reader = DataFiles.open(table.files(), BUCKET, LiveFile.of(file), FileRead.wholeFile(file, fields, TupleDomain.all()), new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()));
             Pages.drain(reader, page -> rows.addAll(BlockValues.toRows(StorageTypes.of(fields), page)));
         }
         assertThat(oracle.read()).as("Paimon reads %s", oracle.name()).isEqualTo(TextRows.of(expected));
@@ -118,7 +118,7 @@ final class WrittenFiles
     static List<String> namesOnDisk(OracleTable oracle)
             throws IOException
     {
-        return oracle.open().storage().listFileNames(oracle.open().dataPaths().bucketDirectory(BUCKET));
+        return oracle.open().location().storage().listFileNames(oracle.open().files().dataPaths().bucketDirectory(BUCKET));
     }
 
     private static Page repeat(Page page)

@@ -1,7 +1,7 @@
 package dev.trinopaimon.writer.testing;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import io.trino.spi.ErrorCode;
 import io.trino.spi.TrinoException;

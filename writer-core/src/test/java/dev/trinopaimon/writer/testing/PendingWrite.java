@@ -1,10 +1,10 @@
 package dev.trinopaimon.writer.testing;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
@@ -89,7 +89,7 @@ public record PendingWrite(Table table, Optional<Snapshot> base, WriteMode mode,
 
     public static PendingWrite deleteKeys(OracleTable table, List<?>... rowIds)
     {
-        return change(table.open(), (opened, writer) -> writer.delete(page(KeyRowChanges.rowIdFields(opened), Arrays.asList(rowIds))));
+        return change(table.open(), (opened, writer) -> writer.delete(page(KeyRowChanges.rowIdFields(opened.semantics()), Arrays.asList(rowIds))));
     }
 
     /**

@@ -2,8 +2,8 @@ package dev.trinopaimon.writer.testing;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
@@ -56,7 +56,7 @@ public final class WatchedStorage
 
     public static Table open(OracleTable table, Watcher watcher)
     {
-        return table.open(watch(table.open().storage(), watcher));
+        return table.open(watch(table.open().location().storage(), watcher));
     }
 
     public static Storage watch(Storage storage, Watcher watcher)

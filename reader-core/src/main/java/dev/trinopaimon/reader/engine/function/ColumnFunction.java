@@ -2,7 +2,6 @@ package dev.trinopaimon.reader.engine.function;
 
 import dev.trinopaimon.format.PaimonErrorCode;
 import dev.trinopaimon.format.TableName;
-import dev.trinopaimon.reader.engine.RecordGroups;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;

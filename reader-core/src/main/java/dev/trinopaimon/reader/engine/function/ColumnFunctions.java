@@ -1,8 +1,8 @@
 package dev.trinopaimon.reader.engine.function;
 
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.options.MergeOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.TrinoException;
 
@@ -22,9 +22,9 @@ public final class ColumnFunctions
     public static final String LAST_VALUE = "last_value";
     public static final String LAST_NON_NULL_VALUE = "last_non_null_value";
 
-    private final Table table;
+    private final TableSemantics table;
 
-    public ColumnFunctions(Table table)
+    public ColumnFunctions(TableSemantics table)
     {
         this.table = requireNonNull(table, "table is null");
     }

@@ -26,6 +26,8 @@ import static io.airlift.slice.SizeOf.sizeOf;
 /**
  * Writes Paimon's bitmap index: a directory of the distinct values, then a bitmap of rows for each value that occurs
  * more than once. Version 2 sorts the directory and cuts it into blocks, which a list of their first values leads to.
+ *
+ * @see <a href="https://paimon.apache.org/docs/master/concepts/spec/fileindex/">Paimon's specification</a>
  */
 final class BitmapIndexBuilder
         implements IndexBuilder

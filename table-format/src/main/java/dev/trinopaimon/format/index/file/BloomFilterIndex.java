@@ -19,6 +19,8 @@ import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
 /**
  * Paimon's Bloom filter: the number of probes as a big-endian int, then the bits.
+ *
+ * @see <a href="https://paimon.apache.org/docs/master/concepts/spec/fileindex/">Paimon's specification</a>
  */
 final class BloomFilterIndex
         implements IndexBuilder

@@ -1,13 +1,13 @@
 package dev.trinopaimon.format.index.file;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.FileOptions;
-import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.storage.StoredFile;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
@@ -51,7 +51,7 @@ public final class FileIndexFilter
      *
      * @param filter by top-level field id, in the storage types of the table's schema
      */
-    public static boolean mayMatch(Table table, BucketId bucket, DataFileMeta file, TupleDomain<Integer> filter)
+    public static boolean mayMatch(TableFiles table, BucketId bucket, DataFileMeta file, TupleDomain<Integer> filter)
     {
         Optional<String> indexFile = file.extraFiles().stream().filter(name -> name.endsWith(FileIndexWriter.FILE_SUFFIX)).findFirst();
         if (file.embeddedIndex().isPresent() || indexFile.isEmpty()) {
@@ -59,7 +59,7 @@ public final class FileIndexFilter
         }
         Location location = table.dataPaths().extraFile(bucket, file, indexFile.orElseThrow());
         try {
-            return evaluate(table, file, filter, offset -> new BufferedInputStream(StoredFile.ofTable(table, location).openAt(offset)));
+            return evaluate(table, file, filter, offset -> new BufferedInputStream(StoredFile.ofTable(table.location(), location).openAt(offset)));
         }
         catch (IOException | RuntimeException e) {
             throw TableErrors.dataFailure(table.name(), "file index", location, e);
@@ -69,7 +69,7 @@ public final class FileIndexFilter
     /**
      * Uses only an index in the manifest, and so opens no index file.
      */
-    public static boolean mayMatchEmbedded(Table table, BucketId bucket, DataFileMeta file, TupleDomain<Integer> filter)
+    public static boolean mayMatchEmbedded(TableFiles table, BucketId bucket, DataFileMeta file, TupleDomain<Integer> filter)
     {
         if (file.embeddedIndex().isEmpty()) {
             return !filter.isNone();
@@ -83,7 +83,7 @@ public final class FileIndexFilter
         }
     }
 
-    private static boolean evaluate(Table table, DataFileMeta file, TupleDomain<Integer> filter, IndexSource source)
+    private static boolean evaluate(TableFiles table, DataFileMeta file, TupleDomain<Integer> filter, IndexSource source)
             throws IOException
     {
         if (filter.isNone() || filter.isAll() || !table.options().get(FileOptions.READ_FILE_INDEXES)) {
@@ -125,7 +125,7 @@ public final class FileIndexFilter
         }
     }
 
-    private static Map<String, Condition> conditionsByFileColumn(Table table, DataFileMeta file, TupleDomain<Integer> filter)
+    private static Map<String, Condition> conditionsByFileColumn(TableFiles table, DataFileMeta file, TupleDomain<Integer> filter)
     {
         TableSchema fileSchema = table.schema(file.schemaId());
         Map<String, Condition> conditions = new HashMap<>();

@@ -1,7 +1,7 @@
 package dev.trinopaimon.format.index.file;
 
 import com.google.common.collect.Maps;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import io.trino.spi.Page;
 
 import java.io.IOException;
@@ -28,7 +28,7 @@ public final class FileIndexWriter
     /**
      * Returns empty if the table asks for no index, and refuses those that cannot be written.
      */
-    public static Optional<Supplier<FileIndexWriter>> factoryFor(Table table)
+    public static Optional<Supplier<FileIndexWriter>> factoryFor(TableSemantics table)
     {
         List<IndexDefinition> definitions = IndexDefinition.allOf(table);
         return definitions.isEmpty() ? Optional.empty() : Optional.of(() -> new FileIndexWriter(definitions));

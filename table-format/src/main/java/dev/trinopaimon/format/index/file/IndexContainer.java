@@ -13,6 +13,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 /**
  * The header that locates the indexes of one data file by column name and index type.
+ *
+ * @see <a href="https://paimon.apache.org/docs/master/concepts/spec/fileindex/">Paimon's specification</a>
  */
 final class IndexContainer
 {

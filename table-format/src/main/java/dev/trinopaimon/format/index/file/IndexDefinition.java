@@ -1,12 +1,12 @@
 package dev.trinopaimon.format.index.file;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -41,7 +41,7 @@ record IndexDefinition(String name, String indexType, Function<Page, Block> valu
     private static final Pattern COLUMNS_OPTION = Pattern.compile("file-index\\.(.+)\\.columns");
     private static final Pattern MAP_ENTRY = Pattern.compile("([^\\[]*)\\[(.*)]");
 
-    static List<IndexDefinition> allOf(Table table)
+    static List<IndexDefinition> allOf(TableSemantics table)
     {
         ImmutableList.Builder<IndexDefinition> definitions = ImmutableList.builder();
         new TreeMap<>(table.options().values()).forEach((key, names) -> {
@@ -53,7 +53,7 @@ record IndexDefinition(String name, String indexType, Function<Page, Block> valu
         return definitions.build();
     }
 
-    private static IndexDefinition of(Table table, String option, String indexType, String name)
+    private static IndexDefinition of(TableSemantics table, String option, String indexType, String name)
     {
         if (!indexType.equals(BloomFilterIndex.TYPE) && !indexType.equals(BitmapIndexBuilder.TYPE)) {
             throw TableErrors.unsupported(table.name(), "write", "option '%s' asks for a file index of type '%s'; only bloom-filter and bitmap are supported".formatted(option, indexType));
@@ -112,7 +112,7 @@ record IndexDefinition(String name, String indexType, Function<Page, Block> valu
         return maps.getValuesBlock().copyWithAppendedNull().getPositions(positions, 0, positions.length);
     }
 
-    private static TrinoException invalid(Table table, String option, String reason)
+    private static TrinoException invalid(TableSemantics table, String option, String reason)
     {
         return new TrinoException(INVALID_TABLE_PROPERTY, "Invalid option '%s' of table %s: %s".formatted(option, table.name(), reason));
     }

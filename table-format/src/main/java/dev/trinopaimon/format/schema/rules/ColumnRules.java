@@ -1,8 +1,8 @@
 package dev.trinopaimon.format.schema.rules;
 
 import com.google.common.collect.ImmutableSet;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.FileOptions;
-import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;

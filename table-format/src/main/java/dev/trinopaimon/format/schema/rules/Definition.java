@@ -1,9 +1,9 @@
 package dev.trinopaimon.format.schema.rules;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.options.TableOption;
-import dev.trinopaimon.format.schema.TableSchema;
 
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.trinopaimon.format.schema.rules;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.IrrelevantOptions;
@@ -10,7 +11,6 @@ import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.MergeOptions;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.WriteOptions;
-import dev.trinopaimon.format.schema.TableSchema;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 

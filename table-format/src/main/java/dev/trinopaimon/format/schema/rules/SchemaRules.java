@@ -1,8 +1,8 @@
 package dev.trinopaimon.format.schema.rules;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Limits;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.type.ColumnLimits;
 
 import java.util.List;
 
@@ -24,6 +24,6 @@ public final class SchemaRules
         MergeRules.check(definition);
         ColumnRules.check(definition);
         FileIndexRules.check(definition);
-        return ImmutableList.<String>builder().addAll(Limits.exceededBy(schema.fields())).addAll(definition.problems()).build();
+        return ImmutableList.<String>builder().addAll(ColumnLimits.exceededBy(schema.fields())).addAll(definition.problems()).build();
     }
 }

@@ -1,10 +1,10 @@
 package dev.trinopaimon.writer.commit.conflict;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.TableState;
@@ -21,16 +21,16 @@ final class BucketCountConflicts
 {
     private BucketCountConflicts() {}
 
-    static void checkOption(Table table, TableSchema latestSchema, List<BucketEdit> edits)
+    static void checkOption(TableSemantics table, TableSchema latestSchema, List<BucketEdit> edits)
     {
-        int count = table.withSchema(latestSchema).options().get(CoreOptions.BUCKET);
+        int count = table.under(latestSchema).options().get(CoreOptions.BUCKET);
         boolean changed = latestSchema.id() != table.schema().id() && count != table.options().get(CoreOptions.BUCKET);
         if (changed && edits.stream().anyMatch(edit -> edit.totalBuckets() != count)) {
             throw CommitErrors.conflict(table, "option '%s' changed to %s during the statement".formatted(CoreOptions.BUCKET.key(), count));
         }
     }
 
-    static void checkPartitions(Table table, TableState latest, List<BucketEdit> edits)
+    static void checkPartitions(TableSemantics table, TableState latest, List<BucketEdit> edits)
     {
         Map<BinaryRow, Integer> counts = edits.stream()
                 .filter(edit -> edit.totalBuckets() > 0)

@@ -6,15 +6,14 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.format.index.DeletionVectorFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.DeletionFile;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.DeletionFile;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.StagedFiles;
@@ -35,7 +34,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
  */
 final class BucketVectors
 {
-    private final Table table;
+    private final TableFiles table;
     private final BucketId bucket;
     private final TableState latest;
     private final List<IndexFileMeta> indexFiles;
@@ -45,7 +44,7 @@ final class BucketVectors
     private final Map<String, DeletionFile> stored;
     private final Map<String, DeletionVector> united = new LinkedHashMap<>();
 
-    BucketVectors(Table table, BucketId bucket, TableState base, TableState latest)
+    BucketVectors(TableFiles table, BucketId bucket, TableState base, TableState latest)
     {
         this.table = table;
         this.bucket = bucket;
@@ -85,7 +84,7 @@ final class BucketVectors
             }
             else if (!isSame(find(before, name), Optional.of(sent))) {
                 if (!live.contains(name)) {
-                    throw CommitErrors.conflict(table, bucket, "another commit removed or rewrote file " + name);
+                    throw CommitErrors.conflict(table.semantics(), bucket, "another commit removed or rewrote file " + name);
                 }
                 unions.put(name, uniteDistinctDeletes(name, read(find(before, name)), read(find(present, name)), read(Optional.of(sent))));
             }
@@ -106,7 +105,7 @@ final class BucketVectors
         List<IndexFileMeta> kept = new ArrayList<>();
         Map<String, DeletionFile> loose = new LinkedHashMap<>(stored);
         // Paimon expects all vectors of a bucket in one file, unless the table is bucket-unaware
-        boolean manyFiles = table.kind() == TableKind.UNAWARE_APPEND;
+        boolean manyFiles = !table.semantics().layout().hasBuckets();
         for (IndexFileMeta file : indexFiles) {
             Map<String, DeletionFile> vectors = vectors(ImmutableList.of(file));
             boolean intact = !vectors.isEmpty() && stored.entrySet().containsAll(vectors.entrySet());
@@ -117,7 +116,7 @@ final class BucketVectors
         }
 
         Map<String, DeletionVector> rewritten = new LinkedHashMap<>(united);
-        rewritten.putAll(DeletionVectorFiles.readAll(table, loose.values()));
+        rewritten.putAll(DeletionVectorFiles.readAll(table.location(), loose.values()));
         if (!rewritten.isEmpty()) {
             IndexFileMeta file = DeletionVectorFiles.write(table, bucket, rewritten);
             staged.add(bucket, file);
@@ -129,7 +128,7 @@ final class BucketVectors
     private void checkRewrittenFileHasSameRows(String name)
     {
         if (!isSame(find(before, name), find(present, name))) {
-            throw CommitErrors.conflict(table, bucket, "another commit changed rows of file " + name);
+            throw CommitErrors.conflict(table.semantics(), bucket, "another commit changed rows of file " + name);
         }
     }
 
@@ -141,7 +140,7 @@ final class BucketVectors
         boolean rolledBack = union.cardinality() != theirs.cardinality();
         union.deleteAll(ours);
         if (rolledBack || union.cardinality() != expected) {
-            throw CommitErrors.conflict(table, bucket, "another commit changed the same rows of file " + name);
+            throw CommitErrors.conflict(table.semantics(), bucket, "another commit changed the same rows of file " + name);
         }
         return union;
     }
@@ -153,7 +152,7 @@ final class BucketVectors
 
     private DeletionVector read(Optional<DeletionFile> vector)
     {
-        return vector.map(file -> DeletionVectorFiles.read(table, file)).orElseGet(DeletionVector::new);
+        return vector.map(file -> DeletionVectorFiles.read(table.location(), file)).orElseGet(DeletionVector::new);
     }
 
     private Map<String, DeletionFile> vectors(List<IndexFileMeta> files)

@@ -2,12 +2,13 @@ package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.KeyPlacement;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
@@ -34,7 +35,7 @@ public final class CompactionConflicts
 {
     private static final Logger log = Logger.get(CompactionConflicts.class);
 
-    private final Table table;
+    private final TableFiles table;
     private final Optional<Snapshot> base;
     private final List<BucketEdit> edits;
     private final StagedFiles staged;
@@ -57,7 +58,7 @@ public final class CompactionConflicts
      * @param edits each wins or loses on its own
      * @param publishesDespite whether the winners are published, given the losers
      */
-    public CompactionConflicts(Table table, Optional<Snapshot> base, List<BucketEdit> edits, Predicate<Set<BucketId>> publishesDespite, StagedFiles staged)
+    public CompactionConflicts(TableFiles table, Optional<Snapshot> base, List<BucketEdit> edits, Predicate<Set<BucketId>> publishesDespite, StagedFiles staged)
     {
         this.table = table;
         this.base = base;
@@ -77,7 +78,7 @@ public final class CompactionConflicts
         checkedAt = latest.snapshot();
         for (BucketEdit edit : edits) {
             try {
-                checkUpperLevelsUnchanged(table, edit.bucket(), baseState, latest);
+                checkUpperLevelsUnchanged(table.semantics(), edit.bucket(), baseState, latest);
                 delta.apply(edit);
             }
             catch (TrinoException e) {
@@ -105,9 +106,9 @@ public final class CompactionConflicts
      * If the base snapshot has expired, only a table with lookups fails. In any other, a rival compaction would have taken
      * some of the same inputs, which {@link DeltaBuilder} notices.
      */
-    static void checkUpperLevelsUnchanged(Table table, BucketId bucket, TableState baseState, TableState latest)
+    static void checkUpperLevelsUnchanged(TableSemantics table, BucketId bucket, TableState baseState, TableState latest)
     {
-        if (!table.schema().hasPrimaryKey()) {
+        if (!table.isKeyed()) {
             return;
         }
         Set<LiveFile> present = upperLevels(latest, bucket);

@@ -4,16 +4,15 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.DeletionVectorMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestStore;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.DeletionVectorMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import io.trino.spi.TrinoException;
 
@@ -77,7 +76,7 @@ public final class ConcurrentWrites
         if (snapshot.commitKind() != CommitKind.COMPACT) {
             return ImmutableList.copyOf(Iterables.concat(delta(snapshot), filesWithNewDeletes(snapshot)));
         }
-        if (table.kind() == TableKind.POSTPONE_BUCKET) {
+        if (table.semantics().layout().postponesRows()) {
             // Postponed rows appear when a compaction moves them into buckets
             List<ManifestEntry> delta = delta(snapshot);
             if (delta.stream().anyMatch(entry -> entry.bucket().bucket() == CoreOptions.POSTPONE_BUCKET)) {
@@ -95,7 +94,7 @@ public final class ConcurrentWrites
 
     private List<ManifestEntry> filesWithNewDeletes(Snapshot snapshot)
     {
-        if (snapshot.indexManifest().equals(seen.flatMap(Snapshot::indexManifest)) || !table.options().get(CoreOptions.DELETION_VECTORS)) {
+        if (snapshot.indexManifest().equals(seen.flatMap(Snapshot::indexManifest)) || !table.semantics().hasDeletionVectors()) {
             return ImmutableList.of();
         }
         Map<String, OptionalLong> before = seen.map(this::deletedRowCounts).orElse(ImmutableMap.of());
@@ -115,6 +114,6 @@ public final class ConcurrentWrites
 
     private TrinoException historyLost(long snapshotId)
     {
-        return CommitErrors.conflict(table, "snapshot %s expired or was rolled back during the statement, so what other commits changed is unknown".formatted(snapshotId));
+        return CommitErrors.conflict(table.semantics(), "snapshot %s expired or was rolled back during the statement, so what other commits changed is unknown".formatted(snapshotId));
     }
 }

@@ -5,16 +5,16 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.CommitKind;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.reader.merge.Sections;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
@@ -40,7 +40,7 @@ import static com.google.common.collect.Iterables.getOnlyElement;
  */
 final class DeltaBuilder
 {
-    private final Table table;
+    private final TableFiles table;
     private final TableState base;
     private final TableState latest;
     private final StagedFiles staged;
@@ -54,7 +54,7 @@ final class DeltaBuilder
     /**
      * @param base the snapshot for which the edits were made
      */
-    DeltaBuilder(Table table, TableState base, TableState latest, StagedFiles staged)
+    DeltaBuilder(TableFiles table, TableState base, TableState latest, StagedFiles staged)
     {
         this.table = table;
         this.base = base;
@@ -146,7 +146,7 @@ final class DeltaBuilder
         for (DataFileMeta file : edit.files().removed()) {
             ManifestEntry entry = live.get(edit.entry(FileKind.DELETE, file).identity());
             if (entry == null) {
-                throw CommitErrors.conflict(table, edit.bucket(), "another commit removed or rewrote file " + file.fileName());
+                throw CommitErrors.conflict(table.semantics(), edit.bucket(), "another commit removed or rewrote file " + file.fileName());
             }
             removed.put(file.fileName(), entry);
         }
@@ -155,7 +155,7 @@ final class DeltaBuilder
 
     private void checkLevelsStaySorted(BucketEdit edit, Set<String> removed)
     {
-        if (!table.schema().hasPrimaryKey()) {
+        if (!table.semantics().isKeyed()) {
             return;
         }
         for (DataFileMeta file : edit.files().added()) {
@@ -164,8 +164,8 @@ final class DeltaBuilder
             }
             for (ManifestEntry entry : latest.entries(edit.bucket())) {
                 DataFileMeta other = entry.file();
-                if (other.level() == file.level() && !removed.contains(other.fileName()) && Sections.overlap(table.keyCodec(), file, other)) {
-                    throw CommitErrors.conflict(table, edit.bucket(), "another commit put file %s on level %s".formatted(other.fileName(), other.level()));
+                if (other.level() == file.level() && !removed.contains(other.fileName()) && Sections.overlap(table.semantics().keyCodec(), file, other)) {
+                    throw CommitErrors.conflict(table.semantics(), edit.bucket(), "another commit put file %s on level %s".formatted(other.fileName(), other.level()));
                 }
             }
         }

@@ -1,6 +1,6 @@
 package dev.trinopaimon.writer.commit.conflict;
 
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
 import dev.trinopaimon.writer.commit.TableState;
 

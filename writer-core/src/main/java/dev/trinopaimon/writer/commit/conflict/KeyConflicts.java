@@ -5,16 +5,15 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.schema.TableSchema;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import io.trino.spi.TrinoException;
@@ -33,7 +32,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  */
 final class KeyConflicts
 {
-    private final Table table;
+    private final TableFiles table;
 
     private final ReadContext context;
 
@@ -45,7 +44,7 @@ final class KeyConflicts
      */
     private record KeyScope(List<Optional<Object>> partitionValues, OptionalInt bucket) {}
 
-    KeyConflicts(Table table, ReadContext context)
+    KeyConflicts(TableFiles table, ReadContext context)
     {
         this.table = table;
         this.context = context;
@@ -69,7 +68,7 @@ final class KeyConflicts
                         .ifPresent(last -> edit.addedEntries().forEach(file -> copied.add(new SharedKeys.CopiedRecords(file, last))));
             }
             if (shareKeys(ours, rivals.get(scope), copied)) {
-                throw CommitErrors.conflict(table, scoped.getFirst().bucket(), "another commit changed some of the same keys");
+                throw CommitErrors.conflict(table.semantics(), scoped.getFirst().bucket(), "another commit changed some of the same keys");
             }
         });
     }
@@ -86,7 +85,7 @@ final class KeyConflicts
                     .filter(entry -> entry.kind() == FileKind.ADD && !entry.bucket().equals(edit.bucket()))
                     .collect(toImmutableList());
             if (shareKeys(edit.addedEntries(), elsewhere, ImmutableList.of())) {
-                throw CommitErrors.conflict(table, edit.bucket(), "another commit chose another partition or bucket for keys");
+                throw CommitErrors.conflict(table.semantics(), edit.bucket(), "another commit chose another partition or bucket for keys");
             }
         }
     }
@@ -98,7 +97,7 @@ final class KeyConflicts
         }
         catch (TrinoException e) {
             if (TableErrors.isMissingFile(e)) {
-                throw CommitErrors.conflict(table, ours.getFirst().bucket(), "files of another commit expired before they could be compared with the keys");
+                throw CommitErrors.conflict(table.semantics(), ours.getFirst().bucket(), "files of another commit expired before they could be compared with the keys");
             }
             throw e;
         }
@@ -115,8 +114,8 @@ final class KeyConflicts
         TableSchema schema = table.schema();
         List<Optional<Object>> partitionValues = IntStream.range(0, schema.partitionKeys().size())
                 .filter(field -> schema.primaryKeys().contains(schema.partitionKeys().get(field)))
-                .mapToObj(field -> table.partitionCodec().value(bucket.partition(), field))
+                .mapToObj(field -> table.semantics().partitionCodec().value(bucket.partition(), field))
                 .collect(toImmutableList());
-        return new KeyScope(partitionValues, table.kind() == TableKind.FIXED_BUCKET ? OptionalInt.of(bucket.bucket()) : OptionalInt.empty());
+        return new KeyScope(partitionValues, table.semantics().layout().hasFixedBucketCount() ? OptionalInt.of(bucket.bucket()) : OptionalInt.empty());
     }
 }

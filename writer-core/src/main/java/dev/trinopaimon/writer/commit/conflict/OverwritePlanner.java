@@ -1,13 +1,13 @@
 package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.CommitKind;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
@@ -55,9 +55,9 @@ public final class OverwritePlanner
     @Override
     public Optional<SnapshotDelta> plan(TableState latest, TableSchema latestSchema)
     {
-        BucketCountConflicts.checkOption(table, latestSchema, edits);
+        BucketCountConflicts.checkOption(table.semantics(), latestSchema, edits);
         forbiddenWrites.ifPresent(writes -> checkNoWriteIsLost(writes.advanceTo(latest.snapshot())));
-        DeltaBuilder delta = new DeltaBuilder(table, latest, latest, staged);
+        DeltaBuilder delta = new DeltaBuilder(table.files(), latest, latest, staged);
         removed = SnapshotFiles.fold(latest.manifests().stream().flatMap(manifest -> chosenEntries(manifest).stream()));
         delta.clear(this::isChosen, removed);
         edits.forEach(delta::fill);
@@ -86,7 +86,7 @@ public final class OverwritePlanner
     {
         for (ManifestEntry entry : changedFiles) {
             if (partitions.test(entry.bucket().partition())) {
-                throw CommitErrors.conflict(table, entry.bucket(), "another commit changed rows");
+                throw CommitErrors.conflict(table.semantics(), entry.bucket(), "another commit changed rows");
             }
         }
     }

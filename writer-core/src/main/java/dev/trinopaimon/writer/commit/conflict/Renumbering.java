@@ -5,11 +5,10 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import dev.trinopaimon.files.blocks.Blocks;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.FileCopier;
@@ -37,14 +36,14 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  */
 final class Renumbering
 {
-    private final Table table;
+    private final TableFiles table;
     private final FileCopier copier;
     private final CommitBudget budget;
     private final long writtenBytes;
     private final Map<List<DataFileMeta>, List<DataFileMeta>> copies = new HashMap<>();
     private final SetMultimap<List<DataFileMeta>, String> comparedRivals = HashMultimap.create();
 
-    Renumbering(Table table, List<BucketEdit> edits, FileCopier copier, CommitBudget budget)
+    Renumbering(TableFiles table, List<BucketEdit> edits, FileCopier copier, CommitBudget budget)
     {
         this.table = table;
         this.copier = copier;
@@ -55,7 +54,7 @@ final class Renumbering
     BucketEdit apply(BucketEdit edit, TableState latest)
     {
         List<DataFileMeta> written = edit.files().added();
-        if (written.isEmpty() || table.kind() == TableKind.UNAWARE_APPEND || edit.bucket().bucket() == CoreOptions.POSTPONE_BUCKET) {
+        if (written.isEmpty() || !table.semantics().layout().hasBuckets() || edit.bucket().bucket() == CoreOptions.POSTPONE_BUCKET) {
             return edit;
         }
         List<DataFileMeta> files = copies.getOrDefault(written, written);
@@ -66,7 +65,7 @@ final class Renumbering
         }
 
         long shift = rivals.stream().mapToLong(entry -> entry.file().maxSequenceNumber()).max().orElseThrow() + 1 - first;
-        if (!table.schema().hasPrimaryKey()) {
+        if (!table.semantics().isKeyed()) {
             return edit.withAdded(Lists.transform(files, file -> shifted(file, shift)));
         }
         List<ManifestEntry> unseen = rivals.stream().filter(rival -> !comparedRivals.containsEntry(written, rival.file().fileName())).collect(toImmutableList());

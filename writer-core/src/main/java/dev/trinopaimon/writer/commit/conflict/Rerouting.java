@@ -5,15 +5,14 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
 import dev.trinopaimon.format.index.HashIndexFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
-import dev.trinopaimon.format.manifest.IndexFileMeta;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.IndexFileMeta;
+import dev.trinopaimon.format.model.IndexManifestEntry;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowEncoder;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.FileChanges;
@@ -45,11 +44,11 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
  */
 final class Rerouting
 {
-    private final Table table;
+    private final TableFiles table;
     private final FileCopier copier;
     private final StagedFiles staged;
 
-    Rerouting(Table table, FileCopier copier, StagedFiles staged)
+    Rerouting(TableFiles table, FileCopier copier, StagedFiles staged)
     {
         this.table = table;
         this.copier = copier;
@@ -58,7 +57,7 @@ final class Rerouting
 
     List<BucketEdit> apply(List<BucketEdit> edits, TableState base, TableState latest)
     {
-        if (table.kind() != TableKind.DYNAMIC_BUCKET || base.snapshot().equals(latest.snapshot())) {
+        if (!table.semantics().layout().hasHashIndex() || base.snapshot().equals(latest.snapshot())) {
             return edits;
         }
         Map<BucketId, IndexFileMeta> indexes = hashIndexes(latest);
@@ -98,7 +97,7 @@ final class Rerouting
 
         FileChanges files = edit.files();
         if (!leaving.isEmpty() && !files.removed().isEmpty()) {
-            throw CommitErrors.conflict(table, edit.bucket(), "another commit chose another bucket for keys that were rewritten");
+            throw CommitErrors.conflict(table.semantics(), edit.bucket(), "another commit chose another bucket for keys that were rewritten");
         }
         FileChanges staying = leaving.isEmpty() ? files : copy(edit, edit.bucket(), hash -> !leaving.contains(hash));
         List<IndexFileMeta> indexFiles = new ArrayList<>(edit.indexFiles(IndexFileMeta.DELETION_VECTORS));
@@ -118,7 +117,7 @@ final class Rerouting
 
     private IntSet hashesOf(BucketEdit edit)
     {
-        RowEncoder encoder = table.keyCodec().newEncoder();
+        RowEncoder encoder = table.semantics().keyCodec().newEncoder();
         IntSet hashes = new IntOpenHashSet();
         for (DataFileMeta file : edit.files().written()) {
             copier.read(edit.bucket(), file, table.schema().keyFields(), keys -> {
@@ -132,7 +131,7 @@ final class Rerouting
 
     private FileChanges copy(BucketEdit edit, BucketId to, IntPredicate hashes)
     {
-        RowEncoder encoder = table.keyCodec().newEncoder();
+        RowEncoder encoder = table.semantics().keyCodec().newEncoder();
         int[] keyChannels = Pages.channels(table.schema().fields(), table.schema().keyFields());
         UnaryOperator<Page> filter = records -> {
             Page keys = records.getColumns(keyChannels);

@@ -2,16 +2,18 @@ package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.row.TypeWidening;
-import dev.trinopaimon.format.schema.SchemaStore;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotHistory;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.SchemaStore;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.SnapshotHistory;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.CommitErrors;
@@ -52,17 +54,17 @@ public final class SchemaConflicts
     public static TableSchema checkLatestSchema(Table table)
     {
         // A new store, because the table's own caches schemas and would not notice a drop
-        SchemaStore schemas = new SchemaStore(table.name(), table.storage(), table.paths());
-        Table own = table.withSchema(checkNotDropped(table, schemas));
+        SchemaStore schemas = new SchemaStore(table.name(), table.location().storage(), table.paths());
+        TableSemantics own = table.withSchema(checkNotDropped(table.semantics(), schemas)).semantics();
         Table latest = table.withSchema(settledLatest(table, schemas));
         WriteSupport.checkChangeable(latest);
         if (latest.schema().id() != own.schema().id()) {
             if (new SnapshotHistory(latest).isReplacedSince(own.schema().id())) {
-                throw dropped(table);
+                throw dropped(table.semantics());
             }
-            checkSameKeys(own, latest);
-            checkSameOptions(own, latest);
-            checkNoNewNotNull(own, latest);
+            checkSameKeys(own, latest.semantics());
+            checkSameOptions(own, latest.semantics());
+            checkNoNewNotNull(own, latest.semantics());
         }
         return latest.schema();
     }
@@ -70,11 +72,11 @@ public final class SchemaConflicts
     /**
      * Rows that were read with fewer columns than their files have would lose values when written back.
      */
-    public static void checkReadAllColumns(Table table, Optional<Snapshot> base)
+    public static void checkReadAllColumns(TableFiles table, Optional<Snapshot> base)
     {
         long baseSchemaId = base.map(Snapshot::schemaId).orElse(0L);
         if (baseSchemaId > table.schema().id() && !table.schema(baseSchemaId).fields().equals(table.schema().fields())) {
-            throw CommitErrors.conflict(table, "its columns changed while the statement started");
+            throw CommitErrors.conflict(table.semantics(), "its columns changed while the statement started");
         }
     }
 
@@ -84,7 +86,7 @@ public final class SchemaConflicts
     private static TableSchema settledLatest(Table table, SchemaStore schemas)
     {
         while (true) {
-            TableSchema latest = schemas.latest().orElseThrow(() -> dropped(table));
+            TableSchema latest = schemas.latest().orElseThrow(() -> dropped(table.semantics()));
             Optional<TableSchema> restoration = latest.id() == table.schema().id() ? Optional.empty() : schemas.findRestoration(latest, table.snapshots()::schemaOfRows);
             if (restoration.isEmpty() || schemas.publish(restoration.orElseThrow())) {
                 return restoration.orElse(latest);
@@ -92,7 +94,7 @@ public final class SchemaConflicts
         }
     }
 
-    private static TableSchema checkNotDropped(Table table, SchemaStore schemas)
+    private static TableSchema checkNotDropped(TableSemantics table, SchemaStore schemas)
     {
         try {
             TableSchema stored = schemas.read(table.schema().id());
@@ -106,14 +108,14 @@ public final class SchemaConflicts
         }
     }
 
-    private static void checkSameKeys(Table own, Table latest)
+    private static void checkSameKeys(TableSemantics own, TableSemantics latest)
     {
-        if (own.kind() != latest.kind() || !keyFieldIds(own).equals(keyFieldIds(latest)) || !TypeWidening.isSameEncoding(own.schema().keyFields(), latest.schema().keyFields())) {
+        if (own.layout() != latest.layout() || !keyFieldIds(own).equals(keyFieldIds(latest)) || !TypeWidening.isSameEncoding(own.schema().keyFields(), latest.schema().keyFields())) {
             throw CommitErrors.conflict(own, "its keys, sequence field or bucket mode changed during the statement");
         }
     }
 
-    private static void checkSameOptions(Table own, Table latest)
+    private static void checkSameOptions(TableSemantics own, TableSemantics latest)
     {
         for (TableOption<?> option : OPTIONS_THAT_SHAPE_WRITES) {
             if (!value(own, option).equals(value(latest, option))) {
@@ -122,7 +124,7 @@ public final class SchemaConflicts
         }
     }
 
-    private static void checkNoNewNotNull(Table own, Table latest)
+    private static void checkNoNewNotNull(TableSemantics own, TableSemantics latest)
     {
         for (DataField field : latest.schema().fields()) {
             if (!field.type().nullable() && own.schema().findField(field.id()).map(before -> before.type().nullable()).orElse(true)) {
@@ -131,7 +133,7 @@ public final class SchemaConflicts
         }
     }
 
-    private static List<List<Integer>> keyFieldIds(Table table)
+    private static List<List<Integer>> keyFieldIds(TableSemantics table)
     {
         TableSchema schema = table.schema();
         return Stream.of(schema.partitionFields(), schema.keyFields(), table.bucketKeyFields(), table.fieldsListedIn(CoreOptions.SEQUENCE_FIELD))
@@ -139,12 +141,12 @@ public final class SchemaConflicts
                 .collect(toImmutableList());
     }
 
-    private static <T> Optional<T> value(Table table, TableOption<T> option)
+    private static <T> Optional<T> value(TableSemantics table, TableOption<T> option)
     {
         return table.options().find(option).or(option::defaultValue);
     }
 
-    private static TrinoException dropped(Table table)
+    private static TrinoException dropped(TableSemantics table)
     {
         return CommitErrors.conflict(table, "it was dropped, renamed or replaced during the statement");
     }

@@ -5,9 +5,10 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.LiveFile;
-import dev.trinopaimon.format.manifest.ManifestEntry;
+import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.format.type.SystemFields;
@@ -46,7 +47,7 @@ final class SharedKeys
 {
     private static final int MAX_HASHES_IN_MEMORY = 1_500_000;
 
-    private final Table table;
+    private final TableFiles table;
     private final List<CopiedRecords> ignored;
 
     private final ReadContext context;
@@ -62,13 +63,13 @@ final class SharedKeys
     /**
      * @param ignored records whose keys do not count
      */
-    SharedKeys(Table table, List<ManifestEntry> left, List<ManifestEntry> right, List<CopiedRecords> ignored, ReadContext context)
+    SharedKeys(TableFiles table, List<ManifestEntry> left, List<ManifestEntry> right, List<CopiedRecords> ignored, ReadContext context)
     {
         this.table = table;
         this.ignored = ignored;
         this.context = context;
-        this.left = overlapping(table, left, right);
-        this.right = overlapping(table, right, this.left);
+        this.left = overlapping(table.semantics(), left, right);
+        this.right = overlapping(table.semantics(), right, this.left);
         this.hashOperators = table.schema().keyFields().stream()
                 .map(field -> StorageTypes.TYPE_OPERATORS.getXxHash64Operator(field.storageType(), simpleConvention(FAIL_ON_NULL, BLOCK_POSITION_NOT_NULL)))
                 .collect(toImmutableList());
@@ -107,11 +108,11 @@ final class SharedKeys
     private boolean probeAndClear(LongSet hashes, Set<ManifestEntry> sources, List<ManifestEntry> larger)
     {
         for (CopiedRecords copied : ignored) {
-            if (overlapsAny(table, copied.file(), sources)) {
+            if (overlapsAny(table.semantics(), copied.file(), sources)) {
                 removeCopiedKeys(copied, firstKeyRange(sources), hashes);
             }
         }
-        boolean found = !hashes.isEmpty() && overlapping(table, larger, sources).stream()
+        boolean found = !hashes.isEmpty() && overlapping(table.semantics(), larger, sources).stream()
                 .anyMatch(entry -> anyPage(entry, table.schema().keyFields(), firstKeyRange(sources), keys -> Arrays.stream(hash(keys)).anyMatch(hashes::contains)));
         hashes.clear();
         sources.clear();
@@ -135,7 +136,7 @@ final class SharedKeys
 
     private TupleDomain<Integer> firstKeyRange(Set<ManifestEntry> files)
     {
-        return KeyRanges.covering(table, files.stream().map(entry -> LiveFile.of(entry.file())).collect(toImmutableList()));
+        return KeyRanges.covering(table.semantics(), files.stream().map(entry -> LiveFile.of(entry.file())).collect(toImmutableList()));
     }
 
     private boolean anyPage(ManifestEntry entry, List<DataField> fields, TupleDomain<Integer> filter, Predicate<Page> test)
@@ -170,12 +171,12 @@ final class SharedKeys
         return hashes;
     }
 
-    private static List<ManifestEntry> overlapping(Table table, Collection<ManifestEntry> files, Collection<ManifestEntry> others)
+    private static List<ManifestEntry> overlapping(TableSemantics table, Collection<ManifestEntry> files, Collection<ManifestEntry> others)
     {
         return files.stream().filter(entry -> overlapsAny(table, entry, others)).collect(toImmutableList());
     }
 
-    private static boolean overlapsAny(Table table, ManifestEntry entry, Collection<ManifestEntry> others)
+    private static boolean overlapsAny(TableSemantics table, ManifestEntry entry, Collection<ManifestEntry> others)
     {
         return others.stream().anyMatch(other -> Sections.overlap(table.keyCodec(), entry.file(), other.file()));
     }

@@ -1,12 +1,12 @@
 package dev.trinopaimon.writer.commit.conflict;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.KeyPlacement;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitBudget;
@@ -38,7 +38,7 @@ public final class WritePlanner
         CHANGE_ROWS,
     }
 
-    private final Table table;
+    private final TableFiles table;
     private final Mode mode;
     private final Optional<Snapshot> base;
     private final List<BucketEdit> edits;
@@ -56,27 +56,27 @@ public final class WritePlanner
      */
     public WritePlanner(Table table, Mode mode, Optional<Snapshot> base, List<BucketEdit> edits, Map<BucketId, BucketEdit> lifts, StagedFiles staged, CommitBudget budget)
     {
-        this.table = table;
+        this.table = table.files();
         this.mode = mode;
         this.base = base;
         this.edits = edits;
         this.lifts = lifts;
         this.staged = staged;
         this.concurrentWrites = new ConcurrentWrites(table, base);
-        FileCopier copier = new FileCopier(table, staged, budget);
-        this.rerouting = new Rerouting(table, copier, staged);
-        this.keyConflicts = new KeyConflicts(table, budget.readContext());
-        this.renumbering = new Renumbering(table, edits, copier, budget);
+        FileCopier copier = new FileCopier(table.files(), staged, budget);
+        this.rerouting = new Rerouting(table.files(), copier, staged);
+        this.keyConflicts = new KeyConflicts(table.files(), budget.readContext());
+        this.renumbering = new Renumbering(table.files(), edits, copier, budget);
     }
 
     @Override
     public Optional<SnapshotDelta> plan(TableState latest, TableSchema latestSchema)
     {
-        BucketCountConflicts.checkOption(table, latestSchema, edits);
-        BucketCountConflicts.checkPartitions(table, latest, edits);
+        BucketCountConflicts.checkOption(table.semantics(), latestSchema, edits);
+        BucketCountConflicts.checkPartitions(table.semantics(), latest, edits);
         KeyPlacement.check(table, latest::entries);
         if (mode == Mode.INSERT_INTO_EMPTY_PARTITIONS && !latest.entries().isEmpty()) {
-            throw CommitErrors.conflict(table, latest.entries().iterator().next().bucket(), "insert_existing_partitions_behavior is ERROR, and another commit put data");
+            throw CommitErrors.conflict(table.semantics(), latest.entries().iterator().next().bucket(), "insert_existing_partitions_behavior is ERROR, and another commit put data");
         }
         TableState baseState = latest.at(base);
         checkKeys(latest.snapshot());
@@ -107,9 +107,9 @@ public final class WritePlanner
             return edit;
         }
         if (!lifts.containsKey(edit.bucket()) || edits.stream().noneMatch(written -> written.files().added().equals(edit.files().added()))) {
-            throw CommitErrors.conflict(table, edit.bucket(), "another commit placed some of the same keys");
+            throw CommitErrors.conflict(table.semantics(), edit.bucket(), "another commit placed some of the same keys");
         }
-        CompactionConflicts.checkUpperLevelsUnchanged(table, edit.bucket(), baseState, latest);
+        CompactionConflicts.checkUpperLevelsUnchanged(table.semantics(), edit.bucket(), baseState, latest);
         return edit.followedBy(lifts.get(edit.bucket()));
     }
 
@@ -118,13 +118,13 @@ public final class WritePlanner
         if (mode == Mode.CHANGE_ROWS) {
             SchemaConflicts.checkReadAllColumns(table, base);
         }
-        if (!table.schema().hasPrimaryKey()) {
+        if (!table.semantics().isKeyed()) {
             return;
         }
         if (mode == Mode.CHANGE_ROWS) {
             keyConflicts.checkNoLostUpdate(edits, concurrentWrites.advanceTo(latest));
         }
-        else if (table.kind() == TableKind.CROSS_PARTITION) {
+        else if (table.semantics().layout().movesKeys()) {
             keyConflicts.checkKeysStayInOneBucket(edits, concurrentWrites.advanceTo(latest));
         }
     }

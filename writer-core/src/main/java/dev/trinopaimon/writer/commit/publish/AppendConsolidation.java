@@ -1,11 +1,10 @@
 package dev.trinopaimon.writer.commit.publish;
 
 import com.google.common.collect.Multimaps;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.TableKind;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.FileChanges;
@@ -24,11 +23,11 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  */
 final class AppendConsolidation
 {
-    private final Table table;
+    private final TableFiles table;
     private final StagedFiles staged;
     private final CommitBudget budget;
 
-    AppendConsolidation(Table table, StagedFiles staged, CommitBudget budget)
+    AppendConsolidation(TableFiles table, StagedFiles staged, CommitBudget budget)
     {
         this.table = table;
         this.staged = staged;
@@ -40,7 +39,7 @@ final class AppendConsolidation
      */
     List<BucketChange> apply(List<BucketChange> changes)
     {
-        if (table.kind() != TableKind.UNAWARE_APPEND || changes.stream().allMatch(change -> change.write().changesNothing())) {
+        if (table.semantics().layout().hasBuckets() || changes.stream().allMatch(change -> change.write().changesNothing())) {
             return changes;
         }
         return Multimaps.asMap(Multimaps.index(changes, BucketChange::bucket)).values().stream().map(this::combine).collect(toImmutableList());
@@ -63,7 +62,7 @@ final class AppendConsolidation
         List<DataFileMeta> inputs = new ArrayList<>();
         long bytes = 0;
         for (DataFileMeta file : added) {
-            if (file.fileSize() < table.targetFileSize() / 2 && !compaction.removes(file) && budget.allows(bytes + file.fileSize())) {
+            if (file.fileSize() < table.semantics().targetFileSize() / 2 && !compaction.removes(file) && budget.allows(bytes + file.fileSize())) {
                 inputs.add(file);
                 bytes += file.fileSize();
             }

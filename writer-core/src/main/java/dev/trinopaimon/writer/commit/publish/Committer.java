@@ -1,10 +1,10 @@
 package dev.trinopaimon.writer.commit.publish;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Table;
+import dev.trinopaimon.format.model.Analysis;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.statistics.Analysis;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.CommitHooks;
@@ -44,7 +44,7 @@ public final class Committer
     {
         this.table = requireNonNull(table, "table is null");
         this.hooks = requireNonNull(hooks, "hooks is null");
-        this.budget = new CommitBudget(table);
+        this.budget = new CommitBudget(table.files());
     }
 
     /**
@@ -94,7 +94,7 @@ public final class Committer
     public CommitResult rewrite(Optional<Snapshot> base, Predicate<BinaryRow> partitions, List<BucketChange> changes)
     {
         return run(changes, commit -> {
-            SchemaConflicts.checkReadAllColumns(table, base);
+            SchemaConflicts.checkReadAllColumns(table.files(), base);
             return commit.overwrite(partitions, Optional.of(new ConcurrentWrites(table, base)));
         });
     }
@@ -136,7 +136,7 @@ public final class Committer
      */
     public void discard(List<BucketChange> changes)
     {
-        try (StagedFiles staged = new StagedFiles(table)) {
+        try (StagedFiles staged = new StagedFiles(table.files())) {
             staged.add(changes);
         }
     }
@@ -145,10 +145,10 @@ public final class Committer
     {
         long start = System.nanoTime();
         CommitResult result;
-        try (StagedFiles staged = new StagedFiles(table)) {
+        try (StagedFiles staged = new StagedFiles(table.files())) {
             staged.add(changes);
-            StatementCommit commit = new StatementCommit(table, hooks.recompactor(), staged, budget, new AppendConsolidation(table, staged, budget).apply(changes));
-            result = CommitQueue.inTurn(table, () -> action.apply(commit));
+            StatementCommit commit = new StatementCommit(table, hooks.recompactor(), staged, budget, new AppendConsolidation(table.files(), staged, budget).apply(changes));
+            result = CommitQueue.inTurn(table.files(), () -> action.apply(commit));
         }
         catch (RuntimeException e) {
             hooks.listener().failed(e);

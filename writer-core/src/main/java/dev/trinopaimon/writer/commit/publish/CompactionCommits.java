@@ -4,13 +4,14 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.manifest.BucketFiles;
-import dev.trinopaimon.format.manifest.BucketId;
-import dev.trinopaimon.format.manifest.DataFileMeta;
+import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CommitOptions;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitBudget;
@@ -71,7 +72,7 @@ final class CompactionCommits
      */
     Set<BucketId> alone(Optional<Snapshot> base, List<BucketEdit> compactions)
     {
-        return publish(table, base, compactions, _ -> true).lost();
+        return publish(table.files(), base, compactions, _ -> true).lost();
     }
 
     /**
@@ -87,11 +88,11 @@ final class CompactionCommits
         Map<BucketId, List<DataFileMeta>> newFiles = addedFiles(written);
         Predicate<BucketEdit> takesNewFiles = edit -> newFiles.getOrDefault(edit.bucket(), ImmutableList.of()).stream().anyMatch(edit.files()::removes);
         List<BucketEdit> valid = compactions.stream().filter(edit -> !altered.contains(edit.bucket()) || !takesNewFiles.test(edit)).map(adjust).collect(toImmutableList());
-        Set<BucketId> hidden = table.hidesLevelZero() ? buckets(Iterables.filter(committed, BucketEdit::addsToLevelZero)) : ImmutableSet.of();
+        Set<BucketId> hidden = table.semantics().hidesLevelZero() ? buckets(Iterables.filter(committed, BucketEdit::addsToLevelZero)) : ImmutableSet.of();
         boolean showsAll = buckets(valid).containsAll(hidden);
         Outcome outcome = Outcome.losing(buckets(valid));
         try {
-            outcome = publish(table, base, valid, lost -> hidden.isEmpty() || (showsAll && lost.isEmpty()));
+            outcome = publish(table.files(), base, valid, lost -> hidden.isEmpty() || (showsAll && lost.isEmpty()));
         }
         catch (RuntimeException e) {
             log.warn(e, "Cannot commit the compaction that followed a write to table %s", table.name());
@@ -116,7 +117,7 @@ final class CompactionCommits
         Outcome outcome = first;
         for (int round = 0; !outcome.lost().isEmpty(); round++) {
             if (round > table.options().get(CommitOptions.MAX_RETRIES)) {
-                throw CommitErrors.conflict(table, "other compactions kept coming first");
+                throw CommitErrors.conflict(table.semantics(), "other compactions kept coming first");
             }
             // Withheld and new compactions are checked against one base snapshot, so the new ones start where the withheld were last checked
             Optional<Snapshot> snapshot = outcome.withheld().isEmpty() ? table.snapshots().latest() : outcome.checkedAt();
@@ -128,7 +129,7 @@ final class CompactionCommits
                 List<BucketFiles> files = outcome.lost().stream().flatMap(bucket -> state.bucket(bucket).stream()).collect(toImmutableList());
                 List<BucketChange> changes = recompactor.compact(current, snapshot.orElseThrow(), files, budget);
                 staged.add(changes);
-                edits = BucketEdit.ofCompactions(current, changes);
+                edits = BucketEdit.ofCompactions(current.semantics(), changes);
             }
             catch (TrinoException e) {
                 if (TableErrors.isMissingFile(e) && !table.snapshots().latest().equals(snapshot)) {
@@ -139,11 +140,11 @@ final class CompactionCommits
             }
 
             List<BucketEdit> all = Stream.concat(outcome.withheld().stream(), edits.stream().map(adjust)).collect(toImmutableList());
-            outcome = publish(current, snapshot, all, lost -> lost.isEmpty() || !table.hidesLevelZero());
+            outcome = publish(current.files(), snapshot, all, lost -> lost.isEmpty() || !table.semantics().hidesLevelZero());
         }
     }
 
-    private Outcome publish(Table compacted, Optional<Snapshot> base, List<BucketEdit> edits, Predicate<Set<BucketId>> publishesDespite)
+    private Outcome publish(TableFiles compacted, Optional<Snapshot> base, List<BucketEdit> edits, Predicate<Set<BucketId>> publishesDespite)
     {
         CompactionConflicts planner = new CompactionConflicts(compacted, base, edits, publishesDespite, staged);
         if (!edits.isEmpty()) {

@@ -1,13 +1,14 @@
 package dev.trinopaimon.writer.commit.publish;
 
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
 import dev.trinopaimon.format.options.CommitOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -38,7 +39,7 @@ final class ManifestMerger
     /**
      * Whether {@link #mergeAll} would leave fewer manifests or entries.
      */
-    static boolean canShrink(Table table, List<ManifestFileMeta> manifests)
+    static boolean canShrink(TableSemantics table, List<ManifestFileMeta> manifests)
     {
         long targetSize = table.options().get(CoreOptions.MANIFEST_TARGET_FILE_SIZE);
         return manifests.stream().anyMatch(manifest -> manifest.deletedFiles() > 0) || manifests.stream().filter(manifest -> manifest.fileSize() < targetSize).count() > 1;
@@ -50,7 +51,7 @@ final class ManifestMerger
             return manifests;
         }
         long unmergedSize = manifests.stream().filter(this::isUnmerged).mapToLong(ManifestFileMeta::fileSize).sum();
-        if (unmergedSize >= table.options().get(CommitOptions.MANIFEST_FULL_MERGE_SIZE) && canShrink(table, manifests)) {
+        if (unmergedSize >= table.options().get(CommitOptions.MANIFEST_FULL_MERGE_SIZE) && canShrink(table.semantics(), manifests)) {
             return mergeAll(manifests);
         }
 

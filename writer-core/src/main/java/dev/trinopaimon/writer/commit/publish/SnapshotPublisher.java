@@ -1,13 +1,13 @@
 package dev.trinopaimon.writer.commit.publish;
 
-import dev.trinopaimon.format.Table;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CommitOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.schema.TableSchema;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotStore;
 import dev.trinopaimon.format.storage.PublishRefusedException;
+import dev.trinopaimon.format.store.SnapshotStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
@@ -58,14 +58,14 @@ final class SnapshotPublisher
             }
             catch (LostRace _) {
                 if (retry >= table.options().get(CommitOptions.MAX_RETRIES)) {
-                    throw CommitErrors.conflict(table, "other commits came first %s times, and option '%s' allows no more retries".formatted(retry + 1, CommitOptions.MAX_RETRIES.key()));
+                    throw CommitErrors.conflict(table.semantics(), "other commits came first %s times, and option '%s' allows no more retries".formatted(retry + 1, CommitOptions.MAX_RETRIES.key()));
                 }
             }
             try {
                 Thread.sleep(CommitOptions.retryWait(table.options(), retry));
             }
             catch (InterruptedException e) {
-                throw CommitErrors.interrupted(table, e);
+                throw CommitErrors.interrupted(table.semantics(), e);
             }
         }
     }
@@ -78,7 +78,7 @@ final class SnapshotPublisher
         Optional<SnapshotDelta> delta;
         Snapshot snapshot;
         try {
-            latest.snapshot().ifPresent(parent -> WriteSupport.checkBase(table, parent));
+            latest.snapshot().ifPresent(parent -> WriteSupport.checkBase(table.semantics(), parent));
             TableSchema schema = SchemaConflicts.checkLatestSchema(table);
             delta = planner.plan(latest, schema);
             if (delta.isEmpty()) {

@@ -1,15 +1,15 @@
 package dev.trinopaimon.writer.commit.publish;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.ManifestStore;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CommitOptions;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.snapshot.SnapshotStore;
 import dev.trinopaimon.format.storage.PublishRefusedException;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.store.SnapshotStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
 import io.airlift.log.Logger;
@@ -65,7 +65,7 @@ final class SnapshotRace
             won = learnOutcome(snapshot, e);
         }
         if (won && table.snapshotServer().isEmpty() && mayBeStranded(snapshot, delta)) {
-            throw CommitErrors.unknown(table, snapshot, new IllegalStateException("newer commits expired the snapshots around it while it was published"));
+            throw CommitErrors.unknown(table.semantics(), snapshot, new IllegalStateException("newer commits expired the snapshots around it while it was published"));
         }
         return won;
     }
@@ -92,7 +92,7 @@ final class SnapshotRace
                     Uninterruptibles.sleepUninterruptibly(CommitOptions.retryWait(table.options(), retry));
                 }
             }
-            throw CommitErrors.unknown(table, snapshot, failure);
+            throw CommitErrors.unknown(table.semantics(), snapshot, failure);
         }
         finally {
             if (interrupted) {
@@ -120,7 +120,7 @@ final class SnapshotRace
             }
             if (doubtful) {
                 snapshots.hintLatest(ids.getLast());
-                table.fileSystem().deleteFile(snapshots.location(snapshot.id()));
+                table.location().fileSystem().deleteFile(snapshots.location(snapshot.id()));
             }
         }
         catch (IOException | RuntimeException e) {

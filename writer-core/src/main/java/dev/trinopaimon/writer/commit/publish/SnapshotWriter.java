@@ -2,15 +2,15 @@ package dev.trinopaimon.writer.commit.publish;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.FileKind;
-import dev.trinopaimon.format.manifest.IndexManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestEntry;
-import dev.trinopaimon.format.manifest.ManifestFileMeta;
-import dev.trinopaimon.format.manifest.ManifestStore;
-import dev.trinopaimon.format.manifest.SnapshotFiles;
-import dev.trinopaimon.format.snapshot.ManifestListRef;
-import dev.trinopaimon.format.snapshot.Snapshot;
+import dev.trinopaimon.format.model.FileKind;
+import dev.trinopaimon.format.model.IndexManifestEntry;
+import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.model.ManifestFileMeta;
+import dev.trinopaimon.format.model.ManifestListRef;
+import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.store.ManifestStore;
+import dev.trinopaimon.format.table.SnapshotFiles;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
 import dev.trinopaimon.writer.commit.TableState;
 import dev.trinopaimon.writer.file.Cleanup;
@@ -76,7 +76,7 @@ final class SnapshotWriter
      */
     void discard()
     {
-        Cleanup.deleteQuietly(table, written);
+        Cleanup.deleteQuietly(table.location(), written);
     }
 
     private long totalRecordCount(Snapshot snapshot)

@@ -6,13 +6,13 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import dev.trinopaimon.format.Table;
-import dev.trinopaimon.format.manifest.BucketId;
+import dev.trinopaimon.format.model.Analysis;
+import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.CommitKind;
+import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.snapshot.CommitKind;
-import dev.trinopaimon.format.snapshot.Snapshot;
-import dev.trinopaimon.format.statistics.Analysis;
-import dev.trinopaimon.format.statistics.AnalysisStore;
+import dev.trinopaimon.format.store.AnalysisStore;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitBudget;
@@ -58,7 +58,7 @@ final class StatementCommit
     {
         this.table = table;
         this.writes = BucketEdit.ofWrites(changes);
-        this.compactions = BucketEdit.ofCompactions(table, changes);
+        this.compactions = BucketEdit.ofCompactions(table.semantics(), changes);
         this.staged = staged;
         this.budget = budget;
         this.publisher = new SnapshotPublisher(table, staged);
@@ -68,7 +68,7 @@ final class StatementCommit
     CommitResult write(WritePlanner.Mode mode, Optional<Snapshot> base)
     {
         // Rewritten files are visible at once. So that no snapshot shows half a statement, the level-0 files are lifted in the same one.
-        boolean lifts = table.hidesLevelZero() && writes.stream().anyMatch(BucketEdit::takesRowsAway);
+        boolean lifts = table.semantics().hidesLevelZero() && writes.stream().anyMatch(BucketEdit::takesRowsAway);
         WritePlanner planner = new WritePlanner(table, mode, base, writes, lifts ? Maps.uniqueIndex(compactions, BucketEdit::bucket) : ImmutableMap.of(), staged, budget);
         if (!writes.isEmpty()) {
             publish(writes, planner);
@@ -83,7 +83,7 @@ final class StatementCommit
     CommitResult overwrite(Predicate<BinaryRow> partitions, Optional<ConcurrentWrites> forbiddenWrites)
     {
         // Where reads skip level 0, the new files are lifted in the same snapshot, or it would show the partitions as empty
-        Map<BucketId, BucketEdit> lifts = table.hidesLevelZero() ? Maps.uniqueIndex(compactions, BucketEdit::bucket) : ImmutableMap.of();
+        Map<BucketId, BucketEdit> lifts = table.semantics().hidesLevelZero() ? Maps.uniqueIndex(compactions, BucketEdit::bucket) : ImmutableMap.of();
         List<BucketEdit> edits = writes.stream()
                 .map(write -> Optional.ofNullable(lifts.get(write.bucket())).map(write::followedBy).orElse(write).withoutChangelog())
                 .collect(toImmutableList());
@@ -107,7 +107,7 @@ final class StatementCommit
 
     CommitResult compactManifests()
     {
-        publish(ImmutableList.of(), (latest, _) -> ManifestMerger.canShrink(table, latest.manifests())
+        publish(ImmutableList.of(), (latest, _) -> ManifestMerger.canShrink(table.semantics(), latest.manifests())
                 ? Optional.of(new SnapshotDelta(CommitKind.COMPACT, ImmutableList.of(), ImmutableList.of(), latest.indexEntries(), true))
                 : Optional.empty());
         return new CommitResult(snapshots, ImmutableList.of(), ImmutableSet.of());
@@ -115,14 +115,14 @@ final class StatementCommit
 
     CommitResult analyze(Analysis analysis)
     {
-        AnalysisStore store = new AnalysisStore(table);
+        AnalysisStore store = new AnalysisStore(table.location());
         String fileName = store.write(analysis);
         try {
             publish(ImmutableList.of(), (latest, _) -> Optional.of(new SnapshotDelta(CommitKind.ANALYZE, ImmutableList.of(), ImmutableList.of(), latest.indexEntries(), false, Optional.of(fileName))));
         }
         catch (TrinoException e) {
             if (!e.getErrorCode().equals(PAIMON_COMMIT_UNKNOWN.toErrorCode())) {
-                Cleanup.deleteQuietly(table, ImmutableList.of(store.location(fileName)));
+                Cleanup.deleteQuietly(table.location(), ImmutableList.of(store.location(fileName)));
             }
             throw e;
         }

@@ -1,0 +1,75 @@
+package dev.trinopaimon.product.connector;
+
+import io.trino.testing.QueryRunner;
+import io.trino.testing.sql.TestTable;
+import io.trino.tpch.TpchTable;
+import org.junit.jupiter.api.Test;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Trino's connector test on primary-key tables. The queries merge two runs, and the tests of row changes get the key that they
+ * name.
+ */
+final class TestPaimonKeyConnectorTest
+        extends BasePaimonConnectorTest
+{
+    @Override
+    protected QueryRunner createQueryRunner()
+            throws Exception
+    {
+        QueryRunner runner = PaimonQueryRunner.start();
+        for (TpchTable<?> table : REQUIRED_TPCH_TABLES) {
+            String name = table.getTableName();
+            String key = table.getColumns().getFirst().getSimplifiedColumnName();
+            runner.execute("CREATE TABLE %s %s".formatted(name, keyed("AS TABLE tpch.tiny." + name, key)));
+            runner.execute("INSERT INTO %s SELECT * FROM tpch.tiny.%1$s WHERE %s %% 3 = 0".formatted(name, key));
+        }
+        return runner;
+    }
+
+    @Override
+    protected TestTable createTestTableForWrites(String namePrefix, String definition, String primaryKey)
+    {
+        return newTrinoTable(namePrefix, keyed(definition, primaryKey));
+    }
+
+    @Override
+    protected TestTable createTestTableForWrites(String namePrefix, String definition, List<String> rows, String primaryKey)
+    {
+        return newTrinoTable(namePrefix, keyed(definition, primaryKey), rows);
+    }
+
+    @Override
+    protected void createTableForWrites(String statement, String name, Optional<String> primaryKey, OptionalInt updateCount)
+    {
+        super.createTableForWrites(primaryKey.map(key -> keyed(statement, key)).orElse(statement), name, primaryKey, updateCount);
+    }
+
+    /**
+     * The original expects a table without a key.
+     */
+    @Test
+    @Override
+    public void testShowCreateTable()
+    {
+        assertThat((String) computeScalar("SHOW CREATE TABLE orders")).contains("orderkey bigint NOT NULL", "bucket = '2'", "primary_key = ARRAY['orderkey']");
+    }
+
+    /**
+     * Puts the table properties before the query, or else at the end.
+     */
+    private static String keyed(String definition, String primaryKey)
+    {
+        String properties = " WITH (primary_key = ARRAY['%s'], bucket = '2') ".formatted(primaryKey.replaceAll(", ?", "', '"));
+        Matcher query = Pattern.compile("\\bAS\\s").matcher(definition);
+        int position = query.find() ? query.start() : definition.length();
+        return definition.substring(0, position) + properties + definition.substring(position);
+    }
+}

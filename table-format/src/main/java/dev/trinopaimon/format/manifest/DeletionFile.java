@@ -1,6 +1,0 @@
-package dev.trinopaimon.format.manifest;
-
-/**
- * All that is needed to load the deletion vector of one data file.
- */
-public record DeletionFile(String location, long fileSize, DeletionVectorMeta vector) {}

@@ -1,7 +1,0 @@
-package dev.trinopaimon.format.manifest;
-
-public enum FileSource
-{
-    APPEND,
-    COMPACT,
-}

@@ -1,0 +1,16 @@
+package dev.trinopaimon.format.model;
+
+import dev.trinopaimon.format.row.BinaryRow;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * One bucket of one partition: the scope of an LSM tree.
+ */
+public record BucketId(BinaryRow partition, int bucket)
+{
+    public BucketId
+    {
+        requireNonNull(partition, "partition is null");
+    }
+}

@@ -1,0 +1,9 @@
+package dev.trinopaimon.format.model;
+
+public enum CommitKind
+{
+    APPEND,
+    COMPACT,
+    OVERWRITE,
+    ANALYZE,
+}

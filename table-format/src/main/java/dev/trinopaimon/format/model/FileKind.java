@@ -1,0 +1,7 @@
+package dev.trinopaimon.format.model;
+
+public enum FileKind
+{
+    ADD,
+    DELETE,
+}

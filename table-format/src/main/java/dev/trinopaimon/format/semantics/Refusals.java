@@ -1,0 +1,50 @@
+package dev.trinopaimon.format.semantics;
+
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.Operation;
+import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.StorageTypes;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The reasons in a table's schema and options for which an operation is refused.
+ */
+final class Refusals
+{
+    private Refusals() {}
+
+    static Optional<String> find(TableSchema schema, TableOptions options, Operation operation)
+    {
+        if (schema.version() > TableSchema.CURRENT_VERSION) {
+            return Optional.of("its schema %s has the newer format version %s. Use the engine that wrote it".formatted(schema.id(), schema.version()));
+        }
+        return options.findRefusal(operation).or(() -> switch (operation) {
+            case READ -> unreadableRecords(schema, options);
+            case WRITE_ROWS, COMPACT -> hiddenColumn(schema, "Write with Flink or Spark").or(() -> unreadableRecords(schema, options));
+            case REPLACE -> hiddenColumn(schema, "Trino cannot show it, so it would be lost unseen. Drop that column in Flink or Spark, or drop the table first");
+            case CHANGE_FILES, CHANGE_TAGS, DELETE_FILES, ALTER_COLUMNS -> Optional.empty();
+        });
+    }
+
+    private static Optional<String> unreadableRecords(TableSchema schema, TableOptions options)
+    {
+        if (!schema.hasPrimaryKey() && options.get(CoreOptions.WRITE_MODE).equalsIgnoreCase("change-log")) {
+            return Optional.of("with option 'write-mode' = 'change-log', Paimon 0.5 stored each distinct row with the number of its copies. Copy the rows to a new table with that release");
+        }
+        return Stream.concat(schema.partitionFields().stream(), schema.keyFields().stream())
+                .filter(field -> !(field.type() instanceof ScalarType))
+                .findFirst()
+                .map(field -> "key or partition column '%s' has type %s. Use Flink or Spark".formatted(field.name(), field.type()));
+    }
+
+    private static Optional<String> hiddenColumn(TableSchema schema, String wayOut)
+    {
+        return schema.fields().stream()
+                .flatMap(field -> StorageTypes.findOpaque(field.type()).map(type -> "column '%s' has the unsupported type %s. %s".formatted(field.name(), type.name(), wayOut)).stream())
+                .findFirst();
+    }
+}

@@ -1,0 +1,248 @@
+package dev.trinopaimon.format.semantics;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.options.ChangelogProducer;
+import dev.trinopaimon.format.options.CompactionOptions;
+import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.options.MergeEngineType;
+import dev.trinopaimon.format.options.Operation;
+import dev.trinopaimon.format.options.TableOption;
+import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.row.BucketHasher;
+import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.type.DataField;
+import io.trino.spi.TrinoException;
+
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * What a table means under one schema: its layout, merge engine, changelog and visibility, and which operations it allows. It is
+ * worked out here from the keys and options, and needs no file. Thread-safe.
+ * <p>
+ * Each answer is computed on first use, so that a table with a bad option can still be listed, repaired and dropped.
+ */
+public final class TableSemantics
+{
+    private final TableName name;
+    private final TableSchema schema;
+    private final TableOptions options;
+    private final ZoneId zone;
+    private final Supplier<Layout> layout = Suppliers.memoize(this::chooseLayout);
+    private final Supplier<Visibility> visibility = Suppliers.memoize(this::chooseVisibility);
+    private final Supplier<RowCodec> partitionCodec;
+    private final Supplier<RowCodec> keyCodec;
+
+    /**
+     * @param options those in force, which a catalog may have added to those of the schema
+     * @param zone stands in for the JVM zone
+     *         wherever Paimon's files depend on that of their writer
+     */
+    public TableSemantics(TableName name, TableSchema schema, Map<String, String> options, ZoneId zone)
+    {
+        this.name = requireNonNull(name, "name is null");
+        this.schema = requireNonNull(schema, "schema is null");
+        this.options = new TableOptions(name.toString(), options);
+        this.zone = requireNonNull(zone, "zone is null");
+        this.partitionCodec = Suppliers.memoize(() -> new RowCodec(schema.partitionFields()));
+        this.keyCodec = Suppliers.memoize(() -> new RowCodec(schema.keyFields()));
+    }
+
+    public TableName name()
+    {
+        return name;
+    }
+
+    public TableSchema schema()
+    {
+        return schema;
+    }
+
+    public TableOptions options()
+    {
+        return options;
+    }
+
+    public ZoneId zone()
+    {
+        return zone;
+    }
+
+    /**
+     * The same table under another of its schemas, with that schema's own options.
+     */
+    public TableSemantics under(TableSchema other)
+    {
+        return new TableSemantics(name, other, other.options(), zone);
+    }
+
+    public Layout layout()
+    {
+        return layout.get();
+    }
+
+    public Structure structure()
+    {
+        return schema.hasPrimaryKey() ? Structure.LSM_TREE : Structure.APPENDED_FILES;
+    }
+
+    /**
+     * Whether records have a key, a sequence number and a row kind.
+     */
+    public boolean isKeyed()
+    {
+        return switch (structure()) {
+            case LSM_TREE -> true;
+            case APPENDED_FILES -> false;
+        };
+    }
+
+    public MergeEngineType engine()
+    {
+        return options.get(CoreOptions.MERGE_ENGINE);
+    }
+
+    public ChangelogProducer changelog()
+    {
+        return options.get(CoreOptions.CHANGELOG_PRODUCER);
+    }
+
+    public Visibility visibility()
+    {
+        return visibility.get();
+    }
+
+    public boolean hidesLevelZero()
+    {
+        return visibility().hidesLevelZero();
+    }
+
+    public boolean hasDeletionVectors()
+    {
+        return options.get(CoreOptions.DELETION_VECTORS);
+    }
+
+    /**
+     * Whether leaving level 0 means merging with the deeper levels, so that a record above level 0 includes all below it.
+     */
+    public boolean needsLookup()
+    {
+        return isKeyed() && (hasDeletionVectors() || options.get(CoreOptions.FORCE_LOOKUP) || changelog() == ChangelogProducer.LOOKUP || engine().keepsFirstRecord());
+    }
+
+    /**
+     * Whether every row is one of the stored records, so that the statistics of files also bound the rows.
+     */
+    public boolean rowsAreRecords()
+    {
+        return !isKeyed() || !engine().combinesRecords();
+    }
+
+    /**
+     * Fails if the connector would get this operation wrong on this table.
+     */
+    public void checkAllows(Operation operation)
+    {
+        findRefusal(operation).ifPresent(reason -> {
+            throw TableErrors.unsupported(name, operation.verb(), reason);
+        });
+    }
+
+    /**
+     * Names what stands against the operation, with the way out.
+     */
+    public Optional<String> findRefusal(Operation operation)
+    {
+        return Refusals.find(schema, options, operation);
+    }
+
+    public List<DataField> bucketKeyFields()
+    {
+        List<DataField> fields = fieldsListedIn(CoreOptions.BUCKET_KEY);
+        return fields.isEmpty() ? schema.keyFields() : fields;
+    }
+
+    public long targetFileSize()
+    {
+        return options.find(FileOptions.TARGET_FILE_SIZE).orElse(isKeyed() ? 128L << 20 : 256L << 20);
+    }
+
+    /**
+     * The size under which a file is worth merging with others.
+     */
+    public long smallFileSize()
+    {
+        return (long) (targetFileSize() * options.get(CompactionOptions.SMALL_FILE_RATIO));
+    }
+
+    public List<DataField> fieldsListedIn(TableOption<List<String>> option)
+    {
+        return options.find(option, schema::fieldsNamed).orElse(ImmutableList.of());
+    }
+
+    public BucketHasher newBucketHasher()
+    {
+        try {
+            return BucketHasher.create(options.get(CoreOptions.BUCKET_FUNCTION), bucketKeyFields());
+        }
+        catch (IllegalArgumentException e) {
+            throw new TrinoException(INVALID_TABLE_PROPERTY, "Invalid option '%s' of table %s: %s".formatted(CoreOptions.BUCKET_FUNCTION.key(), name, e.getMessage()), e);
+        }
+    }
+
+    public RowCodec partitionCodec()
+    {
+        return partitionCodec.get();
+    }
+
+    /**
+     * Decodes and orders the {@code minKey} and {@code maxKey} of files.
+     */
+    public RowCodec keyCodec()
+    {
+        return keyCodec.get();
+    }
+
+    public PartitionNames partitionNames()
+    {
+        return new PartitionNames(partitionCodec(), options, zone);
+    }
+
+    private Layout chooseLayout()
+    {
+        int bucket = options.get(CoreOptions.BUCKET);
+        if (!isKeyed()) {
+            return bucket > 0 ? Layout.BUCKETED_APPEND : Layout.UNAWARE_APPEND;
+        }
+        return switch (bucket) {
+            case CoreOptions.POSTPONE_BUCKET -> Layout.POSTPONE_BUCKET;
+            case CoreOptions.DYNAMIC_BUCKET -> schema.primaryKeys().containsAll(schema.partitionKeys()) ? Layout.DYNAMIC_BUCKET : Layout.CROSS_PARTITION;
+            default -> Layout.FIXED_BUCKET;
+        };
+    }
+
+    private Visibility chooseVisibility()
+    {
+        if (!isKeyed()) {
+            return Visibility.ALL_LEVELS;
+        }
+        if (engine().keepsFirstRecord()) {
+            return Visibility.ABOVE_LEVEL_ZERO;
+        }
+        if (hasDeletionVectors()) {
+            return options.get(CoreOptions.DELETION_VECTORS_MERGE_ON_READ) ? Visibility.MERGED_LEVEL_ZERO : Visibility.ABOVE_LEVEL_ZERO;
+        }
+        return Visibility.ALL_LEVELS;
+    }
+}

@@ -1,9 +1,0 @@
-package dev.trinopaimon.format.snapshot;
-
-public enum CommitKind
-{
-    APPEND,
-    COMPACT,
-    OVERWRITE,
-    ANALYZE,
-}

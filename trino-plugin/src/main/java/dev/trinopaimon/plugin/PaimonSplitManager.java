@@ -1,0 +1,68 @@
+package dev.trinopaimon.plugin;
+
+import com.google.inject.Inject;
+import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.table.TableEnvironment;
+import dev.trinopaimon.plugin.config.PaimonSessionProperties;
+import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.PartitionFilter;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
+import dev.trinopaimon.plugin.handle.Selection;
+import dev.trinopaimon.plugin.procedure.JobRouter;
+import dev.trinopaimon.plugin.scan.ChangeScans;
+import dev.trinopaimon.plugin.scan.PaimonSplitSource;
+import dev.trinopaimon.plugin.scan.ScanConfig;
+import io.trino.filesystem.cache.SplitAffinityProvider;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorExpressionEvaluator;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplitManager;
+import io.trino.spi.connector.ConnectorSplitSource;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.Constraint;
+
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Predicate;
+
+import static java.util.Objects.requireNonNull;
+
+final class PaimonSplitManager
+        implements ConnectorSplitManager
+{
+    private final TableEnvironment environment;
+    private final ExecutorService executor;
+    private final JobRouter jobs;
+    private final ConnectorExpressionEvaluator evaluator;
+    private final SplitAffinityProvider affinity;
+    private final long dynamicFilterWaitMillis;
+
+    @Inject
+    PaimonSplitManager(TableEnvironment environment, ExecutorService executor, JobRouter jobs, ConnectorExpressionEvaluator evaluator, SplitAffinityProvider affinity, ScanConfig config)
+    {
+        this.environment = requireNonNull(environment, "environment is null");
+        this.executor = requireNonNull(executor, "executor is null");
+        this.jobs = requireNonNull(jobs, "jobs is null");
+        this.evaluator = requireNonNull(evaluator, "evaluator is null");
+        this.affinity = requireNonNull(affinity, "affinity is null");
+        this.dynamicFilterWaitMillis = config.getDynamicFilteringWaitTimeout().toMillis();
+    }
+
+    @Override
+    public ConnectorSplitSource getSplits(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableHandle table, Set<ColumnHandle> dynamicFilterColumns, Constraint constraint)
+    {
+        PaimonTableHandle handle = (PaimonTableHandle) table;
+        Table opened = handle.table().open(environment);
+        return switch (handle.selection()) {
+            case Selection.Rows _ -> {
+                Predicate<BinaryRow> partitions = PartitionFilter.of(opened.semantics(), constraint, evaluator, session);
+                yield new PaimonSplitSource(opened, handle, partitions, executor, affinity, dynamicFilterWaitMillis, PaimonSessionProperties.minimumSplitWeight(session));
+            }
+            case Selection.Changes changes -> ChangeScans.splits(opened, handle, changes, executor);
+            case Selection.Jobs(ProcedureArguments arguments) -> jobs.splits(opened, arguments, PartitionFilter.of(opened.semantics(), handle));
+            case Selection.DefinitionOnly _ -> throw new IllegalArgumentException("The handle has no rows: " + handle);
+        };
+    }
+}

@@ -1,0 +1,9 @@
+package dev.trinopaimon.plugin.config;
+
+public enum MetastoreKind
+{
+    FILESYSTEM,
+    HIVE,
+    JDBC,
+    REST,
+}

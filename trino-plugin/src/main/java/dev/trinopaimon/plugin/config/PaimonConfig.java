@@ -1,0 +1,98 @@
+package dev.trinopaimon.plugin.config;
+
+import com.google.common.collect.ImmutableList;
+import io.airlift.configuration.Config;
+import io.airlift.configuration.ConfigDescription;
+import io.airlift.units.DataSize;
+
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+
+public final class PaimonConfig
+{
+    private Optional<String> warehouse = Optional.empty();
+    private MetastoreKind metastore = MetastoreKind.FILESYSTEM;
+    private boolean cacheEnabled = true;
+    private DataSize metadataCacheMaxSize = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 20);
+    private String timeZone = ZoneId.systemDefault().getId();
+    private List<String> externalLocations = ImmutableList.of();
+
+    public Optional<String> getWarehouse()
+    {
+        return warehouse;
+    }
+
+    @Config("warehouse")
+    @ConfigDescription("Directory that holds the databases")
+    public PaimonConfig setWarehouse(String warehouse)
+    {
+        this.warehouse = Optional.ofNullable(warehouse);
+        return this;
+    }
+
+    public MetastoreKind getMetastore()
+    {
+        return metastore;
+    }
+
+    @Config("metastore")
+    @ConfigDescription("Where databases and tables are registered")
+    public PaimonConfig setMetastore(MetastoreKind metastore)
+    {
+        this.metastore = metastore;
+        return this;
+    }
+
+    public boolean isCacheEnabled()
+    {
+        return cacheEnabled;
+    }
+
+    @Config("cache-enabled")
+    @ConfigDescription("Keep decoded manifests in memory")
+    public PaimonConfig setCacheEnabled(boolean cacheEnabled)
+    {
+        this.cacheEnabled = cacheEnabled;
+        return this;
+    }
+
+    public DataSize getMetadataCacheMaxSize()
+    {
+        return metadataCacheMaxSize;
+    }
+
+    @Config("paimon.metadata-cache.max-size")
+    @ConfigDescription("Memory for decoded manifests on each node")
+    public PaimonConfig setMetadataCacheMaxSize(DataSize metadataCacheMaxSize)
+    {
+        this.metadataCacheMaxSize = metadataCacheMaxSize;
+        return this;
+    }
+
+    public String getTimeZone()
+    {
+        return timeZone;
+    }
+
+    @Config("paimon.time-zone")
+    @ConfigDescription("Zone of the other engines' JVMs, on which some of Paimon's files depend")
+    public PaimonConfig setTimeZone(String timeZone)
+    {
+        this.timeZone = timeZone;
+        return this;
+    }
+
+    public List<String> getExternalLocations()
+    {
+        return externalLocations;
+    }
+
+    @Config("paimon.external-locations")
+    @ConfigDescription("Directories outside the warehouse in which tables may keep data files")
+    public PaimonConfig setExternalLocations(List<String> externalLocations)
+    {
+        this.externalLocations = ImmutableList.copyOf(externalLocations);
+        return this;
+    }
+}

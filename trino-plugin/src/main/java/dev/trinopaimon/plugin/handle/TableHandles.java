@@ -1,0 +1,135 @@
+package dev.trinopaimon.plugin.handle;
+
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.catalog.Catalog;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.plugin.config.PaimonSessionProperties;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.SchemaTableName;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Resolves the table names of one transaction. A query gets the same snapshot each time it names a table.
+ */
+public final class TableHandles
+{
+    // The engine hides the session's properties from the tables of a view
+    private record Use(String queryId, SchemaTableName name, Optional<List<Object>> version, List<Optional<?>> properties) {}
+
+    private record Branch(String queryId, TableName table, String name) {}
+
+    private final Catalog catalog;
+    private final Map<Use, ConnectorTableHandle> handles = new ConcurrentHashMap<>();
+    private final Map<Branch, PaimonTableHandle> latestHandles = new ConcurrentHashMap<>();
+
+    @Inject
+    public TableHandles(Catalog catalog)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+    }
+
+    /**
+     * Casts a handle, or reports why its table is unreadable.
+     */
+    public static PaimonTableHandle described(ConnectorTableHandle handle)
+    {
+        if (handle instanceof BrokenTableHandle broken) {
+            throw new TrinoException(broken.failure()::getErrorCode, broken.failure().getRawMessage(), broken.failure());
+        }
+        return (PaimonTableHandle) handle;
+    }
+
+    /**
+     * Casts the handle of a statement that uses the table's rows.
+     */
+    public static PaimonTableHandle readable(ConnectorTableHandle handle)
+    {
+        PaimonTableHandle table = described(handle);
+        if (table.selection() instanceof Selection.DefinitionOnly) {
+            throw TableErrors.unsupported(table.table().name(), "use the rows of", "the session has alter_branch set; reset it");
+        }
+        return table;
+    }
+
+    /**
+     * For statements that would take all branches with them, while the session means one.
+     */
+    public static void checkWholeTable(ConnectorSession session, String action, SchemaTableName name)
+    {
+        if (PaimonSessionProperties.alterBranch(session).isPresent()) {
+            throw new TrinoException(NOT_SUPPORTED, "Cannot %s table %s: the session has alter_branch set; reset it".formatted(action, name));
+        }
+    }
+
+    /**
+     * Casts the handle of a statement that commits, which must start from the latest snapshot.
+     */
+    public static PaimonTableHandle changeable(ConnectorTableHandle handle)
+    {
+        PaimonTableHandle table = readable(handle);
+        if (!(table.selection() instanceof Selection.Latest)) {
+            throw TableErrors.unsupported(table.table().name(), "change", "the session reads a past snapshot; reset scan_snapshot_id and scan_timestamp_millis");
+        }
+        return table;
+    }
+
+    public static TableName storedName(ConnectorTableHandle handle)
+    {
+        return handle instanceof BrokenTableHandle broken ? broken.name() : ((PaimonTableHandle) handle).table().name();
+    }
+
+    public Optional<ConnectorTableHandle> find(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
+    {
+        if (startVersion.isPresent()) {
+            throw new TrinoException(NOT_SUPPORTED, "A range of versions is not supported; use system.table_changes");
+        }
+        // Some forms of ALTER TABLE do not notice that a name is a view, and would report a missing table
+        DerivedName.parse(name).filter(derived -> derived.suffix().isEmpty() && derived.load(catalog).isPresent()).ifPresent(derived -> {
+            throw new TrinoException(NOT_SUPPORTED, "Cannot change %s by this name: set the session property alter_branch, and name the table %s".formatted(name, derived.table()));
+        });
+        Use use = new Use(
+                session.getQueryId(),
+                name,
+                endVersion.map(version -> ImmutableList.of(version.getPointerType(), version.getVersionType(), version.getVersion())),
+                ImmutableList.of(PaimonSessionProperties.scanSnapshotId(session), PaimonSessionProperties.scanTimestampMillis(session), PaimonSessionProperties.alterBranch(session)));
+        return Optional.ofNullable(handles.computeIfAbsent(use, _ -> catalog.findTable(name.getSchemaName(), name.getTableName())
+                .flatMap(storedName -> load(session, storedName, endVersion))
+                .orElse(null)));
+    }
+
+    public void cleanUp(ConnectorSession session)
+    {
+        handles.keySet().removeIf(use -> use.queryId().equals(session.getQueryId()));
+        latestHandles.keySet().removeIf(branch -> branch.queryId().equals(session.getQueryId()));
+    }
+
+    private Optional<ConnectorTableHandle> load(ConnectorSession session, TableName name, Optional<ConnectorTableVersion> version)
+    {
+        Optional<String> branch = PaimonSessionProperties.alterBranch(session).filter(_ -> version.isEmpty());
+        if (branch.isPresent()) {
+            // Never a broken handle, which stands for main
+            return catalog.loadTable(name).map(table -> TableVersions.latest(TableVersions.branch(table, branch.orElseThrow())).withSelection(new Selection.DefinitionOnly()));
+        }
+        Function<Table, PaimonTableHandle> latest = table -> latestHandles.computeIfAbsent(new Branch(session.getQueryId(), name, table.paths().branch()), _ -> TableVersions.latest(table));
+        try {
+            return catalog.loadTable(name).map(table -> version.map(wanted -> TableVersions.of(session, table, wanted, latest)).orElseGet(() -> TableVersions.ofSession(session, table, latest)));
+        }
+        catch (TrinoException e) {
+            return Optional.of(new BrokenTableHandle(name, e));
+        }
+    }
+}

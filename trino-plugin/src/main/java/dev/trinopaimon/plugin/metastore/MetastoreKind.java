@@ -1,9 +1,0 @@
-package dev.trinopaimon.plugin.metastore;
-
-public enum MetastoreKind
-{
-    FILESYSTEM,
-    HIVE,
-    JDBC,
-    REST,
-}
