@@ -66,7 +66,7 @@ public final class OrcFileReader
     private long unreadRows;
 
     /**
-     * @param zone stands in for the zone of the JVM that Paimon would read in
+     * @param table its zone stands in for the zone of the JVM that Paimon would read in
      */
     public OrcFileReader(TableSemantics table, FileInput input, StoredRead read, ReadContext context)
             throws IOException

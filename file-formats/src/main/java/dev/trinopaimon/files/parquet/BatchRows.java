@@ -82,9 +82,9 @@ final class BatchRows
     private static double decodedBytes(ParquetDataSource source, ColumnMetaData chunk)
             throws IOException
     {
-        double bytes = Math.max(chunk.getTotal_uncompressed_size(), (double) chunk.getNum_values() * Long.BYTES);
+        double bytes = Math.max((double) chunk.getTotal_uncompressed_size(), (double) chunk.getNum_values() * Long.BYTES);
         if (chunk.isSetSize_statistics() && chunk.getSize_statistics().isSetUnencoded_byte_array_data_bytes()) {
-            return Math.max(bytes, chunk.getSize_statistics().getUnencoded_byte_array_data_bytes());
+            return Math.max(bytes, (double) chunk.getSize_statistics().getUnencoded_byte_array_data_bytes());
         }
         if (!mayHaveLargeDictionaryValues(chunk)) {
             return bytes;

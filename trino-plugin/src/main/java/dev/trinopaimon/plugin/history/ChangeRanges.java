@@ -88,7 +88,11 @@ final class ChangeRanges
             throw invalid("the table was replaced within the range; ask for the changes before and after that separately");
         }
         PaimonTableHandle handle = PaimonTableHandle.of(then, end);
-        return TableVersions.select(table.files(), handle, switch (kind) { case DELTA -> new Selection.Delta(afterId); case CHANGELOG -> new Selection.Changelog(afterId); case DIFF -> new Selection.Diff(start); });
+        return TableVersions.select(table.files(), handle, switch (kind) {
+            case DELTA -> new Selection.Delta(afterId);
+            case CHANGELOG -> new Selection.Changelog(afterId);
+            case DIFF -> new Selection.Diff(start);
+        });
     }
 
     private Mode defaultKind()
