@@ -26,8 +26,8 @@ final class ValueDictionary
     private final ByteSink entries = new ByteSink();
 
     private int[] slots = emptySlots(INITIAL_SLOTS);
-    // Of each entry: the value itself if it fits, else a hash
-    private long[] fingerprints = new long[INITIAL_SLOTS / 2];
+
+    private long[] valuesOrHashes = new long[INITIAL_SLOTS / 2];
     private int[] offsets = new int[INITIAL_SLOTS / 2];
     private int size;
 
@@ -48,7 +48,7 @@ final class ValueDictionary
 
     long retainedBytes()
     {
-        return sizeOf(entries.array()) + sizeOf(slots) + sizeOf(fingerprints) + sizeOf(offsets);
+        return sizeOf(entries.array()) + sizeOf(slots) + sizeOf(valuesOrHashes) + sizeOf(offsets);
     }
 
     /**
@@ -79,7 +79,7 @@ final class ValueDictionary
             long fingerprint = exact ? pack(bytes, offset, length) : XxHash64.hash(slice, offset, length) | Long.MIN_VALUE;
             int slot = firstSlot(fingerprint);
             int id = slots[slot];
-            while (id != EMPTY && !(fingerprints[id] == fingerprint && (exact || isEntry(id, bytes, offset, length)))) {
+            while (id != EMPTY && !(valuesOrHashes[id] == fingerprint && (exact || isEntry(id, bytes, offset, length)))) {
                 slot = (slot + 1) & (slots.length - 1);
                 id = slots[slot];
             }
@@ -113,10 +113,10 @@ final class ValueDictionary
     {
         int id = size++;
         slots[slot] = id;
-        fingerprints[id] = fingerprint;
+        valuesOrHashes[id] = fingerprint;
         offsets[id] = entries.size();
         entries.append(bytes, offset, length);
-        if (size == fingerprints.length) {
+        if (size == valuesOrHashes.length) {
             grow();
         }
         return id;
@@ -124,11 +124,11 @@ final class ValueDictionary
 
     private void grow()
     {
-        fingerprints = Arrays.copyOf(fingerprints, size * 2);
+        valuesOrHashes = Arrays.copyOf(valuesOrHashes, size * 2);
         offsets = Arrays.copyOf(offsets, size * 2);
         slots = emptySlots(size * 4);
         for (int id = 0; id < size; id++) {
-            int slot = firstSlot(fingerprints[id]);
+            int slot = firstSlot(valuesOrHashes[id]);
             while (slots[slot] != EMPTY) {
                 slot = (slot + 1) & (slots.length - 1);
             }

@@ -3,14 +3,23 @@ package dev.trinopaimon.product.guarantees;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import dev.trinopaimon.files.blocks.Blocks;
+import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.model.FileSource;
+import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.store.ConsumerStore;
 import dev.trinopaimon.format.table.SnapshotHistory;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
+import dev.trinopaimon.writer.file.RollingFileWriter;
+import dev.trinopaimon.writer.testing.PendingWrite;
 import dev.trinopaimon.writer.testing.WatchedStorage;
+import io.trino.spi.Page;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -24,6 +33,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
+import static com.google.common.collect.Iterables.getOnlyElement;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_DATA;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_BAD_METADATA;
 import static dev.trinopaimon.format.testing.TextRows.row;
@@ -80,6 +90,22 @@ final class TestDamagedFiles
         Path snapshot = table.directory().resolve("snapshot/snapshot-2");
         Files.writeString(snapshot, Files.readString(snapshot).replace("indexManifest", "indexManifesu"));
         Sql.assertRefused("TABLE " + table.name(), PAIMON_BAD_METADATA, table.name(), "snapshot-2", "'indexManifesu' in place of 'indexManifest'");
+    }
+
+    @Test
+    void testRunThatIsOutOfOrderFailsItsMerge()
+            throws IOException
+    {
+        OracleTable table = Sql.create("(k integer, v integer) WITH (primary_key = ARRAY['k'], bucket = '1', write_only = 'true')").insert(row(1, 1), row(2, 1), row(3, 1));
+        ManifestEntry sorted = Forgery.onlyEntry(table);
+        RollingFileWriter writer = RollingFileWriter.keyFiles(table.open().files(), sorted.bucket(), 0, FileSource.APPEND);
+        Page rows = PendingWrite.page(table.open().schema().fields(), ImmutableList.of(row(1, 2), row(3, 2), row(2, 2)));
+        writer.write(Pages.withKind(rows.appendColumn(Blocks.ofLongs(new long[] {3, 4, 5})), RowKind.INSERT));
+        DataFileMeta unsorted = getOnlyElement(writer.finish());
+        Forgery.replaceFiles(table, ImmutableList.of(sorted, sorted.withFile(unsorted)), ImmutableList.of());
+
+        Sql.assertRefused("TABLE " + table.name(), PAIMON_BAD_DATA, table.name(), unsorted.fileName(), "out of order");
+        Sql.assertRefused("ALTER TABLE %s EXECUTE compact".formatted(table.name()), PAIMON_BAD_DATA, unsorted.fileName(), "out of order");
     }
 
     @Test
