@@ -112,16 +112,16 @@
                 <artifactId>maven-assembly-plugin</artifactId>
                 <executions>
                     <execution>
-                        <id>trim-fastutil</id>
+                        <id>trim-libraries</id>
                         <phase>prepare-package</phase>
                         <goals>
                             <goal>single</goal>
                         </goals>
                         <configuration>
                             <descriptors>
-                                <descriptor>src/assembly/fastutil.xml</descriptor>
+                                <descriptor>src/assembly/trimmed.xml</descriptor>
                             </descriptors>
-                            <finalName>it.unimi.dsi_fastutil</finalName>
+                            <finalName>libraries</finalName>
                             <attach>false</attach>
                         </configuration>
                     </execution>

@@ -10,7 +10,7 @@
     </parent>
 
     <artifactId>local-server</artifactId>
-    <description>Lays out and starts a real Trino server with the plugin zip; the quickstart</description>
+    <description>Starts real servers on the loopback address: Trino with the plugin zip, and MinIO; the quickstart</description>
 
     <dependencies>
         <dependency>
@@ -37,6 +37,21 @@
             <groupId>io.trino</groupId>
             <artifactId>trino-tpch</artifactId>
             <scope>runtime</scope>
+        </dependency>
+        <dependency>
+            <groupId>dev.failsafe</groupId>
+            <artifactId>failsafe</artifactId>
+        </dependency>
+        <!-- Whoever starts MinIO brings these, which keeps them off the server's class path -->
+        <dependency>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>apache5-client</artifactId>
+            <scope>provided</scope>
+        </dependency>
+        <dependency>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>s3</artifactId>
+            <scope>provided</scope>
         </dependency>
     </dependencies>
 

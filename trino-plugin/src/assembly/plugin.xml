@@ -12,8 +12,10 @@
             <!-- Artifact names such as "json" and "log" are not unique without their group -->
             <outputFileNameMapping>${artifact.groupId}_${artifact.artifactId}-${artifact.baseVersion}${dashClassifier?}.${artifact.extension}</outputFileNameMapping>
             <excludes>
-                <!-- The file system cache keeps its pages in plain files, never in RocksDB -->
-                <exclude>org.rocksdb:rocksdbjni</exclude>
+                <!-- Trino's servers run on Linux. Elsewhere Netty uses the JDK's TLS. -->
+                <exclude>io.netty:netty-tcnative-boringssl-static:jar:windows-x86_64:*</exclude>
+                <exclude>io.netty:netty-tcnative-boringssl-static:jar:osx-x86_64:*</exclude>
+                <exclude>io.netty:netty-tcnative-boringssl-static:jar:osx-aarch_64:*</exclude>
                 <!-- Trino reaches Google Cloud Storage over HTTP. These serve only the client's gRPC transport. -->
                 <exclude>io.grpc:grpc-netty-shaded</exclude>
                 <exclude>io.grpc:grpc-services</exclude>
@@ -22,7 +24,8 @@
                 <exclude>org.conscrypt:conscrypt-openjdk-uber</exclude>
                 <!-- No client speaks HTTP/3 -->
                 <exclude>io.netty:netty-codec-native-quic</exclude>
-                <!-- Replaced by the jar of fastutil.xml -->
+                <!-- Replaced by the jar of trimmed.xml -->
+                <exclude>org.rocksdb:rocksdbjni</exclude>
                 <exclude>it.unimi.dsi:fastutil</exclude>
                 <!-- The server shares these with its plugins -->
                 <exclude>com.fasterxml.jackson.core:jackson-annotations</exclude>
@@ -39,7 +42,7 @@
 
     <files>
         <file>
-            <source>${project.build.directory}/it.unimi.dsi_fastutil-trimmed.jar</source>
+            <source>${project.build.directory}/libraries-trimmed.jar</source>
         </file>
     </files>
 

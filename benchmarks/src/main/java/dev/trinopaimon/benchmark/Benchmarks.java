@@ -3,11 +3,13 @@ package dev.trinopaimon.benchmark;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Multimaps;
+import com.google.common.io.Closer;
 import dev.trinopaimon.benchmark.data.BenchmarkTable;
 import dev.trinopaimon.benchmark.data.PaimonLibrary;
 import dev.trinopaimon.benchmark.kernel.Kernel;
 import dev.trinopaimon.benchmark.suite.Bench;
 import dev.trinopaimon.benchmark.suite.Settings;
+import dev.trinopaimon.benchmark.suite.SlowStore;
 import dev.trinopaimon.benchmark.suite.Suite;
 import dev.trinopaimon.benchmark.timing.RatioChart;
 import dev.trinopaimon.benchmark.timing.Report;
@@ -22,6 +24,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
@@ -99,10 +102,18 @@ public final class Benchmarks
             String heap = group.getKey();
             List<String> jvmOptions = ImmutableList.<String>builder().add("-Xms" + heap, "-Xmx" + heap).addAll(commandLine.serverOptions()).build();
             System.err.printf("Starting Trino with a heap of %s%n", heap);
-            try (LocalServer server = LocalServer.start(layOutServer(scratch.resolve(heap), settings), ANY_PORT, jvmOptions, () -> {})) {
+            ServerLayout layout = layOutServer(scratch.resolve(heap), settings);
+            try (Closer closer = Closer.create()) {
+                Optional<SlowStore> slowStore = Optional.empty();
+                if (group.getValue().contains(Suite.REMOTE)) {
+                    slowStore = Optional.of(closer.register(SlowStore.start(scratch.resolve("minio"))));
+                    slowStore.orElseThrow().addCatalogs(layout, scratch.resolve("metastore"));
+                }
+                LocalServer server = LocalServer.start(layout, ANY_PORT, jvmOptions, () -> {});
+                closer.register(server::close);
                 server.execute("CREATE SCHEMA IF NOT EXISTS iceberg." + SCHEMA);
                 for (Suite suite : group.getValue()) {
-                    suite.run(new Bench(settings, server, library, report));
+                    suite.run(new Bench(settings, server, slowStore, library, report));
                 }
             }
         }
@@ -119,6 +130,7 @@ public final class Benchmarks
     {
         ServerLayout layout = ServerLayout.create(directory);
         layout.addPaimonCatalog(settings.warehouse().toString());
+        layout.addCatalog("uncached", ImmutableMap.of("connector.name", "paimon", "warehouse", settings.warehouse().toString(), "paimon.merge-cache.max-size", "0B"));
         // Decimals make sums exact, whatever the order of the rows
         layout.addCatalog("tpch", ImmutableMap.of(
                 "connector.name", "tpch",

@@ -151,6 +151,8 @@ public final class SharedCluster
                     .setWorkerCount(2)
                     // Small queries spend their time on the requests for their tasks
                     .addCoordinatorProperty("node-scheduler.include-coordinator", "false")
+                    // A split that prefers a worker always gets the same one
+                    .addCoordinatorProperty("node-scheduler.cache-preferred-hosts-count", "1")
                     .addExtraProperty("exchange.acknowledge-pages", "false")
                     .build();
             Logging.initialize().setLevel("io.trino.event", io.airlift.log.Level.WARN);

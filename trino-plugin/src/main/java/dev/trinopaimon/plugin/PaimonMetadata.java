@@ -18,6 +18,7 @@ import dev.trinopaimon.plugin.history.TableChangesFunction;
 import dev.trinopaimon.plugin.history.TableViews;
 import dev.trinopaimon.plugin.metastore.TableRedirects;
 import dev.trinopaimon.plugin.procedure.ProcedureMetadata;
+import dev.trinopaimon.plugin.scan.OrderPushdown;
 import dev.trinopaimon.plugin.scan.PartitionConditions;
 import dev.trinopaimon.plugin.scan.ScanMetadata;
 import dev.trinopaimon.plugin.statistics.AnalyzeStatement;
@@ -27,6 +28,8 @@ import dev.trinopaimon.plugin.type.SupportedTypes;
 import dev.trinopaimon.plugin.view.ViewStatements;
 import dev.trinopaimon.plugin.write.WriteMetadata;
 import io.airlift.slice.Slice;
+import io.trino.spi.connector.AggregateFunction;
+import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.BeginTableExecuteResult;
 import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ColumnHandle;
@@ -59,8 +62,10 @@ import io.trino.spi.connector.RetryMode;
 import io.trino.spi.connector.RowChangeParadigm;
 import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SortItem;
 import io.trino.spi.connector.SystemTable;
 import io.trino.spi.connector.TableFunctionApplicationResult;
+import io.trino.spi.connector.TopNApplicationResult;
 import io.trino.spi.connector.WriterScalingOptions;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
@@ -98,6 +103,7 @@ public final class PaimonMetadata
     private final TableStatements tables;
     private final SystemTables systemTables;
     private final ScanMetadata scans;
+    private final OrderPushdown order;
     private final WriteMetadata writes;
     private final ProcedureMetadata procedures;
     private final TableEstimates estimates;
@@ -119,6 +125,7 @@ public final class PaimonMetadata
             TableStatements tables,
             SystemTables systemTables,
             ScanMetadata scans,
+            OrderPushdown order,
             WriteMetadata writes,
             ProcedureMetadata procedures,
             TableEstimates estimates,
@@ -137,6 +144,7 @@ public final class PaimonMetadata
         this.tables = requireNonNull(tables, "tables is null");
         this.systemTables = requireNonNull(systemTables, "systemTables is null");
         this.scans = requireNonNull(scans, "scans is null");
+        this.order = requireNonNull(order, "order is null");
         this.writes = requireNonNull(writes, "writes is null");
         this.procedures = requireNonNull(procedures, "procedures is null");
         this.estimates = requireNonNull(estimates, "estimates is null");
@@ -234,13 +242,13 @@ public final class PaimonMetadata
     @Override
     public Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name)
     {
-        return tableViews.find(session, name).or(() -> views.find(name));
+        return tableViews.find(session, name).or(() -> handles.readingAhead(session, name, () -> views.find(name)));
     }
 
     @Override
     public boolean isView(ConnectorSession session, SchemaTableName name)
     {
-        return tableViews.find(session, name).isPresent() || views.exists(name);
+        return tableViews.find(session, name).isPresent() || handles.readingAhead(session, name, () -> views.exists(name));
     }
 
     @Override
@@ -502,6 +510,23 @@ public final class PaimonMetadata
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
     {
         return scans.applyLimit(session, table, limit);
+    }
+
+    @Override
+    public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(ConnectorSession session, ConnectorTableHandle table, long count, List<SortItem> sortItems, Map<String, ColumnHandle> assignments)
+    {
+        return order.applyTopN((PaimonTableHandle) table, count, sortItems, assignments);
+    }
+
+    @Override
+    public Optional<AggregationApplicationResult<ConnectorTableHandle>> applyAggregation(
+            ConnectorSession session,
+            ConnectorTableHandle table,
+            List<AggregateFunction> aggregates,
+            Map<String, ColumnHandle> assignments,
+            List<List<ColumnHandle>> groupingSets)
+    {
+        return order.applyAggregation((PaimonTableHandle) table, aggregates, assignments, groupingSets);
     }
 
     @Override

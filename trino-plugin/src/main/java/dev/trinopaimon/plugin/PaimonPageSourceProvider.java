@@ -2,6 +2,8 @@ package dev.trinopaimon.plugin;
 
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import dev.trinopaimon.files.io.FileCache;
+import dev.trinopaimon.files.io.FileTails;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.table.Table;
@@ -21,6 +23,9 @@ import dev.trinopaimon.plugin.scan.ChangeSplit;
 import dev.trinopaimon.plugin.scan.ColumnProjection;
 import dev.trinopaimon.plugin.scan.PaimonPageSource;
 import dev.trinopaimon.plugin.scan.PaimonSplit;
+import dev.trinopaimon.plugin.scan.SummaryScans;
+import dev.trinopaimon.reader.merge.MergeCache;
+import dev.trinopaimon.reader.scan.RowRequest;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
@@ -38,6 +43,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 
 import static java.util.Objects.requireNonNull;
 
@@ -49,13 +55,19 @@ final class PaimonPageSourceProvider
 {
     private final TableEnvironment environment;
     private final JobRouter jobs;
+    private final FileCache fileCache;
+    private final MergeCache mergeCache;
+    private final ExecutorService executor;
     private final Map<TableReference, Table> tables = new ConcurrentHashMap<>();
 
     @Inject
-    PaimonPageSourceProvider(TableEnvironment environment, JobRouter jobs)
+    PaimonPageSourceProvider(TableEnvironment environment, JobRouter jobs, FileCache fileCache, MergeCache mergeCache, ExecutorService executor)
     {
         this.environment = requireNonNull(environment, "environment is null");
         this.jobs = requireNonNull(jobs, "jobs is null");
+        this.fileCache = requireNonNull(fileCache, "fileCache is null");
+        this.mergeCache = requireNonNull(mergeCache, "mergeCache is null");
+        this.executor = requireNonNull(executor, "executor is null");
     }
 
     @Override
@@ -70,17 +82,18 @@ final class PaimonPageSourceProvider
             MemoryContext memory)
     {
         PaimonTableHandle handle = (PaimonTableHandle) connectorTable;
-        ReadContext context = ReadContext.reportingTo(memory).withSmallFileBytes(PaimonSessionProperties.smallFileThreshold(session).toBytes());
+        ReadContext context = ReadContext.reportingTo(memory).withTails(new FileTails(fileCache, PaimonSessionProperties.smallFileThreshold(session)));
         List<PaimonColumnHandle> wanted = Lists.transform(columns, PaimonColumnHandle.class::cast);
         return switch (handle.selection()) {
-            case Selection.Rows _ -> readRows((PaimonSplit) connectorSplit, handle, wanted, dynamicFilter, context, memory);
+            case Selection.Rows _ -> readRows(session, (PaimonSplit) connectorSplit, handle, wanted, dynamicFilter, context, memory);
             case Selection.Changes _ -> new PaimonPageSource(ChangeScans.open(open(handle.table()).files(), ((ChangeSplit) connectorSplit).task(), wanted, context), context, memory);
+            case Selection.Summary summary -> new PaimonPageSource(SummaryScans.open(open(handle.table()), handle, summary, wanted, executor, context), context, memory);
             case Selection.Jobs(ProcedureArguments arguments) -> jobs.pageSource(open(handle.table()), arguments, (JobSplit) connectorSplit, memory);
             case Selection.DefinitionOnly _ -> throw new IllegalArgumentException("The handle has no rows: " + handle);
         };
     }
 
-    private ConnectorPageSource readRows(PaimonSplit split, PaimonTableHandle handle, List<PaimonColumnHandle> columns, DynamicFilter dynamicFilter, ReadContext context, MemoryContext memory)
+    private ConnectorPageSource readRows(ConnectorSession session, PaimonSplit split, PaimonTableHandle handle, List<PaimonColumnHandle> columns, DynamicFilter dynamicFilter, ReadContext context, MemoryContext memory)
     {
         TableFiles table = open(split.branch().orElse(handle.table())).files();
         TupleDomain<PaimonColumnHandle> filter = handle.rowFilter().intersect(dynamicFilter.getCurrentPredicate().transformKeys(PaimonColumnHandle.class::cast));
@@ -90,7 +103,8 @@ final class PaimonPageSourceProvider
 
         ColumnProjection projection = new ColumnProjection(table, columns, split.task());
         TupleDomain<Integer> rowFilter = SqlDomains.toStorage(filter.filter((column, _) -> !table.schema().partitionKeys().contains(column.name())));
-        return new PaimonPageSource(split.task().open(table, projection.fields(), rowFilter, context).map(projection::apply), context, memory);
+        RowRequest request = new RowRequest(projection.fields(), rowFilter, handle.limit().isPresent(), PaimonSessionProperties.mergeCacheEnabled(session) ? mergeCache : MergeCache.NONE);
+        return new PaimonPageSource(split.task().open(table, request, context).map(projection::apply), context, memory);
     }
 
     private Table open(TableReference table)

@@ -13,6 +13,7 @@ import dev.trinopaimon.plugin.procedure.JobRouter;
 import dev.trinopaimon.plugin.scan.ChangeScans;
 import dev.trinopaimon.plugin.scan.PaimonSplitSource;
 import dev.trinopaimon.plugin.scan.ScanConfig;
+import dev.trinopaimon.plugin.scan.SummaryScans;
 import io.trino.filesystem.cache.SplitAffinityProvider;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorExpressionEvaluator;
@@ -22,6 +23,7 @@ import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.FixedSplitSource;
 
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
@@ -61,6 +63,7 @@ final class PaimonSplitManager
                 yield new PaimonSplitSource(opened, handle, partitions, executor, affinity, dynamicFilterWaitMillis, PaimonSessionProperties.minimumSplitWeight(session));
             }
             case Selection.Changes changes -> ChangeScans.splits(opened, handle, changes, executor);
+            case Selection.Summary _ -> new FixedSplitSource(new SummaryScans.SummarySplit());
             case Selection.Jobs(ProcedureArguments arguments) -> jobs.splits(opened, arguments, PartitionFilter.of(opened.semantics(), handle));
             case Selection.DefinitionOnly _ -> throw new IllegalArgumentException("The handle has no rows: " + handle);
         };

@@ -4,6 +4,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterators;
 import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.files.io.FileCache;
+import dev.trinopaimon.files.io.FileTails;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.TableErrors;
@@ -20,6 +22,7 @@ import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
+import dev.trinopaimon.reader.scan.RowRequest;
 import dev.trinopaimon.reader.scan.ScanFilter;
 import dev.trinopaimon.reader.scan.TableScan;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
@@ -174,7 +177,7 @@ final class TestFailingStore
         AtomicLong rows = new AtomicLong();
         Iterators.concat(new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), new ReadMetrics()).plan(new TableScan.Source(table, table.snapshots().latest())))
                 .forEachRemaining(planned -> Pages.drain(
-                        planned.task().open(table.files(), table.schema().fields(), filter, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()).withSmallFileBytes(0)),
+                        planned.task().open(table.files(), RowRequest.uncached(table.schema().fields(), filter), new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()).withTails(new FileTails(FileCache.NONE, Optional.of((long) 0)))),
                         page -> rows.addAndGet(page.getPositionCount())));
         return rows.get();
     }

@@ -30,6 +30,18 @@ public enum BenchmarkTable
     DELETION_VECTORS,
     STRING_KEY,
     TWO_COLUMN_KEY,
+    /**
+     * The key is a tenant, the same in all rows, and a hash.
+     */
+    TENANT_KEY,
+    /**
+     * The key is a string whose first 48 characters are the same in all rows.
+     */
+    LONG_PREFIX_KEY,
+    /**
+     * Narrow rows in a partition for each day.
+     */
+    STREAMED,
     SEQUENCE_FIELD,
     AGGREGATION,
     PARTIAL_UPDATE,
@@ -40,6 +52,8 @@ public enum BenchmarkTable
     DASHBOARD,
     ONE_PARTITION,
     MANY_PARTITIONS;
+
+    static final int DAYS = 12;
 
     public String tableName()
     {
@@ -53,10 +67,18 @@ public enum BenchmarkTable
 
     public long keys(long standardKeys)
     {
-        if (this == TENFOLD_KEYS) {
-            return standardKeys * 10;
-        }
-        return this == DASHBOARD ? standardKeys / 10 : standardKeys;
+        return switch (this) {
+            case TENFOLD_KEYS -> standardKeys * 10;
+            case STREAMED -> standardKeys * 3 / 10;
+            case TENANT_KEY, LONG_PREFIX_KEY -> standardKeys / 5;
+            case DASHBOARD -> standardKeys / 10;
+            default -> standardKeys;
+        };
+    }
+
+    public boolean hasStringId()
+    {
+        return this == STRING_KEY || this == TENANT_KEY || this == LONG_PREFIX_KEY;
     }
 
     public int partitions(long standardKeys)
@@ -97,7 +119,7 @@ public enum BenchmarkTable
     Schema schema(long keys)
     {
         Schema.Builder schema = Schema.newBuilder()
-                .column(ID.sqlName(), this == STRING_KEY ? DataTypes.STRING() : DataTypes.BIGINT())
+                .column(ID.sqlName(), hasStringId() ? DataTypes.STRING() : DataTypes.BIGINT())
                 .column(CUSTOMER.sqlName(), DataTypes.INT())
                 .column(CATEGORY.sqlName(), DataTypes.STRING())
                 .column(REVISION.sqlName(), DataTypes.INT())
@@ -108,6 +130,12 @@ public enum BenchmarkTable
                 .options(options(keys));
         if (this == TWO_COLUMN_KEY) {
             schema.primaryKey(CUSTOMER.sqlName(), ID.sqlName());
+        }
+        else if (this == TENANT_KEY) {
+            schema.column("tenant", DataTypes.STRING()).primaryKey("tenant", ID.sqlName());
+        }
+        else if (this == STREAMED) {
+            schema.column("day", DataTypes.INT()).primaryKey("day", ID.sqlName()).partitionKeys("day");
         }
         else if (hasPrimaryKey()) {
             schema.primaryKey(ID.sqlName());
@@ -121,7 +149,7 @@ public enum BenchmarkTable
     private Map<String, String> options(long keys)
     {
         return switch (this) {
-            case LIGHT, COMPACTED, STRING_KEY, TWO_COLUMN_KEY, TENFOLD_KEYS, FIFTY_RUNS, DASHBOARD -> ImmutableMap.of("bucket", "4");
+            case LIGHT, COMPACTED, STRING_KEY, TWO_COLUMN_KEY, TENANT_KEY, LONG_PREFIX_KEY, STREAMED, TENFOLD_KEYS, FIFTY_RUNS, DASHBOARD -> ImmutableMap.of("bucket", "4");
             case HEAVY -> ImmutableMap.of("bucket", "1");
             case DELETION_VECTORS -> ImmutableMap.of("bucket", "4", "deletion-vectors.enabled", "true");
             case SEQUENCE_FIELD -> ImmutableMap.of("bucket", "4", "sequence.field", REVISION.sqlName());

@@ -1,14 +1,15 @@
 package dev.trinopaimon.benchmark.data;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.catalog.CatalogFactory;
 import org.apache.paimon.catalog.Identifier;
-import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.disk.IOManager;
+import org.apache.paimon.manifest.BucketEntry;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.predicate.PredicateBuilder;
 import org.apache.paimon.reader.RecordReader;
@@ -119,20 +120,19 @@ public final class PaimonLibrary
     }
 
     /**
-     * Fully compacts an unpartitioned table, its buckets in parallel.
+     * Fully compacts a table, its buckets in parallel.
      */
     public void compact(Table table)
             throws Exception
     {
         BatchWriteBuilder builder = table.newBatchWriteBuilder();
         List<Callable<List<CommitMessage>>> tasks = new ArrayList<>();
-        for (int index = 0; index < ((FileStoreTable) table).coreOptions().bucket(); index++) {
-            int bucket = index;
+        for (BucketEntry bucket : ((FileStoreTable) table).newSnapshotReader().bucketEntries()) {
             tasks.add(() -> {
                 try (IOManager ioManager = newIoManager();
                         BatchTableWrite write = builder.newWrite()) {
                     write.withIOManager(ioManager);
-                    write.compact(BinaryRow.EMPTY_ROW, bucket, true);
+                    write.compact(bucket.partition(), bucket.bucket(), true);
                     return write.prepareCommit();
                 }
             });
@@ -155,6 +155,15 @@ public final class PaimonLibrary
             }
             commit.commit(write.prepareCommit());
         }
+    }
+
+    /**
+     * Commits a fiftieth of the table's last run again. That adds a run of 0.1% of the keys, and changes no answer.
+     */
+    public void repeatSomeChanges(String tableName, BenchmarkTable kind, long keys)
+            throws Exception
+    {
+        commit(table(tableName).copy(ImmutableMap.of("write-only", "true")), TableGenerator.changes(kind, keys, kind.runsAboveBase()).filter(row -> row.getLong(0) % 50 == 0));
     }
 
     private IOManager newIoManager()

@@ -5,7 +5,6 @@ import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.stream.Stream;
 
-import static dev.trinopaimon.benchmark.data.BenchmarkTable.STRING_KEY;
 import static dev.trinopaimon.benchmark.data.Measure.CATEGORY_LENGTH_SUM;
 import static dev.trinopaimon.benchmark.data.Measure.CREATED_MAX;
 import static dev.trinopaimon.benchmark.data.Measure.CUSTOMER_SUM;
@@ -36,7 +35,7 @@ public record ReadQuery(boolean groupsByCategory, List<Measure> measures, List<R
 
     public static ReadQuery allColumns(BenchmarkTable table)
     {
-        Measure key = table == STRING_KEY ? ID_LENGTH_SUM : ID_SUM;
+        Measure key = table.hasStringId() ? ID_LENGTH_SUM : ID_SUM;
         return new ReadQuery(
                 false,
                 ImmutableList.of(key, CUSTOMER_SUM, CATEGORY_LENGTH_SUM, REVISION_SUM, PRICE_SUM, SCORE_MAX, CREATED_MAX, NOTE_LENGTH_SUM),

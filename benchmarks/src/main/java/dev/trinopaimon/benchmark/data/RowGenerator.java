@@ -1,5 +1,6 @@
 package dev.trinopaimon.benchmark.data;
 
+import com.google.common.hash.Hashing;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.Decimal;
 import org.apache.paimon.data.GenericRow;
@@ -18,6 +19,8 @@ public final class RowGenerator
 {
     public static final int CUSTOMERS = 1_000_000;
     public static final int MAX_PRICE_CENTS = 1_000_000;
+    public static final String TENANT = "tenant-0001";
+    public static final String LONG_PREFIX = "https://shop.example.com/europe/customers/order/";
 
     private static final List<String> WORDS = List.of(
             "apparel",
@@ -46,7 +49,7 @@ public final class RowGenerator
     public static GenericRow row(BenchmarkTable table, long key, int revision)
     {
         SplittableRandom random = new SplittableRandom((key << 20) + revision + 1);
-        Object id = table == STRING_KEY ? BinaryString.fromString("order-" + (1_000_000_000L + key)) : (Object) key;
+        Object id = id(table, key);
         // The same at every revision, because one table has it in its key
         int customer = new SplittableRandom(key << 20).nextInt(CUSTOMERS);
         Decimal price = Decimal.fromUnscaledLong(random.nextLong(MAX_PRICE_CENTS), 12, 2);
@@ -56,7 +59,26 @@ public final class RowGenerator
         }
         BinaryString category = BinaryString.fromString(word(random));
         BinaryString note = BinaryString.fromString(word(random) + " and " + word(random) + " #" + random.nextInt(1_000_000));
-        return GenericRow.of(id, customer, category, revision, price, score, created(key), note);
+        return switch (table) {
+            case TENANT_KEY -> GenericRow.of(id, customer, category, revision, price, score, created(key), note, BinaryString.fromString(TENANT));
+            case STREAMED -> GenericRow.of(id, null, category, revision, price, Math.floor(score % 1000), null, null, day(key));
+            default -> GenericRow.of(id, customer, category, revision, price, score, created(key), note);
+        };
+    }
+
+    public static int day(long key)
+    {
+        return (int) (key % BenchmarkTable.DAYS);
+    }
+
+    private static Object id(BenchmarkTable table, long key)
+    {
+        return switch (table) {
+            case STRING_KEY -> BinaryString.fromString("order-" + (1_000_000_000L + key));
+            case LONG_PREFIX_KEY -> BinaryString.fromString(LONG_PREFIX + (1_000_000_000L + key));
+            case TENANT_KEY -> BinaryString.fromString(Hashing.murmur3_128().hashLong(key).toString());
+            default -> key;
+        };
     }
 
     public static Timestamp created(long key)

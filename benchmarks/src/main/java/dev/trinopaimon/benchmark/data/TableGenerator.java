@@ -41,7 +41,7 @@ final class TableGenerator
         }
     }
 
-    private static Stream<GenericRow> changes(BenchmarkTable kind, long keys, int revision)
+    static Stream<GenericRow> changes(BenchmarkTable kind, long keys, int revision)
     {
         SplittableRandom random = new SplittableRandom(revision);
         return LongStream.range(0, keys)

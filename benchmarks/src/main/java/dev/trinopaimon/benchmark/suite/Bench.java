@@ -1,5 +1,6 @@
 package dev.trinopaimon.benchmark.suite;
 
+import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.benchmark.data.BenchmarkTable;
 import dev.trinopaimon.benchmark.data.PaimonLibrary;
 import dev.trinopaimon.benchmark.timing.Comparison;
@@ -10,8 +11,11 @@ import dev.trinopaimon.server.LocalServer;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 
 import static dev.trinopaimon.benchmark.data.BenchmarkTable.TWO_COLUMN_KEY;
 import static dev.trinopaimon.benchmark.data.PaimonLibrary.SCHEMA;
@@ -19,11 +23,16 @@ import static dev.trinopaimon.benchmark.data.PaimonLibrary.SCHEMA;
 /**
  * What a suite works with: the running server, Paimon's library on the same warehouse, and the report.
  */
-public record Bench(Settings settings, LocalServer server, PaimonLibrary library, Report report)
+public record Bench(Settings settings, LocalServer server, Optional<SlowStore> slowStore, PaimonLibrary library, Report report)
 {
     static String paimon(String table)
     {
         return "paimon.%s.%s".formatted(SCHEMA, table);
+    }
+
+    static String uncached(String table)
+    {
+        return "uncached.%s.%s".formatted(SCHEMA, table);
     }
 
     static String iceberg(String table)
@@ -49,7 +58,7 @@ public record Bench(Settings settings, LocalServer server, PaimonLibrary library
             throws SQLException
     {
         execute("CREATE TABLE IF NOT EXISTS %s WITH (sorted_by = ARRAY[%s]) AS SELECT * FROM %s"
-                .formatted(iceberg(name), table == TWO_COLUMN_KEY ? "'customer', 'id'" : "'id'", paimon(table.tableName())));
+                .formatted(iceberg(name), table == TWO_COLUMN_KEY ? "'customer', 'id'" : "'id'", uncached(table.tableName())));
         return iceberg(name);
     }
 
@@ -68,5 +77,15 @@ public record Bench(Settings settings, LocalServer server, PaimonLibrary library
         Comparison comparison = Comparison.measure(work, sides, settings.rounds().times(repetitions));
         report.add(comparison);
         return comparison;
+    }
+
+    /**
+     * Times two cases of the same work on this connector, and notes the second's time as a multiple of the first's.
+     */
+    void compareCases(String first, Callable<Sample> firstWork, String second, Callable<Sample> secondWork)
+            throws Exception
+    {
+        Map<String, Double> seconds = settings.rounds().interleave(ImmutableMap.of(first, firstWork, second, secondWork), Comparison.sameAnswers(Function.identity()));
+        report.addNote(String.format(Locale.ENGLISH, "%s: %.3f s; %s: %.3f s; factor %.2f.", first, seconds.get(first), second, seconds.get(second), seconds.get(second) / seconds.get(first)));
     }
 }

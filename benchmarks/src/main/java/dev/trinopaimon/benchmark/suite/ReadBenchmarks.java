@@ -1,6 +1,7 @@
 package dev.trinopaimon.benchmark.suite;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.benchmark.data.BenchmarkTable;
 import dev.trinopaimon.benchmark.data.Range;
 import dev.trinopaimon.benchmark.data.ReadQuery;
@@ -21,7 +22,6 @@ import static dev.trinopaimon.benchmark.suite.Bench.paimon;
 import static dev.trinopaimon.benchmark.timing.Side.CONNECTOR;
 import static dev.trinopaimon.benchmark.timing.Side.ICEBERG;
 import static dev.trinopaimon.benchmark.timing.Side.LIBRARY;
-import static java.util.Locale.ENGLISH;
 
 /**
  * Queries on tables written by Paimon's library. The Iceberg copy is made through this
@@ -46,11 +46,7 @@ record ReadBenchmarks(Bench bench)
                 compare(LIGHT, "group-by", ReadQuery.groupBy(), 1),
                 compare(LIGHT, "all columns", ReadQuery.allColumns(LIGHT), 1),
                 compare(LIGHT, "1% by a non-key column in key order", ReadQuery.totals(onePercent), 1));
-        double meanLogarithm = comparisons.stream()
-                .mapToDouble(comparison -> Math.log(comparison.ratioTo(ICEBERG).orElseThrow()))
-                .average()
-                .orElseThrow();
-        bench.report().addNote(String.format(ENGLISH, "The geometric mean of the light suite's ratios to Iceberg is %.2f.", Math.exp(meanLogarithm)));
+        bench.report().addGeometricMeans("light", comparisons);
     }
 
     void scans(List<BenchmarkTable> tables)
@@ -71,12 +67,36 @@ record ReadBenchmarks(Bench bench)
         compare(LIGHT, "1% key range", ReadQuery.totals(new Range(ID, key, key + keys / 100)), SHORT_QUERY_REPETITIONS);
     }
 
+    void groupBys(List<BenchmarkTable> tables)
+            throws Exception
+    {
+        for (BenchmarkTable table : tables) {
+            compare(table, "group-by", ReadQuery.groupBy(), 1);
+        }
+    }
+
+    void betweenCommits()
+            throws Exception
+    {
+        ReadQuery query = ReadQuery.groupBy();
+        try (ScratchTable table = ScratchTable.copyOf(bench.settings(), LIGHT)) {
+            bench.compare("light: group-by, each after a commit of 0.1%", ImmutableMap.of(
+                    CONNECTOR, () -> {
+                        bench.library().repeatSomeChanges(table.name(), LIGHT, bench.settings().keys());
+                        return bench.timedQuery(query.sql(table.sqlName())).call();
+                    },
+                    Side.UNCACHED, bench.timedQuery(query.sql(Bench.uncached(table.name()))),
+                    ICEBERG, bench.timedQuery(query.sql(bench.icebergCopy(LIGHT, LIGHT.tableName())))));
+        }
+    }
+
     private Comparison compare(BenchmarkTable table, String work, ReadQuery query, int repetitions)
             throws Exception
     {
         String name = table.tableName();
         Map<Side, Callable<Sample>> sides = new EnumMap<>(Side.class);
         sides.put(CONNECTOR, bench.timedQuery(query.sql(paimon(name))));
+        sides.put(Side.UNCACHED, bench.timedQuery(query.sql(Bench.uncached(name))));
         sides.put(ICEBERG, bench.timedQuery(query.sql(bench.icebergCopy(table, name))));
         if (bench.settings().readsWithLibrary()) {
             sides.put(LIBRARY, () -> Sample.ofQuery(() -> bench.library().read(name, query)));

@@ -25,8 +25,13 @@ public enum Suite
     LOOKUP("One key, and a 1% key range, of the light table", BenchmarkTable.LIGHT),
     UNMERGED("Compacted, append and deletion-vector tables", COMPACTED, APPEND, BenchmarkTable.DELETION_VECTORS),
     VARIANTS("The light table with other keys and merge engines", STRING_KEY, TWO_COLUMN_KEY, SEQUENCE_FIELD, BenchmarkTable.AGGREGATION, PARTIAL_UPDATE),
+    STRING_KEYS("Group-by on a string key, a tenant-first key and one with a long common beginning", STRING_KEY, BenchmarkTable.TENANT_KEY, BenchmarkTable.LONG_PREFIX_KEY),
+    COMMITS("The light table's group-by with a commit before each query", BenchmarkTable.LIGHT),
+    REMOTE("Six statements on MinIO, with 30 ms added to each request", BenchmarkTable.STREAMED),
     TPCH("The 22 TPC-H queries, with 5% of orders and lineitem updated"),
     LOAD("Load 4 million rows in scattered key order into 4 buckets"),
+    KEY_LOADS("Load 2 million rows whose keys have a common beginning, and a distinct one"),
+    SMALL_WRITES("One-row INSERT and UPDATE on each kind of table, of 0.8 and 8 million keys"),
     MERGE("MERGE 5% of the keys of the compacted table", COMPACTED),
     COMPACTION("Full compaction of the light table, against Paimon's library", BenchmarkTable.LIGHT),
     ZORDER("Files that a two-column filter skips before and after z-ordering", APPEND_MANY_FILES),
@@ -76,6 +81,11 @@ public enum Suite
             case LIGHT -> new ReadBenchmarks(bench).light();
             case HEAVY, UNMERGED, VARIANTS -> new ReadBenchmarks(bench).scans(tables);
             case LOOKUP -> new ReadBenchmarks(bench).lookups();
+            case STRING_KEYS -> new ReadBenchmarks(bench).groupBys(tables);
+            case COMMITS -> new ReadBenchmarks(bench).betweenCommits();
+            case REMOTE -> new RemoteBenchmark(bench, bench.slowStore().orElseThrow()).run();
+            case KEY_LOADS -> new WriteBenchmarks(bench).keyLoads();
+            case SMALL_WRITES -> new SmallWriteBenchmark(bench).run();
             case TPCH -> new TpchBenchmark(bench).run();
             case LOAD -> new WriteBenchmarks(bench).load();
             case MERGE -> new WriteBenchmarks(bench).merge();

@@ -2,6 +2,7 @@ package dev.trinopaimon.benchmark.suite;
 
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.benchmark.data.ReadQuery;
+import dev.trinopaimon.benchmark.data.RowGenerator;
 import dev.trinopaimon.benchmark.timing.Comparison;
 import dev.trinopaimon.benchmark.timing.Sample;
 
@@ -34,6 +35,24 @@ record WriteBenchmarks(Bench bench)
                     bench.execute("DROP TABLE IF EXISTS " + target);
                     return Sample.ofWork(() -> bench.execute("CREATE TABLE %s AS %s".formatted(target, source)), () -> bench.execute(CHECK.sql(target)));
                 }));
+    }
+
+    void keyLoads()
+            throws Exception
+    {
+        String rows = scatteredRowsQuery(bench.settings().scaled(2_000_000));
+        String source = storeSource("key_source", "SELECT *, CAST('%s' AS varchar) AS tenant, lower(to_hex(md5(to_big_endian_64(id)))) AS hash FROM (%s)".formatted(RowGenerator.TENANT, rows));
+        String byHash = "primary_key = ARRAY['hash'], bucket = '4'";
+        bench.compareCases(
+                "load with the tenant last in the key",
+                () -> loadPaimon("primary_key = ARRAY['hash', 'tenant'], bucket = '4'", "SELECT * FROM " + source),
+                "with the tenant first",
+                () -> loadPaimon("primary_key = ARRAY['tenant', 'hash'], bucket = '4'", "SELECT * FROM " + source));
+        bench.compareCases(
+                "load with a common end of the key",
+                () -> loadPaimon(byHash, "SELECT id, price, note, hash || '%s' AS hash FROM %s".formatted(RowGenerator.LONG_PREFIX, source)),
+                "with a common beginning",
+                () -> loadPaimon(byHash, "SELECT id, price, note, '%s' || hash AS hash FROM %s".formatted(RowGenerator.LONG_PREFIX, source)));
     }
 
     void merge()

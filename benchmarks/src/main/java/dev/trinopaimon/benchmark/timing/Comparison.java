@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 import static dev.trinopaimon.benchmark.timing.Side.CONNECTOR;
 
@@ -21,17 +23,22 @@ public record Comparison(String work, Map<Side, Double> medianSeconds)
         medianSeconds = ImmutableMap.copyOf(medianSeconds);
     }
 
-    /**
-     * Every run must give the answer that the first side gave first.
-     */
     public static Comparison measure(String work, Map<Side, Callable<Sample>> sides, Rounds rounds)
             throws Exception
     {
+        return new Comparison(work, rounds.interleave(sides, sameAnswers(side -> "%s (%s)".formatted(work, side.label()))));
+    }
+
+    /**
+     * A check that every sample has the answer of the first.
+     */
+    public static <K> BiConsumer<K, Sample> sameAnswers(Function<K, String> describe)
+    {
         AtomicReference<Sample> first = new AtomicReference<>();
-        return new Comparison(work, rounds.interleave(sides, (side, sample) -> {
+        return (competitor, sample) -> {
             first.compareAndSet(null, sample);
-            sample.checkAnswer("%s (%s)".formatted(work, side.label()), first.get().answer());
-        }));
+            sample.checkAnswer(describe.apply(competitor), first.get().answer());
+        };
     }
 
     public static Comparison total(String work, List<Comparison> parts)
@@ -41,14 +48,16 @@ public record Comparison(String work, Map<Side, Double> medianSeconds)
         return new Comparison(work, seconds);
     }
 
-    /**
-     * This connector's time as a multiple of the other side's.
-     */
     public OptionalDouble ratioTo(Side side)
     {
-        if (!medianSeconds.containsKey(side)) {
+        return ratio(CONNECTOR, side);
+    }
+
+    public OptionalDouble ratio(Side measured, Side baseline)
+    {
+        if (!medianSeconds.containsKey(measured) || !medianSeconds.containsKey(baseline)) {
             return OptionalDouble.empty();
         }
-        return OptionalDouble.of(medianSeconds.get(CONNECTOR) / medianSeconds.get(side));
+        return OptionalDouble.of(medianSeconds.get(measured) / medianSeconds.get(baseline));
     }
 }

@@ -18,7 +18,7 @@ import static java.util.Objects.requireNonNull;
  */
 public final class Report
 {
-    private static final String ROW = "| %-52s | %14s | %17s | %5s | %16s | %5s |%n";
+    private static final String ROW = "| %-52s | %14s | %17s | %5s | %10s | %5s | %16s | %5s |%n";
 
     private final PrintStream output;
     private final List<Comparison> comparisons = new ArrayList<>();
@@ -32,8 +32,8 @@ public final class Report
     public void add(Comparison comparison)
     {
         if (comparisons.isEmpty()) {
-            output.printf(ROW, "Work", CONNECTOR.label(), ICEBERG.label(), "Ratio", LIBRARY.label(), "Ratio");
-            output.print(ROW.formatted("", ":", ":", ":", ":", ":").replace(": ", " :").replace(' ', '-'));
+            output.printf(ROW, "Work", CONNECTOR.label(), ICEBERG.label(), "Ratio", Side.UNCACHED.label(), "Ratio", LIBRARY.label(), "Ratio");
+            output.print(ROW.formatted("", ":", ":", ":", ":", ":", ":", ":").replace(": ", " :").replace(' ', '-'));
         }
         comparisons.add(comparison);
         output.printf(
@@ -42,6 +42,8 @@ public final class Report
                 seconds(comparison, CONNECTOR),
                 seconds(comparison, ICEBERG),
                 ratio(comparison.ratioTo(ICEBERG)),
+                seconds(comparison, Side.UNCACHED),
+                ratio(comparison.ratio(Side.UNCACHED, ICEBERG)),
                 seconds(comparison, LIBRARY),
                 ratio(comparison.ratioTo(LIBRARY)));
     }
@@ -51,6 +53,21 @@ public final class Report
         notes.add(note);
     }
 
+    public void addGeometricMeans(String suite, List<Comparison> parts)
+    {
+        addNote(String.format(
+                ENGLISH,
+                "The geometric mean of the %s suite's ratios to Iceberg is %.2f, and %.2f with the caches off.",
+                suite,
+                geometricMean(parts, CONNECTOR),
+                geometricMean(parts, Side.UNCACHED)));
+    }
+
+    private static double geometricMean(List<Comparison> parts, Side measured)
+    {
+        return Math.exp(parts.stream().mapToDouble(part -> Math.log(part.ratio(measured, ICEBERG).orElseThrow())).average().orElseThrow());
+    }
+
     public List<Comparison> comparisons()
     {
         return ImmutableList.copyOf(comparisons);
@@ -58,7 +75,7 @@ public final class Report
 
     public void finish()
     {
-        output.printf("%nTimes are medians. A ratio is this connector's time divided by the time to its left. All answers agreed.%n");
+        output.printf("%nTimes are medians. The first two ratios are to Iceberg, the last is to the library. All answers agreed.%n");
         notes.forEach(output::println);
     }
 

@@ -3,6 +3,10 @@ package dev.trinopaimon.benchmark.timing;
 public enum Side
 {
     CONNECTOR("This connector"),
+    /**
+     * This connector in a catalog that keeps neither data files nor merge results, so that every read is a first one.
+     */
+    UNCACHED("Caches off"),
     ICEBERG("Iceberg connector"),
     LIBRARY("Paimon's library");
 

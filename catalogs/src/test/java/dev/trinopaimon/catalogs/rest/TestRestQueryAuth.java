@@ -1,12 +1,12 @@
 package dev.trinopaimon.catalogs.rest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trinopaimon.catalogs.testing.HttpTap.Interference;
-import dev.trinopaimon.catalogs.testing.HttpTap.Reply;
 import dev.trinopaimon.catalogs.testing.ReferenceServer;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.server.HttpTap.Interference;
+import dev.trinopaimon.server.HttpTap.Reply;
 import org.apache.paimon.schema.SchemaChange;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 import static dev.trinopaimon.catalogs.testing.CatalogValues.assertFails;
 import static dev.trinopaimon.catalogs.testing.CatalogValues.identifier;
-import static dev.trinopaimon.catalogs.testing.HttpTap.first;
+import static dev.trinopaimon.server.HttpTap.first;
 import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

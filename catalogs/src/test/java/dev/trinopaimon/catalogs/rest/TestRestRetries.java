@@ -2,12 +2,12 @@ package dev.trinopaimon.catalogs.rest;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.catalogs.testing.HttpTap.Interference;
-import dev.trinopaimon.catalogs.testing.HttpTap.Reply;
 import dev.trinopaimon.catalogs.testing.ReferenceServer;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.server.HttpTap.Interference;
+import dev.trinopaimon.server.HttpTap.Reply;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -27,10 +27,10 @@ import static dev.trinopaimon.catalogs.testing.CatalogValues.assertFails;
 import static dev.trinopaimon.catalogs.testing.CatalogValues.idSchema;
 import static dev.trinopaimon.catalogs.testing.CatalogValues.paimonInsert;
 import static dev.trinopaimon.catalogs.testing.CatalogValues.paimonRows;
-import static dev.trinopaimon.catalogs.testing.HttpTap.afterCarryingOut;
-import static dev.trinopaimon.catalogs.testing.HttpTap.first;
 import static dev.trinopaimon.catalogs.testing.ReferenceServer.DATABASE;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_CATALOG_ERROR;
+import static dev.trinopaimon.server.HttpTap.afterCarryingOut;
+import static dev.trinopaimon.server.HttpTap.first;
 import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 import static org.assertj.core.api.Assertions.assertThat;
 

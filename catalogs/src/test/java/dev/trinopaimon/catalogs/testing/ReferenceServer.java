@@ -10,6 +10,7 @@ import dev.trinopaimon.catalogs.rest.RestTransport;
 import dev.trinopaimon.catalogs.rest.auth.RestAuthentication;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.server.HttpTap;
 import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.rest.RESTCatalog;

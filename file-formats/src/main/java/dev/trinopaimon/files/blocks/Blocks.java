@@ -12,6 +12,7 @@ import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.block.VariableWidthBlock;
 
+import java.util.BitSet;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -45,6 +46,23 @@ public final class Blocks
             count += 1 - marks[position];
         }
         return count;
+    }
+
+    /**
+     * Sets the bit at each of the values of a block of bigints. Values that follow each other are set together.
+     */
+    public static void setBits(Block values, BitSet bits)
+    {
+        LongArrayBlock longs = (LongArrayBlock) flatten(values);
+        int index = 0;
+        while (index < longs.getPositionCount()) {
+            int start = (int) longs.getLong(index);
+            int end = start + 1;
+            for (index++; index < longs.getPositionCount() && longs.getLong(index) == end; index++) {
+                end++;
+            }
+            bits.set(start, end);
+        }
     }
 
     /**

@@ -2,7 +2,9 @@ package dev.trinopaimon.files.blocks;
 
 import io.trino.spi.connector.SourcePage;
 
+import java.util.Iterator;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -38,6 +40,59 @@ public interface PageReader
             public void close()
             {
                 source.close();
+            }
+        };
+    }
+
+    /**
+     * Pages without channels.
+     */
+    static PageReader ofRowCount(long rows)
+    {
+        return new PageReader()
+        {
+            private long remaining = rows;
+
+            @Override
+            public Optional<SourcePage> nextPage()
+            {
+                int size = (int) Math.min(remaining, 1 << 16);
+                remaining -= size;
+                return size > 0 ? Optional.of(SourcePage.create(size)) : Optional.empty();
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    /**
+     * Opens each reader when the one before it has ended.
+     */
+    static PageReader concat(Iterator<Supplier<PageReader>> readers)
+    {
+        return new PageReader()
+        {
+            private PageReader current = ofRowCount(0);
+
+            @Override
+            public Optional<SourcePage> nextPage()
+            {
+                Optional<SourcePage> page = current.nextPage();
+                while (page.isEmpty() && readers.hasNext()) {
+                    close();
+                    current = readers.next().get();
+                    page = current.nextPage();
+                }
+                return page;
+            }
+
+            @Override
+            public void close()
+            {
+                PageReader open = current;
+                current = ofRowCount(0);
+                open.close();
             }
         };
     }

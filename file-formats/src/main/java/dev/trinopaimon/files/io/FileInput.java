@@ -3,7 +3,6 @@ package dev.trinopaimon.files.io;
 import com.google.common.base.Throwables;
 import dev.trinopaimon.format.PaimonErrorCode;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.storage.StoredFile;
 import dev.trinopaimon.format.storage.TableLocation;
 import io.trino.filesystem.Location;
@@ -28,22 +27,24 @@ import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 public final class FileInput
         implements Closeable
 {
-    private final TableName table;
+    private final TableLocation table;
     private final Location location;
     private final StoredFile file;
     private final long size;
-    private final boolean small;
+    private final FileTails tails;
+    private final Optional<FileCache.Tail> tail;
     private final ReadMetrics metrics;
     private final LocalMemoryContext memory;
     private Optional<byte[]> content = Optional.empty();
 
     public FileInput(TableLocation table, Location location, long size, ReadContext context)
     {
-        this.table = table.name();
+        this.table = table;
         this.location = location;
         this.file = StoredFile.ofTable(table, location);
         this.size = size;
-        this.small = size <= context.smallFileBytes();
+        this.tails = context.tails();
+        this.tail = tails.tail(location, size);
         this.metrics = context.metrics();
         this.memory = context.memory().newLocalMemoryContext(FileInput.class.getSimpleName());
     }
@@ -64,19 +65,16 @@ public final class FileInput
         if (position < 0 || position + length > size) {
             throw new EOFException("it refers to bytes beyond its size of " + size);
         }
-        if (!small) {
+        long tailStart = size - tail.map(FileCache.Tail::length).orElse(0);
+        if (tail.isEmpty() || position < tailStart) {
             fetch(position, buffer, offset, length);
             return;
         }
         if (content.isEmpty()) {
-            memory.setBytes(size);
-            byte[] bytes = new byte[(int) size];
-            fetch(0, bytes, 0, bytes.length);
-            content = Optional.of(bytes);
-            // A merge of many small files would otherwise run out of file handles
-            file.close();
+            memory.setBytes(size - tailStart);
+            content = Optional.of(tails.take(table, tail.orElseThrow(), metrics));
         }
-        System.arraycopy(content.orElseThrow(), (int) position, buffer, offset, length);
+        System.arraycopy(content.orElseThrow(), (int) (position - tailStart), buffer, offset, length);
     }
 
     /**
@@ -96,11 +94,11 @@ public final class FileInput
                     return known;
                 }
                 if (code.equals(NOT_SUPPORTED.toErrorCode())) {
-                    return TableErrors.unsupported(table, "read", "%s %s: %s".formatted(role, location(), known.getMessage()));
+                    return TableErrors.unsupported(table.name(), "read", "%s %s: %s".formatted(role, location(), known.getMessage()));
                 }
             }
         }
-        return TableErrors.dataFailure(table, role, location(), exception instanceof TrinoException ? new IOException(exception.getMessage(), exception) : exception);
+        return TableErrors.dataFailure(table.name(), role, location(), exception instanceof TrinoException ? new IOException(exception.getMessage(), exception) : exception);
     }
 
     private void fetch(long position, byte[] buffer, int offset, int length)

@@ -8,22 +8,19 @@ import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.memory.context.MemoryReservationHandler;
 import io.trino.spi.connector.MemoryContext;
 
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Where a read accounts for its memory and its work.
- *
- * @param smallFileBytes the size up to which a data file is fetched whole
+ * Where a read accounts for its memory and its work, and how it fetches the start of its files.
  */
-public record ReadContext(AggregatedMemoryContext memory, ReadMetrics metrics, long smallFileBytes)
+public record ReadContext(AggregatedMemoryContext memory, ReadMetrics metrics, FileTails tails)
 {
     private static final long REPORTED_STEP = 1 << 20;
-    // Up to this size, one request costs less than separate ones for footer, indexes and columns
-    public static final long DEFAULT_SMALL_FILE_BYTES = 512 * 1024;
 
     public ReadContext(AggregatedMemoryContext memory, ReadMetrics metrics)
     {
-        this(memory, metrics, DEFAULT_SMALL_FILE_BYTES);
+        this(memory, metrics, new FileTails(FileCache.NONE, Optional.empty()));
     }
 
     /**
@@ -42,9 +39,9 @@ public record ReadContext(AggregatedMemoryContext memory, ReadMetrics metrics, l
         return new ReadContext(AggregatedMemoryContext.newAggregatedMemoryContext(growth), new ReadMetrics());
     }
 
-    public ReadContext withSmallFileBytes(long bytes)
+    public ReadContext withTails(FileTails other)
     {
-        return new ReadContext(memory, metrics, bytes);
+        return new ReadContext(memory, metrics, other);
     }
 
     /**

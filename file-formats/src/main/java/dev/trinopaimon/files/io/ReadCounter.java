@@ -18,4 +18,5 @@ public enum ReadCounter
     ROWS_DELETED_BY_VECTOR,
     ROWS_MERGED,
     ROWS_SUPERSEDED,
+    MERGES_REUSED,
 }

@@ -17,8 +17,9 @@ import java.util.Map;
  * @param filter by index in {@code columns}, on scalars only
  * @param rowCount of the whole file, according to the manifest
  * @param needsPositions false if the rows' positions may be left unknown
+ * @param fewRows whether only a few neighboring rows are wanted, so that small batches decode less
  */
-public record StoredRead(List<DataField> columns, Map<Integer, Domain> filter, long start, long length, long rowCount, boolean needsPositions)
+public record StoredRead(List<DataField> columns, Map<Integer, Domain> filter, long start, long length, long rowCount, boolean needsPositions, boolean fewRows)
 {
     public StoredRead
     {

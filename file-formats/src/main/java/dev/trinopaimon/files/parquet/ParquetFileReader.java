@@ -56,6 +56,7 @@ public final class ParquetFileReader
             .withMaxMergeDistance(DataSize.of(256, DataSize.Unit.KILOBYTE))
             .build();
 
+    private static final int SMALL_BATCH_ROWS = 512;
     private final ParquetReader reader;
     private final List<Function<SourcePage, Block>> loaders = new ArrayList<>();
     private final Deque<RowSpan> remainingRows;
@@ -97,7 +98,7 @@ public final class ParquetFileReader
         RowGroupSelection selection = RowGroupSelection.select(source, OPTIONS, footer.getBlocks(read.start(), read.length()), leaves, domains);
         context.metrics().add(ReadCounter.ROWS_SKIPPED, selection.skippedRows());
         this.remainingRows = new ArrayDeque<>(selection.rows());
-        int batchRows = BatchRows.of(source, footer.getParquetMetadata(), selection.rowGroups(), leaves);
+        int batchRows = Math.min(read.fewRows() ? SMALL_BATCH_ROWS : Integer.MAX_VALUE, BatchRows.of(source, footer.getParquetMetadata(), selection.rowGroups(), leaves));
         this.reader = new ParquetReader(
                 Optional.ofNullable(footer.getFileMetaData().getCreatedBy()),
                 columns,

@@ -14,10 +14,8 @@ public final class AutomaticExpiry
 
     private AutomaticExpiry() {}
 
-    public static void run(Table committed)
+    public static void run(Table table)
     {
-        // The statement may be older than a change of the retention
-        Table table = committed.withSchema(committed.schemas().latest().orElse(committed.schema()));
         if (table.options().get(WriteOptions.WRITE_ONLY) || table.semantics().findRefusal(Operation.DELETE_FILES).isPresent()) {
             return;
         }

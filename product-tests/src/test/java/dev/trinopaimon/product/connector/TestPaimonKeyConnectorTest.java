@@ -37,7 +37,9 @@ final class TestPaimonKeyConnectorTest
     @Override
     protected TestTable createTestTableForWrites(String namePrefix, String definition, String primaryKey)
     {
-        return newTrinoTable(namePrefix, keyed(definition, primaryKey));
+        // These check the count of a DELETE that drops all files, which is known only if the files need no merge
+        boolean countsFiles = namePrefix.startsWith("test_delete_with_");
+        return newTrinoTable(namePrefix, keyed(definition, primaryKey).replace("bucket = '2'", "bucket = '2', deletion_vectors_enabled = '%s'".formatted(countsFiles)));
     }
 
     @Override

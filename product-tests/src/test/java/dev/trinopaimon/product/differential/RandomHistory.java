@@ -48,6 +48,12 @@ public final class RandomHistory
     public void run(int steps)
             throws Exception
     {
+        run(steps, () -> {});
+    }
+
+    public void run(int steps, Runnable afterWrite)
+            throws Exception
+    {
         write(writer);
         for (int step = 0; step < steps; step++) {
             switch (choose.between(0, 11)) {
@@ -58,7 +64,10 @@ public final class RandomHistory
                     }
                 }
                 case 5, 6 -> changeLayout();
-                default -> write(writer);
+                default -> {
+                    write(writer);
+                    afterWrite.run();
+                }
             }
         }
     }

@@ -9,12 +9,14 @@ import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;
+import io.trino.Session;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.types.RowType;
 
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
@@ -37,6 +39,7 @@ public final class ReadComparison
     private final List<ColumnPath> paths;
     private final List<ColumnPath> columns;
     private final List<ColumnPath> keyColumns;
+    private final List<ColumnPath> orderedColumns;
     private final RandomFilters filters;
 
     /**
@@ -55,6 +58,8 @@ public final class ReadComparison
         this.paths = ColumnPath.allOf(rowType);
         this.columns = paths.stream().filter(path -> path.indexes().size() == 1).toList();
         this.keyColumns = columns.stream().filter(path -> table.schema().bucketKeys().contains(columnName(path))).toList();
+        List<String> ordered = Stream.concat(table.partitionKeys().stream(), table.schema().trimmedPrimaryKeys().stream().limit(1)).toList();
+        this.orderedColumns = columns.stream().filter(path -> ordered.contains(columnName(path))).toList();
         this.filters = new RandomFilters(choose, paths, this::nextConstant);
     }
 
@@ -68,6 +73,22 @@ public final class ReadComparison
     {
         if (!keyColumns.isEmpty() && !rows.isEmpty()) {
             check("*", columns, filters.equalTo(keyColumns, choose.of(rows)), OptionalInt.empty());
+        }
+    }
+
+    /**
+     * Asks what the order of keys and the list of partitions can answer, with and without that shortcut.
+     */
+    public void checkEnds()
+    {
+        if (orderedColumns.isEmpty()) {
+            return;
+        }
+        String column = choose.of(orderedColumns).sql();
+        String top = "SELECT %s FROM %s t ORDER BY 1 %s LIMIT %s".formatted(orderedColumns.getLast().sql(), tableName, choose.of("ASC", "DESC"), choose.between(1, 20));
+        Session plain = Session.builder(cluster.session()).setSystemProperty("allow_pushdown_into_connectors", "false").build();
+        for (String sql : ImmutableList.of(top, select("min(%s), max(%1$s)".formatted(column), RandomFilters.Filter.ALL), select("DISTINCT " + column, RandomFilters.Filter.ALL))) {
+            assertThat(TextRows.of(execute(sql))).as("%s", sql).isEqualTo(TextRows.of(SharedCluster.rows(cluster.execute(plain, sql))));
         }
     }
 

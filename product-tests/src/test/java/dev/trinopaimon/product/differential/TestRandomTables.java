@@ -50,7 +50,9 @@ final class TestRandomTables
         try {
             OracleTable table = cluster.oracle().createTable(database, name, definition.schema());
             RandomHistory history = new RandomHistory(choose, definition, table, cluster.externalDirectory().resolve("seed-" + seed), log::add);
-            history.run(choose.between(1, 10));
+            String sqlName = RandomNames.quote(database) + "." + RandomNames.quote(name);
+            // A scan after each write leaves outcomes in the merge cache, which the later commits must not revive
+            history.run(choose.between(1, 10), () -> cluster.execute("SELECT count(*) FROM " + sqlName));
             if (!definition.schema().partitionKeys().isEmpty() && choose.oneIn(8)) {
                 history.addFallbackBranch(cluster.oracle(), database);
             }
@@ -59,9 +61,10 @@ final class TestRandomTables
             }
 
             log.add("read as " + table.paimon().rowType());
-            ReadComparison comparison = new ReadComparison(cluster, choose, definition, table, RandomNames.quote(database) + "." + RandomNames.quote(name));
+            ReadComparison comparison = new ReadComparison(cluster, choose, definition, table, sqlName);
             comparison.checkFullScan();
             comparison.checkPointLookup();
+            comparison.checkEnds();
             for (int query = 0; query < 6; query++) {
                 comparison.checkRandomQuery();
             }

@@ -19,6 +19,7 @@ import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
 import dev.trinopaimon.reader.scan.ReadSupport;
+import dev.trinopaimon.reader.scan.RowRequest;
 import dev.trinopaimon.reader.scan.ScanFilter;
 import dev.trinopaimon.reader.scan.TableScan;
 import dev.trinopaimon.writer.testing.WatchedStorage;
@@ -221,7 +222,7 @@ final class DamageTrial
         List<List<Object>> rows = new ArrayList<>();
         ReadContext context = ReadContext.onNode(table.files().memory(), table.name());
         Iterators.concat(new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), context.metrics()).plan(new TableScan.Source(table, snapshot)))
-                .forEachRemaining(planned -> Pages.drain(planned.task().open(table.files(), fields, filter, context), page -> rows.addAll(BlockValues.toRows(StorageTypes.of(fields), page))));
+                .forEachRemaining(planned -> Pages.drain(planned.task().open(table.files(), RowRequest.uncached(fields, filter), context), page -> rows.addAll(BlockValues.toRows(StorageTypes.of(fields), page))));
         return TextRows.of(rows);
     }
 

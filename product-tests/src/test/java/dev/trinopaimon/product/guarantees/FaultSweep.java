@@ -32,6 +32,7 @@ import java.util.stream.Stream;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
 import static java.lang.Math.toIntExact;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.util.Files.delete;
 
 /**
  * Fails the I/O operations of one SQL statement in turn, each time from the same files. What a fault leaves is judged by
@@ -41,7 +42,7 @@ final class FaultSweep
 {
     private static final Pattern DECISIVE = Pattern.compile("(publish|renameDirectory) .*|deleteFile .*/snapshot-\\d+");
 
-    private static final Pattern MOVE_BACK = Pattern.compile("If the table is missing, move its old files from file://(\\S+) back to file://(\\S+)");
+    private static final Pattern MOVE_BACK = Pattern.compile("If the table is missing, move its old files from file://(\\S+) back to file://(\\S+)\\. Otherwise delete them");
 
     private final SharedCluster cluster = SharedCluster.get();
     private final WatchedCatalog catalog = WatchedCatalog.get();
@@ -157,8 +158,14 @@ final class FaultSweep
     private void followAdvice(String message)
     {
         Matcher move = MOVE_BACK.matcher(message);
-        if (move.find() && !Files.exists(table.directory())) {
-            assertThat(new File(move.group(1)).renameTo(new File(move.group(2)))).isTrue();
+        if (move.find()) {
+            File oldFiles = new File(move.group(1));
+            if (Files.exists(table.directory())) {
+                delete(oldFiles);
+            }
+            else {
+                assertThat(oldFiles.renameTo(new File(move.group(2)))).isTrue();
+            }
         }
         if (message.contains("may see the new columns without values until Trino next changes the table") && table.open().schema().id() < table.paimon().schema().id()) {
             assertThat(rowsByTrino()).isEqualTo(rowsBefore);

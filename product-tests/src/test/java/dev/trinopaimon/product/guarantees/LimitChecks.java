@@ -232,7 +232,7 @@ record LimitChecks(SmallServer server, PaimonOracle oracle)
         ManifestEntry entry = Forgery.onlyEntry(table);
         IndexFileMeta index = new IndexFileMeta(IndexFileMeta.HASH, "index-0", 240_000_000, 60_000_000, ImmutableList.of(), Optional.empty());
         Forgery.replaceFiles(table, ImmutableList.of(entry), ImmutableList.of(new IndexManifestEntry(entry.bucket(), index)));
-        assertRefused("INSERT INTO hashes VALUES 2", "test.hashes", "Not enough memory for the hash index");
+        assertRefused("INSERT INTO hashes SELECT CAST(k AS integer) FROM " + keys(100_000), "test.hashes", "Not enough memory for the hash index");
     }
 
     void tooLargeSchema()

@@ -2,10 +2,10 @@ package dev.trinopaimon.product.lake;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import dev.trinopaimon.catalogs.testing.HttpTap;
-import dev.trinopaimon.catalogs.testing.HttpTap.Interference;
-import dev.trinopaimon.catalogs.testing.HttpTap.Reply;
-import dev.trinopaimon.catalogs.testing.HttpTap.Request;
+import dev.trinopaimon.server.HttpTap;
+import dev.trinopaimon.server.HttpTap.Interference;
+import dev.trinopaimon.server.HttpTap.Reply;
+import dev.trinopaimon.server.HttpTap.Request;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;

@@ -86,7 +86,7 @@ final class TestPluginZip
 
         List<String> unwanted = ImmutableList.<String>builder()
                 .addAll(SHARED_BY_SERVER)
-                .add("org/apache/paimon/", "org/apache/hadoop/", "org/rocksdb/", "org/junit/", "io/trino/server/", "dev/trinopaimon/format/testing/")
+                .add("org/apache/paimon/", "org/apache/hadoop/", "librocksdbjni", "org/junit/", "io/trino/server/", "dev/trinopaimon/format/testing/")
                 .build();
         assertThat(unwanted).noneMatch(prefix -> entries.stream().anyMatch(entry -> entry.startsWith(prefix)));
     }

@@ -50,7 +50,7 @@ public final class ReleaseWriter
     private final Map<String, String> options;
     private final Random random;
     private final boolean nestedTypes;
-    private final boolean nullSequenceValues;
+    private final boolean comparesSequenceField;
 
     /**
      * @param arguments the warehouse, the database and the release
@@ -82,7 +82,7 @@ public final class ReleaseWriter
         this.catalog = catalog;
         this.identifier = identifier;
         this.kind = kind;
-        this.nullSequenceValues = release.compareTo("0.8") > 0;
+        this.comparesSequenceField = release.compareTo("0.8") > 0;
         this.nestedTypes = release.compareTo("0.8") > 0 || !"parquet".equals(options.get("file.format"));
         this.options = options;
         this.random = new Random(kind.name().hashCode());
@@ -167,7 +167,13 @@ public final class ReleaseWriter
         row.setField(0, id);
         row.setField(1, id < KEYS / 2 ? -1 : 20_000);
         for (int field = 2; field < fields.size(); field++) {
-            row.setField(field, random.nextInt(8) == 0 && (nullSequenceValues || !fields.get(field).name().equals(options.get("sequence.field"))) ? null : value(fields.get(field)));
+            if (!comparesSequenceField && fields.get(field).name().equals(options.get("sequence.field"))) {
+                // Early releases store the value as the sequence number, so it cannot be null, and a tie has no defined winner
+                row.setField(field, random.nextLong());
+            }
+            else {
+                row.setField(field, random.nextInt(8) == 0 ? null : value(fields.get(field)));
+            }
         }
         if (kind.takesDeletes() && random.nextInt(6) == 0) {
             row.setRowKind(RowKind.DELETE);

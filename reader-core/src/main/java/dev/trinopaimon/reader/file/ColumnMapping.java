@@ -46,6 +46,7 @@ final class ColumnMapping
     record Position()
             implements Source {}
 
+    private static final int FEW_ROWS = 2048;
     private final TableSemantics table;
     private final BucketId bucket;
     private final DataFileMeta file;
@@ -84,7 +85,9 @@ final class ColumnMapping
 
     StoredRead storedRead(boolean hasDeletions)
     {
-        return new StoredRead(columns, filter, read.start(), read.length(), file.rowCount(), hasDeletions || sources.contains(new Position()));
+        boolean needsPositions = hasDeletions || read.rows().isPresent() || sources.contains(new Position());
+        boolean fewRows = read.rows().filter(rows -> rows.length() - rows.nextSetBit(0) <= FEW_ROWS).isPresent();
+        return new StoredRead(columns, filter, read.start(), read.length(), file.rowCount(), needsPositions, fewRows);
     }
 
     private Source sourceOf(DataField field)

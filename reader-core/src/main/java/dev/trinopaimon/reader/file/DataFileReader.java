@@ -33,14 +33,14 @@ final class DataFileReader
     private final List<BlockCast> casts;
     private final boolean hasCasts;
     private final int columnCount;
-    private final Optional<LiveRows> liveRows;
+    private final LiveRows liveRows;
     private final ReadContext context;
     private boolean closed;
 
     /**
      * @param context its memory is released on close
      */
-    DataFileReader(FileInput input, FormatReader reader, List<ColumnMapping.Source> sources, int columnCount, Optional<LiveRows> liveRows, ReadContext context)
+    DataFileReader(FileInput input, FormatReader reader, List<ColumnMapping.Source> sources, int columnCount, LiveRows liveRows, ReadContext context)
     {
         this.input = input;
         this.reader = reader;
@@ -60,7 +60,7 @@ final class DataFileReader
         }
         Optional<FormatReader.Batch> batch;
         try {
-            batch = reader.nextBatch();
+            batch = reader.nextBatch().filter(next -> next.rows().isEmpty() || !liveRows.endsBefore(next.rows().getFirst().start()));
         }
         catch (IOException | RuntimeException e) {
             throw input.failure(e);
@@ -73,15 +73,18 @@ final class DataFileReader
 
     private SourcePage toPage(FormatReader.Batch batch)
     {
+        if (!batch.rows().isEmpty() && liveRows.skips(batch.rows())) {
+            context.metrics().add(ReadCounter.ROWS_SKIPPED, batch.rowCount());
+            return SourcePage.create(0);
+        }
         Block[] columns = new Block[columnCount];
         SourcePage page = new LazyPage(batch.rowCount(), sources.size(), channel -> switch (sources.get(channel)) {
             case ColumnMapping.Constant constant -> RunLengthEncodedBlock.create(constant.value(), batch.rowCount());
             case ColumnMapping.Position _ -> positions(batch);
             case ColumnMapping.Stored stored -> load(batch, columns, stored);
         });
-        liveRows.ifPresent(rows -> rows.select(page, batch.rows()));
         context.metrics().add(ReadCounter.ROWS_READ, batch.rowCount());
-        context.metrics().add(ReadCounter.ROWS_DELETED_BY_VECTOR, batch.rowCount() - page.getPositionCount());
+        context.metrics().add(ReadCounter.ROWS_DELETED_BY_VECTOR, liveRows.select(page, batch.rows()));
         // Casts follow the selection, so that a value which cannot be cast fails a read only while its row is live
         return hasCasts ? new ProjectedPage(page, casts.size(), channel -> casts.get(channel).apply(page.getBlock(channel))) : page;
     }

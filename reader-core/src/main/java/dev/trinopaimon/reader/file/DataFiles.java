@@ -44,17 +44,25 @@ public final class DataFiles
         Optional<DeletionVector> deletions = file.deletions().map(deletionFile -> DeletionVectorFiles.read(table.location(), deletionFile));
         StoredRead storedRead = mapping.storedRead(deletions.isPresent());
 
-        ReadContext fileContext = new ReadContext(context.memory().newAggregatedMemoryContext(), context.metrics(), context.smallFileBytes());
+        ReadContext fileContext = new ReadContext(context.memory().newAggregatedMemoryContext(), context.metrics(), context.tails());
         FileInput input = new FileInput(table.location(), table.dataPaths().dataFile(bucket, meta), meta.fileSize(), fileContext);
         try {
             deletions.ifPresent(vector -> fileContext.memory().newLocalMemoryContext(DeletionVector.class.getSimpleName()).setBytes(vector.retainedSizeInBytes()));
             FormatReader reader = FileFormat.openReader(table.semantics(), input, storedRead, fileContext);
             context.metrics().add(ReadCounter.FILES_OPENED, 1);
-            return new DataFileReader(input, reader, mapping.sources(), storedRead.columns().size(), deletions.map(LiveRows::new), fileContext);
+            return new DataFileReader(input, reader, mapping.sources(), storedRead.columns().size(), new LiveRows(deletions, read.rows()), fileContext);
         }
         catch (IOException | RuntimeException e) {
             throw closeAllSuppress(input.failure(e), input, fileContext.memory()::close);
         }
+    }
+
+    /**
+     * Announces that a file will be opened soon, so that a remote store can be asked for several at once.
+     */
+    public static void prefetch(TableFiles table, BucketId bucket, LiveFile file, ReadContext context)
+    {
+        context.tails().prefetch(table.location(), table.dataPaths().dataFile(bucket, file.meta()), file.meta().fileSize(), context.metrics());
     }
 
     /**

@@ -5,7 +5,9 @@ import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.predicate.TupleDomain;
 
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,17 +18,29 @@ import static java.util.Objects.requireNonNull;
  *         some of its fields. {@code SystemFields} other than key copies are allowed.
  * @param filter by top-level field id, in storage types. It is a hint: rows that fail it may be skipped or returned.
  * @param start with {@code length}, selects the row groups, stripes or blocks that begin in this range of bytes
+ * @param rows if present, only the rows at these positions are returned
  */
-public record FileRead(List<DataField> fields, TupleDomain<Integer> filter, long start, long length)
+public record FileRead(List<DataField> fields, TupleDomain<Integer> filter, long start, long length, Optional<BitSet> rows)
 {
     public FileRead
     {
         fields = ImmutableList.copyOf(fields);
         requireNonNull(filter, "filter is null");
+        requireNonNull(rows, "rows is null");
+    }
+
+    public FileRead(List<DataField> fields, TupleDomain<Integer> filter, long start, long length)
+    {
+        this(fields, filter, start, length, Optional.empty());
     }
 
     public static FileRead wholeFile(DataFileMeta file, List<DataField> fields, TupleDomain<Integer> filter)
     {
         return new FileRead(fields, filter, 0, file.fileSize());
+    }
+
+    public FileRead only(BitSet positions)
+    {
+        return new FileRead(fields, filter, start, length, Optional.of(positions));
     }
 }

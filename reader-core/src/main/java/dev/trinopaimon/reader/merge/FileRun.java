@@ -1,13 +1,15 @@
 package dev.trinopaimon.reader.merge;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.reader.engine.RecordPage;
 
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 import static java.util.Objects.requireNonNull;
@@ -18,15 +20,18 @@ import static java.util.Objects.requireNonNull;
 final class FileRun
         implements SortedRun
 {
-    private final Iterator<LiveFile> files;
+    private final PeekingIterator<LiveFile> files;
+    private final Consumer<LiveFile> prefetch;
     private final Function<LiveFile, PageReader> opener;
     private Optional<OpenFile> current = Optional.empty();
 
     private record OpenFile(PageReader reader, RecordPage.Origin origin) {}
 
-    FileRun(List<LiveFile> files, Function<LiveFile, PageReader> opener)
+    FileRun(List<LiveFile> files, Function<LiveFile, PageReader> opener, Consumer<LiveFile> prefetch)
     {
-        this.files = ImmutableList.copyOf(files).iterator();
+        this.files = Iterators.peekingIterator(ImmutableList.copyOf(files).iterator());
+        this.prefetch = requireNonNull(prefetch, "prefetch is null");
+        prefetchNext();
         this.opener = requireNonNull(opener, "opener is null");
     }
 
@@ -43,6 +48,7 @@ final class FileRun
                 return Optional.empty();
             }
             LiveFile file = files.next();
+            prefetchNext();
             current = Optional.of(new OpenFile(opener.apply(file), RecordPage.Origin.of(file.meta())));
         }
     }
@@ -53,5 +59,12 @@ final class FileRun
         Optional<OpenFile> file = current;
         current = Optional.empty();
         file.ifPresent(open -> open.reader().close());
+    }
+
+    private void prefetchNext()
+    {
+        if (files.hasNext()) {
+            prefetch.accept(files.peek());
+        }
     }
 }

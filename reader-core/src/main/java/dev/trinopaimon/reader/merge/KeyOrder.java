@@ -7,6 +7,7 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ValueBlock;
+import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.type.BigintType;
 import io.trino.spi.type.FixedWidthType;
 import io.trino.spi.type.Type;
@@ -78,6 +79,37 @@ public final class KeyOrder
     int breakTie(ValueBlock[] left, int leftPosition, ValueBlock[] right, int rightPosition)
     {
         return compareFrom(decidedColumns, left, leftPosition, right, rightPosition);
+    }
+
+    /**
+     * The place where two keys, and so all keys between them, begin to differ.
+     */
+    record Difference(int column, int sharedBytes) {}
+
+    boolean nullable()
+    {
+        return nullable;
+    }
+
+    /**
+     * The keys must differ.
+     */
+    Difference difference(ValueBlock[] keys, int first, int last)
+    {
+        int column = 0;
+        while (orders[column].compare(keys[column], first, keys[column], last) == 0) {
+            column++;
+        }
+        return new Difference(column, keys[column] instanceof VariableWidthBlock text ? LeadingBits.sharedBytes(text.getSlice(first), text.getSlice(last)) : 0);
+    }
+
+    /**
+     * Gives some positions the prefixes that begin at a difference. They order only the keys that agree up to it.
+     */
+    void prefixesFrom(Difference difference, ValueBlock[] keys, int from, int to, long[] prefixes)
+    {
+        LeadingBits.fill(types[difference.column()], keys[difference.column()].getRegion(from, to - from), difference.sharedBytes(), prefixes);
+        System.arraycopy(prefixes, 0, prefixes, from, to - from);
     }
 
     /**

@@ -11,6 +11,7 @@ import io.trino.spi.connector.SourcePage;
 import io.trino.spi.type.Type;
 
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
@@ -25,6 +26,7 @@ final class LiveRowsOutput
     private final List<Type> types;
     private final int outputChannels;
     private final Selection[] selections;
+    private final BiFunction<RecordPage.Origin, SourcePage, SourcePage> finisher;
     private FoldBatch folds;
 
     /**
@@ -66,6 +68,15 @@ final class LiveRowsOutput
 
     LiveRowsOutput(MergeLayout layout, int runCount)
     {
+        this(layout, runCount, (_, rows) -> rows);
+    }
+
+    /**
+     * @param finisher sees the rows that stay in the page of a run, and gives the page that goes out for them
+     */
+    LiveRowsOutput(MergeLayout layout, int runCount, BiFunction<RecordPage.Origin, SourcePage, SourcePage> finisher)
+    {
+        this.finisher = finisher;
         this.resolver = new KeyResolver(layout);
         this.types = StorageTypes.of(layout.channels());
         this.outputChannels = layout.wanted().size();
@@ -124,7 +135,7 @@ final class LiveRowsOutput
         }
         for (int run = 0; run < selections.length; run++) {
             if (selections[run] != null && pageDone.test(run)) {
-                output.accept(selections[run].toPage(outputChannels, folding));
+                output.accept(finisher.apply(selections[run].page.origin(), selections[run].toPage(outputChannels, folding)));
                 selections[run] = null;
             }
         }

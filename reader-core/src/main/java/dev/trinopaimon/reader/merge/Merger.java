@@ -68,13 +68,18 @@ public final class Merger
     {
         SafeFilters safeFilters = new SafeFilters(table.semantics(), filter);
         List<SortedRun> runs = openRuns(bucket, files, range, file -> safeFilters.beforeMerge(file, files), context);
-        if (runs.size() > Limits.MAX_OPEN_RUNS) {
+        checkRunCount(bucket, runs.size());
+        return new MergeReader(layout, runs, new KeyBounds(table.semantics(), range, filter), sharedKeyBytes(files), new LiveRowsOutput(layout, runs.size()), context);
+    }
+
+    void checkRunCount(BucketId bucket, int runs)
+    {
+        if (runs > Limits.MAX_OPEN_RUNS) {
             throw new TrinoException(
                     GENERIC_INSUFFICIENT_RESOURCES,
                     "Cannot read table %s: %s has %s sorted runs that overlap, and the limit is %s; run ALTER TABLE ... EXECUTE compact"
-                            .formatted(table.name(), table.dataPaths().bucketDirectory(bucket), runs.size(), Limits.MAX_OPEN_RUNS));
+                            .formatted(table.name(), table.dataPaths().bucketDirectory(bucket), runs, Limits.MAX_OPEN_RUNS));
         }
-        return new MergeReader(layout, runs, new KeyBounds(table.semantics(), range, filter), sharedKeyBytes(files), new LiveRowsOutput(layout, runs.size()), context);
     }
 
     public PageReader liveRows(List<? extends SortedRun> runs, KeyRange range, TupleDomain<Integer> filter, ReadContext context)
@@ -133,7 +138,7 @@ public final class Merger
     }
 
     /**
-     * Groups files into as few runs as their key ranges allow. No file is opened before its first page is asked for.
+     * Groups files into as few runs as their key ranges allow. A file is opened when its first page is asked for, and a remote store is asked for it a little earlier.
      */
     public List<SortedRun> openRuns(BucketId bucket, List<LiveFile> files, KeyRange range, Function<LiveFile, TupleDomain<Integer>> filters, ReadContext context)
     {
@@ -142,7 +147,7 @@ public final class Merger
         Function<LiveFile, PageReader> opener = file -> DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), channels, filters.apply(file).intersect(rangeFilter)), context);
         return Sections.runs(table, files.stream().filter(file -> range.overlaps(table.semantics(), file.meta())).collect(toImmutableList())).stream()
                 .sorted(comparingLong(run -> run.getFirst().meta().maxSequenceNumber()))
-                .map(run -> new FileRun(run, opener))
+                .map(run -> new FileRun(run, opener, file -> DataFiles.prefetch(table, bucket, file, context)))
                 .collect(toImmutableList());
     }
 

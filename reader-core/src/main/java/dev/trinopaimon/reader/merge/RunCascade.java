@@ -2,10 +2,12 @@ package dev.trinopaimon.reader.merge;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.reader.engine.KeyRecords;
+import io.airlift.slice.SizeOf;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 import static io.airlift.slice.SizeOf.sizeOf;
@@ -18,11 +20,16 @@ import static java.util.Comparator.comparingLong;
  * oldest, each run's keys are merged into the union of the newer ones, and a record whose key is there already is
  * linked to that newer record. Unlike a {@link LoserTree} this has no branch that depends on which run comes next, but
  * it passes a key once for every older run, so it declines the windows of many runs of similar size.
+ * <p>
+ * Where many keys have the same prefix, as those of one tenant do, a window ends with them, and gets prefixes of its own that
+ * begin where its keys differ.
  */
 final class RunCascade
 {
     private static final int NONE = -1;
     private static final int MAX_STEPS_PER_RECORD = 6;
+    private static final int MIN_WINDOW_OF_TIES = 128;
+    private static final int MIN_TIES = 32;
 
     private final List<RunCursor> cursors;
     private final KeyOrder keyOrder;
@@ -36,19 +43,26 @@ final class RunCascade
     // By record: its place in the window, and the next newer record of its key
     private int[] stretches = new int[0];
     private int[] newer = new int[0];
+    private Optional<Ties> ties = Optional.empty();
+    private final long[][] windowPrefixes;
     private Union union = new Union(0);
     private Union spare = new Union(0);
 
     /**
      * The positions of a run's page that are in the window. The window numbers its records {@code base + position}.
      */
-    private record Stretch(int run, RunCursor cursor, int from, int to, int base)
+    private record Stretch(int run, RunCursor cursor, int from, int to, int base, long[] prefixes)
     {
         int size()
         {
             return to - from;
         }
     }
+
+    /**
+     * Keys of one page that have the same prefix. The window ends with the last of them.
+     */
+    private record Ties(RunCursor cursor, int first, int last, KeyOrder.Difference difference) {}
 
     /**
      * Distinct keys in ascending order, each with its oldest record so far.
@@ -78,6 +92,7 @@ final class RunCascade
         this.versionOrder = versionOrder;
         this.output = output;
         this.exact = keyOrder.exact();
+        this.windowPrefixes = new long[cursors.size()][0];
     }
 
     /**
@@ -122,7 +137,7 @@ final class RunCascade
 
     long retainedSizeInBytes()
     {
-        return sizeOf(stretches) + sizeOf(newer) + union.retainedSizeInBytes() + spare.retainedSizeInBytes();
+        return Arrays.stream(windowPrefixes).mapToLong(SizeOf::sizeOf).sum() + sizeOf(stretches) + sizeOf(newer) + union.retainedSizeInBytes() + spare.retainedSizeInBytes();
     }
 
     private Stretch[] cutWindow()
@@ -142,17 +157,53 @@ final class RunCascade
             }
         }
 
+        ties = exact || keyOrder.nullable() ? Optional.empty() : findTies(shortest);
+        int last = ties.map(Ties::last).orElse(shortest.end - 1);
+
         List<Stretch> cut = new ArrayList<>(runs.size());
         int recordCount = 0;
         for (int run : runs) {
             RunCursor cursor = cursors.get(run);
-            int to = cursor == shortest ? cursor.end : firstAbove(cursor, shortest, shortest.end - 1);
+            int to = cursor == shortest ? last + 1 : firstAbove(cursor, shortest, last);
             if (to > cursor.position) {
-                cut.add(new Stretch(run, cursor, cursor.position, to, recordCount - cursor.position));
+                cut.add(new Stretch(run, cursor, cursor.position, to, recordCount - cursor.position, ties.isPresent() ? prefixesPast(ties.orElseThrow(), run, to) : cursor.prefixes));
                 recordCount += to - cursor.position;
             }
         }
         return cut.toArray(Stretch[]::new);
+    }
+
+    /**
+     * Looks a little ahead, so that a window is not spent on the last few keys of a tenant.
+     */
+    private Optional<Ties> findTies(RunCursor cursor)
+    {
+        int first = Math.min(cursor.position + MIN_WINDOW_OF_TIES, cursor.end - 1);
+        int last = first;
+        while (first > cursor.position && cursor.prefixes[first - 1] == cursor.prefixes[last]) {
+            first--;
+        }
+        while (last + 1 < cursor.end && cursor.prefixes[last + 1] == cursor.prefixes[first]) {
+            last++;
+        }
+        return last - first < MIN_TIES ? Optional.empty() : Optional.of(new Ties(cursor, first, last, keyOrder.difference(cursor.keys, first, last)));
+    }
+
+    /**
+     * Keys before the first of the ties get the smallest prefix, and so are compared by their columns.
+     */
+    private long[] prefixesPast(Ties tied, int run, int to)
+    {
+        RunCursor cursor = cursors.get(run);
+        if (windowPrefixes[run].length < to) {
+            windowPrefixes[run] = new long[cursor.end];
+        }
+        long[] prefixes = windowPrefixes[run];
+        keyOrder.prefixesFrom(tied.difference(), cursor.keys, cursor.position, to, prefixes);
+        for (int position = cursor.position; position < to && compare(cursor, position, tied.cursor(), tied.first()) < 0; position++) {
+            prefixes[position] = Long.MIN_VALUE;
+        }
+        return prefixes;
     }
 
     private int firstAbove(RunCursor cursor, RunCursor owner, int position)
@@ -192,7 +243,7 @@ final class RunCascade
 
     private void addToUnion(Stretch stretch)
     {
-        long[] prefixes = stretch.cursor().prefixes;
+        long[] prefixes = stretch.prefixes();
         long[] newerPrefixes = union.prefixes;
         int[] newerRecords = union.records;
         long[] mergedPrefixes = spare.prefixes;
@@ -243,7 +294,7 @@ final class RunCascade
      */
     private int linkOldest(Stretch stretch)
     {
-        long[] prefixes = stretch.cursor().prefixes;
+        long[] prefixes = stretch.prefixes();
         long[] newerPrefixes = union.prefixes;
         int[] records = union.records;
         int end = stretch.to();
@@ -309,6 +360,9 @@ final class RunCascade
     private int breakTie(Stretch stretch, int position, int record)
     {
         Stretch other = window[stretches[record]];
+        if (ties.isPresent()) {
+            return keyOrder.compare(stretch.cursor().keys, position, other.cursor().keys, record - other.base());
+        }
         return keyOrder.breakTie(stretch.cursor().keys, position, other.cursor().keys, record - other.base());
     }
 

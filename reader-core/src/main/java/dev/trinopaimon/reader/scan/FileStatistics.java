@@ -53,7 +53,7 @@ public final class FileStatistics
         this.partitionIds = table.schema().partitionFields().stream().map(DataField::id).collect(toImmutableSet());
     }
 
-    boolean mayMatch(DataFileMeta file, TupleDomain<Integer> filter)
+    public boolean mayMatch(DataFileMeta file, TupleDomain<Integer> filter)
     {
         return filter.getDomains()
                 .map(domains -> domains.entrySet().stream().allMatch(entry -> partitionIds.contains(entry.getKey()) || bounds(file, entry.getKey()).mayMatch(entry.getValue())))

@@ -8,6 +8,7 @@ import dev.trinopaimon.reader.merge.Sections;
 
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.ToLongFunction;
 
 /**
  * Counts live rows from metadata alone. A count is empty where only reading the files would tell.
@@ -32,6 +33,20 @@ public final class RowCounts
             }
         }
         return OptionalLong.of(rows);
+    }
+
+    /**
+     * A lower bound on the rows of some files of a bucket, which must hold all records of their keys. The keys of one run are
+     * distinct, and only a retraction takes a key away.
+     */
+    static long atLeast(TableFiles table, List<LiveFile> files)
+    {
+        ToLongFunction<List<LiveFile>> records = run -> run.stream().mapToLong(file -> file.meta().rowCount() - file.deletedRows().orElse(file.meta().rowCount())).sum();
+        if (!table.semantics().isKeyed()) {
+            return records.applyAsLong(files);
+        }
+        long retractions = files.stream().mapToLong(file -> file.meta().deleteRowCount().orElse(file.meta().rowCount())).sum();
+        return Math.max(0, Sections.runs(table, files).stream().mapToLong(records).max().orElse(0) - retractions);
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.scan;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.trinopaimon.files.io.ReadCounter;
 import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.index.file.FileIndexFilter;
@@ -9,6 +10,7 @@ import dev.trinopaimon.format.model.BucketId;
 import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.ScanOptions;
 import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.reader.merge.KeyLimit;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.KeyRanges;
 import dev.trinopaimon.reader.merge.SafeFilters;
@@ -56,6 +58,32 @@ public final class ScanPlanner
         metrics.add(ReadCounter.FILES_PLANNED, planned);
         metrics.add(ReadCounter.FILES_SKIPPED, live.files().size() - planned);
         return groups.stream().flatMap(files -> tasks(bucket, files)).collect(toImmutableList());
+    }
+
+    /**
+     * Plans the tasks that give the bucket's first or last rows. They are in that order, and end once they are sure to give
+     * enough.
+     */
+    List<ScanTask> planEnd(BucketFiles live, KeyLimit limit)
+    {
+        if (!KeyRanges.allowsRanges(table.semantics(), live.files()) || live.files().stream().anyMatch(file -> file.meta().rowCount() > Integer.MAX_VALUE)) {
+            return plan(live);
+        }
+        live.files().forEach(file -> ReadSupport.check(table, file.meta()));
+        List<List<LiveFile>> sections = Sections.of(table, live.files());
+        List<ScanTask> tasks = new ArrayList<>();
+        long sureRows = 0;
+        for (List<LiveFile> section : limit.descending() ? sections.reversed() : sections) {
+            if (sureRows >= limit.rows()) {
+                metrics.add(ReadCounter.FILES_SKIPPED, section.size());
+                continue;
+            }
+            metrics.add(ReadCounter.FILES_PLANNED, section.size());
+            List<List<LiveFile>> groups = needsMerge(live.files()) ? ImmutableList.of(section) : Lists.partition(section, 1);
+            groups.forEach(files -> tasks.add(new ScanTask.EndScan(live.bucket(), files, limit)));
+            sureRows += RowCounts.atLeast(table, section);
+        }
+        return tasks;
     }
 
     private boolean needsMerge(List<LiveFile> files)

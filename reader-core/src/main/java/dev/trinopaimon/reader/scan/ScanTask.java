@@ -10,15 +10,14 @@ import dev.trinopaimon.format.index.file.FileIndexFilter;
 import dev.trinopaimon.format.model.BucketId;
 import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.store.TableFiles;
-import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.file.FileRead;
+import dev.trinopaimon.reader.merge.KeyLimit;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;
-import io.trino.spi.connector.SourcePage;
-import io.trino.spi.predicate.TupleDomain;
+import dev.trinopaimon.reader.merge.Section;
+import dev.trinopaimon.reader.merge.SectionEnds;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -27,7 +26,7 @@ import static com.google.common.base.Preconditions.checkArgument;
  * The part of a table's rows that one thread reads.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
-@JsonSubTypes({@JsonSubTypes.Type(ScanTask.FileScan.class), @JsonSubTypes.Type(ScanTask.MergeScan.class)})
+@JsonSubTypes({@JsonSubTypes.Type(ScanTask.FileScan.class), @JsonSubTypes.Type(ScanTask.MergeScan.class), @JsonSubTypes.Type(ScanTask.EndScan.class)})
 public sealed interface ScanTask
 {
     BucketId bucket();
@@ -39,11 +38,7 @@ public sealed interface ScanTask
      */
     long length();
 
-    /**
-     * @param fields one per channel
-     * @param filter a hint by field id: rows that fail it may be returned
-     */
-    PageReader open(TableFiles table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context);
+    PageReader open(TableFiles table, RowRequest request, ReadContext context);
 
     /**
      * A range of bytes of a file whose records need no merge with those of other files.
@@ -51,8 +46,6 @@ public sealed interface ScanTask
     record FileScan(BucketId bucket, LiveFile file, long start, long length)
             implements ScanTask
     {
-        private static final int COUNTED_PAGE_ROWS = 1 << 16;
-
         public FileScan
         {
             file = file.withoutStats();
@@ -65,36 +58,17 @@ public sealed interface ScanTask
         }
 
         @Override
-        public PageReader open(TableFiles table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context)
+        public PageReader open(TableFiles table, RowRequest request, ReadContext context)
         {
             OptionalLong rowCount = RowCounts.ofFile(table.semantics(), file);
-            if (fields.isEmpty() && rowCount.isPresent()) {
-                return count(start == 0 ? rowCount.orElseThrow() : 0);
+            if (request.fields().isEmpty() && rowCount.isPresent()) {
+                return PageReader.ofRowCount(start == 0 ? rowCount.orElseThrow() : 0);
             }
-            if (!FileIndexFilter.mayMatch(table, bucket, file.meta(), filter)) {
+            if (!FileIndexFilter.mayMatch(table, bucket, file.meta(), request.filter())) {
                 context.metrics().add(ReadCounter.FILES_SKIPPED_BY_INDEX, start == 0 ? 1 : 0);
-                return count(0);
+                return PageReader.ofRowCount(0);
             }
-            return Merger.unmergedRows(table, bucket, file, new FileRead(fields, filter, start, length), context);
-        }
-
-        private static PageReader count(long rows)
-        {
-            return new PageReader()
-            {
-                private long remaining = rows;
-
-                @Override
-                public Optional<SourcePage> nextPage()
-                {
-                    int size = (int) Math.min(remaining, COUNTED_PAGE_ROWS);
-                    remaining -= size;
-                    return size > 0 ? Optional.of(SourcePage.create(size)) : Optional.empty();
-                }
-
-                @Override
-                public void close() {}
-            };
+            return Merger.unmergedRows(table, bucket, file, new FileRead(request.fields(), request.filter(), start, length), context);
         }
     }
 
@@ -111,9 +85,34 @@ public sealed interface ScanTask
         }
 
         @Override
-        public PageReader open(TableFiles table, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context)
+        public PageReader open(TableFiles table, RowRequest request, ReadContext context)
         {
-            return new Merger(table, fields).liveRows(bucket, files, keys, filter, context);
+            return request.cache().liveRows(table, new Section(bucket, files, keys), request.fields(), request.filter(), request.partial(), context);
+        }
+    }
+
+    /**
+     * The first or last rows of a section, which may be a single file. It may give a few more, and its pages may have further
+     * channels.
+     */
+    record EndScan(BucketId bucket, List<LiveFile> files, KeyLimit limit)
+            implements ScanTask
+    {
+        public EndScan
+        {
+            files = LiveFile.withoutStats(files);
+        }
+
+        @Override
+        public long length()
+        {
+            return 0;
+        }
+
+        @Override
+        public PageReader open(TableFiles table, RowRequest request, ReadContext context)
+        {
+            return new SectionEnds(table, request.fields(), bucket, files, context).read(limit);
         }
     }
 }

@@ -14,6 +14,7 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.reader.merge.KeyRange;
 
 import java.util.Collections;
 import java.util.Iterator;
@@ -51,7 +52,8 @@ public final class TableScan
         {
             return switch (task) {
                 case ScanTask.FileScan scan -> scan.length() < scan.file().meta().fileSize() ? 0 : RowCounts.ofFile(table.semantics(), scan.file()).orElse(0);
-                case ScanTask.MergeScan _ -> 0;
+                case ScanTask.MergeScan scan -> scan.keys().equals(KeyRange.ALL) ? RowCounts.atLeast(table.files(), scan.files()) : 0;
+                case ScanTask.EndScan _ -> 0;
             };
         }
     }
@@ -112,7 +114,7 @@ public final class TableScan
         Iterator<List<BucketFiles>> batches = source.snapshot().map(new ManifestScan(table, filter, executor, metrics)::bucketBatches).orElse(Collections.emptyIterator());
         return Iterators.transform(batches, buckets -> FluentIterable.from(buckets)
                 .transformAndConcat(parts::apply)
-                .transformAndConcat(planner::plan)
+                .transformAndConcat(files -> filter.keyLimit().map(limit -> planner.planEnd(files, limit)).orElseGet(() -> planner.plan(files)))
                 .transform(task -> new PlannedTask(table, task))
                 .iterator());
     }
@@ -126,7 +128,7 @@ public final class TableScan
                 .flatMap(snapshot -> new ManifestScan(branch.table(), ScanFilter.ALL, executor, new ReadMetrics()).entries(snapshot).stream())
                 .map(entry -> entry.bucket().partition())
                 .collect(toImmutableSet());
-        return new ScanFilter(filter.partitions().and(partition -> !taken.contains(partition)), filter.domains());
+        return new ScanFilter(filter.partitions().and(partition -> !taken.contains(partition)), filter.domains(), filter.keyLimit());
     }
 
     private static Optional<Source> otherBranch(Table table)

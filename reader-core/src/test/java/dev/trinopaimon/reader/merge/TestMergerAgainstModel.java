@@ -53,6 +53,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -101,7 +102,15 @@ final class TestMergerAgainstModel
     void testRandomRuns()
     {
         for (int seed = 0; seed < 400; seed++) {
-            new Round(seed).check();
+            new Round(seed, false).check();
+        }
+    }
+
+    @Test
+    void testKeysWithACommonBeginning()
+    {
+        for (int seed = 400; seed < 430; seed++) {
+            new Round(seed, true).check();
         }
     }
 
@@ -116,12 +125,12 @@ final class TestMergerAgainstModel
         private final List<List<Object>> keys;
         private final List<List<Version>> runs = new ArrayList<>();
 
-        Round(int seed)
+        Round(int seed, boolean commonBeginning)
         {
             this.seed = seed;
             this.random = new Random(seed);
             this.engine = Engine.values()[random.nextInt(1 << 20) % Engine.values().length];
-            List<DataType> candidates = RandomValues.SCALAR_TYPES;
+            List<DataType> candidates = commonBeginning ? ImmutableList.of(DataTypes.STRING(), DataTypes.STRING(), DataTypes.BIGINT()) : RandomValues.SCALAR_TYPES;
             RowType keyType = RowType.of(IntStream.rangeClosed(0, random.nextInt(3))
                     .mapToObj(column -> candidates.get(column == 0 ? seed % candidates.size() : random.nextInt(candidates.size())).notNull())
                     .toArray(DataType[]::new));
@@ -134,7 +143,7 @@ final class TestMergerAgainstModel
             RecordComparator order = CodeGenUtils.newRecordComparator(keyType.getFieldTypes());
             Set<List<Object>> sortedKeys = new TreeSet<>(comparing(key -> PaimonValues.toPaimonRow(keyType, key), order));
             RandomValues values = new RandomValues(random);
-            IntStream.rangeClosed(0, random.nextInt(150)).forEach(_ -> sortedKeys.add(values.nextRow(keyType)));
+            IntStream.rangeClosed(0, random.nextInt(commonBeginning ? 2000 : 150)).forEach(_ -> sortedKeys.add(commonBeginning ? similarKey(keyType) : values.nextRow(keyType)));
             this.keys = ImmutableList.copyOf(sortedKeys);
 
             int runCount = 1 + random.nextInt(random.nextBoolean() ? 6 : 40);
@@ -197,6 +206,20 @@ final class TestMergerAgainstModel
                     .flatMap(range -> read(merger.liveRows(openRuns(), range, filter, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics()))).stream()))
                     .as("filtered rows of seed %s", seed)
                     .containsExactlyInAnyOrderElementsOf(formatRows(matching));
+        }
+
+        /**
+ * Leading columns have few values. Strings agree up to some length, where some end, and differ in zeros and high bytes after it.
+ */
+        private List<Object> similarKey(RowType keyType)
+        {
+            List<Object> key = new ArrayList<>();
+            for (DataType type : keyType.getFieldTypes()) {
+                int variety = key.size() == keyType.getFieldCount() - 1 ? 12 : seed % 3;
+                String ending = random.ints(random.nextInt(variety + 1), 0, 3).mapToObj(ImmutableList.of("\0", "a", "é")::get).collect(Collectors.joining());
+                key.add(type.equals(DataTypes.BIGINT().notNull()) ? (Object) (random.nextLong(1L << variety) - 1) : "tenant/".repeat(seed % 5) + ending);
+            }
+            return key;
         }
 
         private Object randomLeadingValue()
@@ -265,7 +288,7 @@ final class TestMergerAgainstModel
         {
             private final List<Version> versions;
             private final RecordPage.Origin origin;
-            private final int maxPageSize = 1 << random.nextInt(8);
+            private final int maxPageSize = 1 << random.nextInt(keys.size() > 150 ? 12 : 8);
             private int next;
             private int pageNumber;
 

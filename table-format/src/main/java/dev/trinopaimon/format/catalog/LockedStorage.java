@@ -75,6 +75,20 @@ public final class LockedStorage
     }
 
     @Override
+    public boolean exists(Location file)
+            throws IOException
+    {
+        return delegate.exists(file);
+    }
+
+    @Override
+    public byte[] readAll(Location location, int limit)
+            throws IOException
+    {
+        return delegate.readAll(location, limit);
+    }
+
+    @Override
     public boolean hasDirectories(Location location)
     {
         return delegate.hasDirectories(location);

@@ -82,7 +82,7 @@ final class RenamedDirectories
                 throw e;
             }
             catch (TrinoException e) {
-                throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "%s. If the table is missing, move its old files from %s back to %s".formatted(e.getRawMessage(), retired, target), e);
+                throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "%s. If the table is missing, move its old files from %s back to %s. Otherwise delete them".formatted(e.getRawMessage(), retired, target), e);
             }
             // Either this table or a rival has replaced the old one
             deleteHidden(retired);

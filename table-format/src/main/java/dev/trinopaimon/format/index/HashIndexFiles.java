@@ -1,6 +1,7 @@
 package dev.trinopaimon.format.index;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.io.ByteStreams;
 import com.google.common.primitives.Ints;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.BucketId;
@@ -9,8 +10,11 @@ import dev.trinopaimon.format.model.TablePaths;
 import dev.trinopaimon.format.storage.StoredFile;
 import dev.trinopaimon.format.store.TableFiles;
 import io.trino.filesystem.Location;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -25,6 +29,8 @@ import static java.util.UUID.randomUUID;
  */
 public final class HashIndexFiles
 {
+    private static final int SCANNED_HASHES = 1 << 16;
+
     private HashIndexFiles() {}
 
     public static int[] read(TableFiles table, BucketId bucket, IndexFileMeta file)
@@ -36,6 +42,37 @@ public final class HashIndexFiles
             int[] hashes = new int[content.length / Integer.BYTES];
             ByteBuffer.wrap(content).asIntBuffer().get(hashes);
             return hashes;
+        }
+        catch (IOException | IllegalArgumentException e) {
+            throw TableErrors.dataFailure(table.name(), "hash index", location, e);
+        }
+    }
+
+    /**
+     * Gives those of the wanted hashes that the file holds. It streams the file, and stops once it has found them all.
+     */
+    public static IntSet find(TableFiles table, BucketId bucket, IndexFileMeta file, IntSet wanted)
+    {
+        // Most hashes are turned away by their low bits, which costs less than a lookup in the set
+        boolean[] possible = new boolean[1 << Short.SIZE];
+        wanted.forEach(hash -> possible[hash & 0xFFFF] = true);
+        Location location = table.dataPaths().indexFile(bucket, file);
+        IntSet found = new IntOpenHashSet();
+        try (InputStream input = StoredFile.ofTable(table.location(), location).openAt(0)) {
+            byte[] bytes = new byte[SCANNED_HASHES * Integer.BYTES];
+            int[] hashes = new int[SCANNED_HASHES];
+            for (long remaining = file.rowCount(); remaining > 0 && found.size() < wanted.size(); remaining -= SCANNED_HASHES) {
+                int count = (int) Math.min(remaining, SCANNED_HASHES);
+                ByteStreams.readFully(input, bytes, 0, count * Integer.BYTES);
+                ByteBuffer.wrap(bytes).asIntBuffer().get(hashes, 0, count);
+                for (int index = 0; index < count; index++) {
+                    if (possible[hashes[index] & 0xFFFF] && wanted.contains(hashes[index])) {
+                        found.add(hashes[index]);
+                    }
+                }
+            }
+            checkArgument(found.size() == wanted.size() || input.read() < 0, "it has more than %s hashes", file.rowCount());
+            return found;
         }
         catch (IOException | IllegalArgumentException e) {
             throw TableErrors.dataFailure(table.name(), "hash index", location, e);

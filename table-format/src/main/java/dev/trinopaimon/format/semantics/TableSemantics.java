@@ -2,8 +2,11 @@ package dev.trinopaimon.format.semantics;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.codec.SchemaJson;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CompactionOptions;
@@ -41,6 +44,7 @@ public final class TableSemantics
     private final ZoneId zone;
     private final Supplier<Layout> layout = Suppliers.memoize(this::chooseLayout);
     private final Supplier<Visibility> visibility = Suppliers.memoize(this::chooseVisibility);
+    private final Supplier<HashCode> fingerprint = Suppliers.memoize(this::computeFingerprint);
     private final Supplier<RowCodec> partitionCodec;
     private final Supplier<RowCodec> keyCodec;
 
@@ -77,6 +81,14 @@ public final class TableSemantics
     public ZoneId zone()
     {
         return zone;
+    }
+
+    /**
+     * Equal for two instances only if they give the same files the same rows.
+     */
+    public HashCode fingerprint()
+    {
+        return fingerprint.get();
     }
 
     /**
@@ -244,5 +256,10 @@ public final class TableSemantics
             return options.get(CoreOptions.DELETION_VECTORS_MERGE_ON_READ) ? Visibility.MERGED_LEVEL_ZERO : Visibility.ABOVE_LEVEL_ZERO;
         }
         return Visibility.ALL_LEVELS;
+    }
+
+    private HashCode computeFingerprint()
+    {
+        return Hashing.sha256().hashUnencodedChars(SchemaJson.write(schema.withOptions(options.values())) + zone);
     }
 }

@@ -72,6 +72,7 @@ public final class LakeStorage
     public boolean publish(Location location, byte[] content)
             throws IOException
     {
+        ReadAhead.noteWrite();
         return storeOf(location).publish(location, content);
     }
 
@@ -79,6 +80,7 @@ public final class LakeStorage
     public boolean publishUnderLock(Location location, byte[] content)
             throws IOException
     {
+        ReadAhead.noteWrite();
         return storeOf(location).publishUnderLock(location, content);
     }
 
@@ -93,7 +95,7 @@ public final class LakeStorage
     public List<String> listFileNames(Location directory)
             throws IOException
     {
-        return storeOf(directory).listFileNames(directory);
+        return ReadAhead.ask(ReadAhead.Kind.LIST_FILES, directory, () -> storeOf(directory).listFileNames(directory));
     }
 
     @Override
@@ -101,6 +103,27 @@ public final class LakeStorage
             throws IOException
     {
         return storeOf(directory).listFilePaths(directory);
+    }
+
+    @Override
+    public List<String> listDirectoryNames(Location directory)
+            throws IOException
+    {
+        return ReadAhead.ask(ReadAhead.Kind.LIST_DIRECTORIES, directory, () -> Storage.super.listDirectoryNames(directory));
+    }
+
+    @Override
+    public boolean exists(Location file)
+            throws IOException
+    {
+        return ReadAhead.ask(ReadAhead.Kind.EXISTS, file, () -> Storage.super.exists(file));
+    }
+
+    @Override
+    public byte[] readAll(Location location, int limit)
+            throws IOException
+    {
+        return ReadAhead.ask(ReadAhead.Kind.READ, location, () -> Storage.super.readAll(location, limit));
     }
 
     @Override

@@ -46,7 +46,7 @@ public record NumberedFiles(TableName table, Storage storage, Location directory
     public boolean exists(long id)
     {
         try {
-            return storage.fileSystem().newInputFile(location(id)).exists();
+            return storage.exists(location(id));
         }
         catch (IOException e) {
             throw TableErrors.fileSystemFailure(table, "look up", location(id), e);

@@ -63,6 +63,12 @@ public interface Storage
         return this;
     }
 
+    default boolean exists(Location file)
+            throws IOException
+    {
+        return fileSystem().newInputFile(file).exists();
+    }
+
     /**
      * Creates or replaces a file so that readers see its old content, its new content or, for a moment, no file.
      */

@@ -22,15 +22,19 @@ import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.NativeOrder;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.storage.Locations;
 import dev.trinopaimon.format.storage.MetadataFiles;
+import dev.trinopaimon.format.storage.Pending;
 import io.trino.filesystem.Location;
 import io.trino.spi.type.Type;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.ListIterator;
@@ -53,15 +57,46 @@ import static java.util.UUID.randomUUID;
  */
 public final class ManifestStore
 {
+    private static final int MAX_UPLOADS = 8;
+    private static final int MAX_KEPT_BYTES = 64 << 10;
     private final TableFiles table;
     private final ManifestCache cache;
     private final StoredKeys keys;
+    private final Deque<Pending<Location>> uploads = new ArrayDeque<>();
+    private final int maxUploads;
 
     public ManifestStore(TableFiles table, ManifestCache cache)
     {
+        this(table, cache, 0);
+    }
+
+    private ManifestStore(TableFiles table, ManifestCache cache, int maxUploads)
+    {
+        this.maxUploads = maxUploads;
         this.table = table;
         this.cache = cache;
         this.keys = table.keys();
+    }
+
+    /**
+     * A store for one thread, whose writes to a remote store go side by side. They are complete only after {@link #finishWrites}.
+     */
+    public ManifestStore writingSideBySide()
+    {
+        return new ManifestStore(table, cache, Locations.isLocal(root()) ? 0 : MAX_UPLOADS);
+    }
+
+    public void finishWrites()
+    {
+        uploads.forEach(Pending::get);
+    }
+
+    /**
+     * Waits for the writes to end in any way, so that their files can be deleted.
+     */
+    public void settleWrites()
+    {
+        uploads.forEach(Pending::settle);
     }
 
     /**
@@ -69,10 +104,7 @@ public final class ManifestStore
      */
     public List<ManifestFileMeta> dataManifests(Snapshot snapshot)
     {
-        return ImmutableList.<ManifestFileMeta>builder()
-                .addAll(readList(snapshot.baseManifestList()))
-                .addAll(readList(snapshot.deltaManifestList()))
-                .build();
+        return ofBothLists(snapshot, this::decodeList);
     }
 
     /**
@@ -80,16 +112,13 @@ public final class ManifestStore
      */
     public List<ManifestFileMeta> cachedDataManifests(Snapshot snapshot)
     {
-        return Stream.of(snapshot.baseManifestList(), snapshot.deltaManifestList())
-                .flatMap(list -> cache.get(table.location().paths().manifest(list.fileName()), () -> decodeList(list)).stream())
-                .map(this::withUsableBounds)
-                .collect(toImmutableList());
+        return ofBothLists(snapshot, list -> cache.get(location(list.fileName()), () -> decodeList(list)));
     }
 
     public List<IndexManifestEntry> cachedIndexEntries(Snapshot snapshot)
     {
         return snapshot.indexManifest()
-                .map(fileName -> cache.get(table.location().paths().manifest(fileName), () -> readIndexEntries(snapshot)))
+                .map(fileName -> cache.get(location(fileName), () -> readIndexEntries(snapshot)))
                 .orElse(ImmutableList.of());
     }
 
@@ -98,9 +127,17 @@ public final class ManifestStore
         return decodeList(list).stream().map(this::withUsableBounds).collect(toImmutableList());
     }
 
+    /**
+     * The entries of several manifests, in their order.
+     */
+    public Stream<ManifestEntry> readEntries(Stream<ManifestFileMeta> manifests)
+    {
+        return Pending.map(root(), manifests, this::readEntries).flatMap(List::stream);
+    }
+
     public List<ManifestEntry> readEntries(ManifestFileMeta manifest)
     {
-        return keys.toCurrent(cache.get(table.location().paths().manifest(manifest.fileName()), () -> decodeEntries(manifest)));
+        return keys.toCurrent(cache.get(location(manifest.fileName()), () -> decodeEntries(manifest)));
     }
 
     /**
@@ -109,7 +146,7 @@ public final class ManifestStore
     public List<ManifestEntry> readEntries(ManifestFileMeta manifest, Predicate<BinaryRow> partitions)
     {
         Predicate<BinaryRow> chosen = partition -> !table.semantics().partitionCodec().decodes(partition) || partitions.test(partition);
-        return keys.toCurrent(cache.get(table.location().paths().manifest(manifest.fileName()), chosen, () -> decodeEntries(manifest)));
+        return keys.toCurrent(cache.get(location(manifest.fileName()), chosen, () -> decodeEntries(manifest)));
     }
 
     public List<IndexManifestEntry> readIndexEntries(Snapshot snapshot)
@@ -123,8 +160,9 @@ public final class ManifestStore
     public ManifestListRef writeList(List<ManifestFileMeta> manifests)
     {
         String fileName = newFileName("manifest-list-");
-        long size = write(fileName, ManifestEncoder.MANIFEST_FILE, Iterators.transform(manifests.iterator(), ManifestEncoder::manifestFile), Long.MAX_VALUE);
-        return new ManifestListRef(fileName, OptionalLong.of(size));
+        byte[] content = write(fileName, ManifestEncoder.MANIFEST_FILE, Iterators.transform(manifests.iterator(), ManifestEncoder::manifestFile), Long.MAX_VALUE);
+        keep(fileName, content, decoder()::manifestFile);
+        return new ManifestListRef(fileName, OptionalLong.of(content.length));
     }
 
     /**
@@ -138,8 +176,9 @@ public final class ManifestStore
             int start = remaining.nextIndex();
             String fileName = newFileName("manifest-");
             Iterator<GenericRecord> records = Iterators.transform(remaining, entry -> ManifestEncoder.entry(entry.withFile(keys.toStored(entry.file()))));
-            long size = write(fileName, ManifestEncoder.ENTRY, records, table.options().get(CoreOptions.MANIFEST_TARGET_FILE_SIZE));
-            manifests.add(summarize(fileName, size, entries.subList(start, remaining.nextIndex())));
+            byte[] content = write(fileName, ManifestEncoder.ENTRY, records, table.options().get(CoreOptions.MANIFEST_TARGET_FILE_SIZE));
+            keep(fileName, content, decoder()::entry);
+            manifests.add(summarize(fileName, content.length, entries.subList(start, remaining.nextIndex())));
         }
         return manifests.build();
     }
@@ -176,7 +215,7 @@ public final class ManifestStore
 
     private <T> List<T> read(String role, String fileName, OptionalLong size, OptionalLong count, Function<MetadataRecord, T> decoder)
     {
-        return MetadataFiles.read(table.name(), table.location().storage(), role, table.location().paths().manifest(fileName), Limits.MAX_MANIFEST_BYTES, content -> {
+        return MetadataFiles.read(table.name(), table.location().storage(), role, location(fileName), Limits.MAX_MANIFEST_BYTES, content -> {
             size.ifPresent(expected -> checkArgument(content.length == expected, "it has %s bytes instead of %s", content.length, expected));
             List<T> records = OrcMetadataFile.isOrc(content) ? OrcMetadataFile.read(fileName, content, decoder) : AvroMetadataFile.read(content, decoder);
             count.ifPresent(expected -> checkArgument(records.size() == expected, "it has %s entries instead of %s", records.size(), expected));
@@ -184,18 +223,63 @@ public final class ManifestStore
         });
     }
 
-    private long write(String fileName, Schema schema, Iterator<GenericRecord> records, long targetSize)
+    private byte[] write(String fileName, Schema schema, Iterator<GenericRecord> records, long targetSize)
     {
-        Location location = table.location().paths().manifest(fileName);
+        Location location = location(fileName);
+        byte[] content;
         try {
-            byte[] content = AvroMetadataFile.write(schema, AvroMetadataFile.codec(table.options().get(CoreOptions.MANIFEST_COMPRESSION)), records, targetSize);
+            content = AvroMetadataFile.write(schema, AvroMetadataFile.codec(table.options().get(CoreOptions.MANIFEST_COMPRESSION)), records, targetSize);
             Limits.checkFileSize(content.length, Limits.MAX_MANIFEST_BYTES);
-            table.location().fileSystem().newOutputFile(location).createOrOverwrite(content);
-            return content.length;
         }
         catch (IOException e) {
             throw TableErrors.writeFailure(table.name(), location, e);
         }
+        uploads.add(Pending.start(location, () -> upload(location, content)));
+        if (uploads.size() > maxUploads) {
+            uploads.remove().get();
+        }
+        return content;
+    }
+
+    private Location upload(Location location, byte[] content)
+    {
+        try {
+            table.location().fileSystem().newOutputFile(location).createOrOverwrite(content);
+            return location;
+        }
+        catch (IOException e) {
+            throw TableErrors.writeFailure(table.name(), location, e);
+        }
+    }
+
+    /**
+     * Spares the next statement the request for a small file that this one wrote.
+     */
+    private <T> void keep(String fileName, byte[] content, Function<MetadataRecord, T> decoder)
+    {
+        if (!Locations.isLocal(root()) && content.length <= MAX_KEPT_BYTES) {
+            cache.get(location(fileName), () -> {
+                try {
+                    return AvroMetadataFile.read(content, decoder);
+                }
+                catch (IOException e) {
+                    throw TableErrors.writeFailure(table.name(), location(fileName), e);
+                }
+            });
+        }
+    }
+
+    private List<ManifestFileMeta> ofBothLists(Snapshot snapshot, Function<ManifestListRef, List<ManifestFileMeta>> reader)
+    {
+        return Pending.map(root(), Stream.of(snapshot.baseManifestList(), snapshot.deltaManifestList()), reader)
+                .flatMap(List::stream)
+                .map(this::withUsableBounds)
+                .collect(toImmutableList());
+    }
+
+    private Location root()
+    {
+        return table.location().paths().root();
     }
 
     private ManifestFileMeta summarize(String fileName, long size, List<ManifestEntry> entries)
@@ -239,5 +323,10 @@ public final class ManifestStore
     private static String newFileName(String prefix)
     {
         return prefix + randomUUID() + "-0";
+    }
+
+    private Location location(String fileName)
+    {
+        return table.location().paths().manifest(fileName);
     }
 }

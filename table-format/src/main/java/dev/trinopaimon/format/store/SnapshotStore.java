@@ -6,6 +6,7 @@ import dev.trinopaimon.format.Limits;
 import dev.trinopaimon.format.codec.SnapshotJson;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.storage.NumberedFiles;
+import dev.trinopaimon.format.storage.Pending;
 import dev.trinopaimon.format.storage.StoredFile;
 import dev.trinopaimon.format.storage.TableLocation;
 import io.airlift.log.Logger;
@@ -90,7 +91,10 @@ public final class SnapshotStore
     public Optional<Snapshot> latestFile()
     {
         Optional<Long> hint = readHint(LATEST_HINT);
-        Optional<Snapshot> latest = hint.filter(id -> !files.exists(id + 1)).flatMap(this::find);
+        Optional<Snapshot> latest = hint.flatMap(id -> {
+            Pending<Optional<Snapshot>> hinted = Pending.start(location(id), () -> find(id));
+            return files.exists(id + 1) ? Optional.empty() : hinted.get();
+        });
         List<Long> previousIds = ImmutableList.of();
         while (latest.isEmpty()) {
             List<Long> ids = ids();

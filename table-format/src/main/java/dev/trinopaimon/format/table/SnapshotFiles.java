@@ -46,9 +46,7 @@ public final class SnapshotFiles
     public static List<ManifestEntry> liveEntries(Table table, Snapshot snapshot, Predicate<BucketId> filter)
     {
         ManifestStore manifests = table.manifests();
-        return fold(manifests.dataManifests(snapshot).stream()
-                .flatMap(manifest -> manifests.readEntries(manifest).stream())
-                .filter(entry -> filter.test(entry.bucket())));
+        return fold(manifests.readEntries(manifests.dataManifests(snapshot).stream()).filter(entry -> filter.test(entry.bucket())));
     }
 
     /**

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.storage.ReadAhead;
 import dev.trinopaimon.format.storage.Storage;
 import dev.trinopaimon.format.store.ManifestCache;
 
@@ -18,31 +19,31 @@ import java.util.Optional;
  * @param serverId set for one table whose snapshots a server keeps
  * @param imposedOptions what the catalog demands of that table on every branch and under every schema, whatever the files say
  */
-public record TableEnvironment(Storage storage, ManifestCache manifestCache, ZoneId zone, NodeMemory memory, CatalogServices services, Optional<String> serverId, Map<String, String> imposedOptions)
+public record TableEnvironment(Storage storage, ManifestCache manifestCache, ReadAhead readAhead, ZoneId zone, NodeMemory memory, CatalogServices services, Optional<String> serverId, Map<String, String> imposedOptions)
 {
     public TableEnvironment(Storage storage, ManifestCache manifestCache, ZoneId zone)
     {
-        this(storage, manifestCache, zone, NodeMemory.ofProcess(NodeMemory.DEFAULT_LIMIT, NodeMemory.DEFAULT_BUFFER_LIMIT), CatalogServices.NONE, Optional.empty(), ImmutableMap.of());
+        this(storage, manifestCache, new ReadAhead(), zone, NodeMemory.ofProcess(NodeMemory.DEFAULT_LIMIT, NodeMemory.DEFAULT_BUFFER_LIMIT), CatalogServices.NONE, Optional.empty(), ImmutableMap.of());
     }
 
     public TableEnvironment withServices(CatalogServices services)
     {
-        return new TableEnvironment(storage, manifestCache, zone, memory, services, serverId, imposedOptions);
+        return new TableEnvironment(storage, manifestCache, readAhead, zone, memory, services, serverId, imposedOptions);
     }
 
     public TableEnvironment withServerId(Optional<String> serverId)
     {
-        return new TableEnvironment(storage, manifestCache, zone, memory, services, serverId, imposedOptions);
+        return new TableEnvironment(storage, manifestCache, readAhead, zone, memory, services, serverId, imposedOptions);
     }
 
     public TableEnvironment withMemory(NodeMemory memory)
     {
-        return new TableEnvironment(storage, manifestCache, zone, memory, services, serverId, imposedOptions);
+        return new TableEnvironment(storage, manifestCache, readAhead, zone, memory, services, serverId, imposedOptions);
     }
 
     public TableEnvironment imposing(Map<String, String> options)
     {
-        return new TableEnvironment(storage, manifestCache, zone, memory, services, serverId, overlay(imposedOptions, options));
+        return new TableEnvironment(storage, manifestCache, readAhead, zone, memory, services, serverId, overlay(imposedOptions, options));
     }
 
     /**

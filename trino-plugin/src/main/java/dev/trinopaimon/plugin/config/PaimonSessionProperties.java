@@ -1,7 +1,6 @@
 package dev.trinopaimon.plugin.config;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.TableName;
 import io.airlift.units.DataSize;
 import io.trino.plugin.base.session.PropertyMetadataUtil;
@@ -25,6 +24,7 @@ public final class PaimonSessionProperties
     private static final String SCAN_SNAPSHOT_ID = "scan_snapshot_id";
     private static final String SCAN_TIMESTAMP_MILLIS = "scan_timestamp_millis";
     private static final String SMALL_FILE_THRESHOLD = "small_file_threshold";
+    private static final String MERGE_CACHE_ENABLED = "merge_cache_enabled";
     private static final String ALTER_BRANCH = "alter_branch";
     private static final String PROJECTION_PUSHDOWN_ENABLED = "projection_pushdown_enabled";
 
@@ -32,10 +32,11 @@ public final class PaimonSessionProperties
             stringProperty(ALTER_BRANCH, "Make ALTER TABLE and COMMENT ON change this branch", null, false),
             PropertyMetadataUtil.dataSizeProperty(
                     SMALL_FILE_THRESHOLD,
-                    "Size up to which a data file is read in one request",
-                    DataSize.succinctBytes(ReadContext.DEFAULT_SMALL_FILE_BYTES),
+                    "Size up to which a data file is read in one request; by default 512kB on a local disk and 2MB elsewhere",
+                    null,
                     size -> PropertyMetadataUtil.validateMaxDataSize(SMALL_FILE_THRESHOLD, size, DataSize.of(16, DataSize.Unit.MEGABYTE)),
                     false),
+            booleanProperty(MERGE_CACHE_ENABLED, "Remember which rows survive a merge, and reuse that", true, false),
             booleanProperty(PROJECTION_PUSHDOWN_ENABLED, "Read only the fields of a row that a query uses", true, false),
             PropertyMetadata.longProperty(SCAN_SNAPSHOT_ID, "Read every table at this snapshot", null, false),
             PropertyMetadata.longProperty(SCAN_TIMESTAMP_MILLIS, "Read every table as it was at this time, in milliseconds since the epoch", null, false),
@@ -56,9 +57,14 @@ public final class PaimonSessionProperties
         return Optional.ofNullable(session.getProperty(ALTER_BRANCH, String.class)).filter(branch -> !branch.equals(TableName.MAIN_BRANCH));
     }
 
-    public static DataSize smallFileThreshold(ConnectorSession session)
+    public static Optional<Long> smallFileThreshold(ConnectorSession session)
     {
-        return session.getProperty(SMALL_FILE_THRESHOLD, DataSize.class);
+        return Optional.ofNullable(session.getProperty(SMALL_FILE_THRESHOLD, DataSize.class)).map(DataSize::toBytes);
+    }
+
+    public static boolean mergeCacheEnabled(ConnectorSession session)
+    {
+        return session.getProperty(MERGE_CACHE_ENABLED, Boolean.class);
     }
 
     public static boolean projectionPushdownEnabled(ConnectorSession session)

@@ -7,6 +7,7 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.table.TableReference;
 import dev.trinopaimon.plugin.type.DomainText;
+import dev.trinopaimon.reader.merge.KeyLimit;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.predicate.TupleDomain;
@@ -25,6 +26,7 @@ import static java.util.stream.Collectors.joining;
  * @param partitionFilter enforced by the connector
  * @param partitions if present, the only ones to read, as chosen by conditions that are no domains
  * @param rowFilter used to skip data, and applied again by the engine
+ * @param keyLimit used to skip data, while the engine sorts and limits again
  * @param bucketed whether the plan relies on each bucket being read by one node
  */
 public record PaimonTableHandle(
@@ -35,6 +37,7 @@ public record PaimonTableHandle(
         Optional<Set<BinaryRow>> partitions,
         TupleDomain<PaimonColumnHandle> rowFilter,
         OptionalLong limit,
+        Optional<KeyLimit> keyLimit,
         boolean bucketed)
         implements ConnectorTableHandle
 {
@@ -47,11 +50,12 @@ public record PaimonTableHandle(
         partitions = partitions.map(ImmutableSet::copyOf);
         requireNonNull(rowFilter, "rowFilter is null");
         requireNonNull(limit, "limit is null");
+        requireNonNull(keyLimit, "keyLimit is null");
     }
 
     public static PaimonTableHandle of(Table table, Optional<Snapshot> snapshot)
     {
-        return new PaimonTableHandle(table.reference(), snapshot, new Selection.Latest(), TupleDomain.all(), Optional.empty(), TupleDomain.all(), OptionalLong.empty(), false);
+        return new PaimonTableHandle(table.reference(), snapshot, new Selection.Latest(), TupleDomain.all(), Optional.empty(), TupleDomain.all(), OptionalLong.empty(), Optional.empty(), false);
     }
 
     public SchemaTableName schemaTableName()
@@ -61,27 +65,40 @@ public record PaimonTableHandle(
 
     public PaimonTableHandle withFilters(TupleDomain<PaimonColumnHandle> partitionFilter, TupleDomain<PaimonColumnHandle> rowFilter)
     {
-        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, bucketed);
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, keyLimit, bucketed);
     }
 
     public PaimonTableHandle withPartitions(Optional<Set<BinaryRow>> partitions)
     {
-        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, bucketed);
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, keyLimit, bucketed);
     }
 
     public PaimonTableHandle withSelection(Selection selection)
     {
-        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, bucketed);
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, keyLimit, bucketed);
     }
 
     public PaimonTableHandle withLimit(long limit)
     {
-        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, OptionalLong.of(limit), bucketed);
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, OptionalLong.of(limit), keyLimit, bucketed);
+    }
+
+    public PaimonTableHandle withKeyLimit(KeyLimit keyLimit)
+    {
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, Optional.of(keyLimit), bucketed);
+    }
+
+    /**
+     * Whether the scan gives less than its filters leave, so that nothing more can be pushed into it.
+     */
+    public boolean givesOnlyPart()
+    {
+        return limit.isPresent() || keyLimit.isPresent() || selection instanceof Selection.Summary;
     }
 
     public PaimonTableHandle asBucketed()
     {
-        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, true);
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, keyLimit, true);
     }
 
     @Override
@@ -103,6 +120,7 @@ public record PaimonTableHandle(
             text.append(" filter=").append(describe(rowFilter));
         }
         limit.ifPresent(value -> text.append(" limit=").append(value));
+        keyLimit.ifPresent(end -> text.append(end.descending() ? " lastKeys=" : " firstKeys=").append(end.rows()));
         return text.toString();
     }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.google.common.base.CaseFormat;
 import dev.trinopaimon.format.model.Snapshot;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -19,6 +20,7 @@ import java.util.Optional;
         @JsonSubTypes.Type(Selection.Delta.class),
         @JsonSubTypes.Type(Selection.Changelog.class),
         @JsonSubTypes.Type(Selection.Diff.class),
+        @JsonSubTypes.Type(Selection.Summary.class),
         @JsonSubTypes.Type(Selection.Jobs.class),
         @JsonSubTypes.Type(Selection.DefinitionOnly.class),
 })
@@ -68,6 +70,17 @@ public sealed interface Selection
      */
     record Diff(Optional<Snapshot> start)
             implements Changes {}
+
+    /**
+     * The result of an aggregation of the rows: the distinct values of some partition columns, or else one row of extremes.
+     */
+    record Summary(List<PaimonColumnHandle> distinct, List<Extreme> extremes)
+            implements Selection {}
+
+    /**
+     * @param of a partition column or the first key column
+     */
+    record Extreme(PaimonColumnHandle of, boolean greatest, PaimonColumnHandle result) {}
 
     /**
      * The results of a procedure's jobs, each of which runs as a split.

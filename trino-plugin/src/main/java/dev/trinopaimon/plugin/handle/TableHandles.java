@@ -5,6 +5,7 @@ import com.google.inject.Inject;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
+import dev.trinopaimon.format.storage.ReadAhead;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.plugin.config.PaimonSessionProperties;
 import io.trino.spi.TrinoException;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Objects.requireNonNull;
@@ -32,7 +34,10 @@ public final class TableHandles
 
     private record Branch(String queryId, TableName table, String name) {}
 
+    private record NamedTable(String queryId, SchemaTableName name) {}
+
     private final Catalog catalog;
+    private final Map<NamedTable, ReadAhead.Lookup> lookups = new ConcurrentHashMap<>();
     private final Map<Use, ConnectorTableHandle> handles = new ConcurrentHashMap<>();
     private final Map<Branch, PaimonTableHandle> latestHandles = new ConcurrentHashMap<>();
 
@@ -106,13 +111,21 @@ public final class TableHandles
                 name,
                 endVersion.map(version -> ImmutableList.of(version.getPointerType(), version.getVersionType(), version.getVersion())),
                 ImmutableList.of(PaimonSessionProperties.scanSnapshotId(session), PaimonSessionProperties.scanTimestampMillis(session), PaimonSessionProperties.alterBranch(session)));
-        return Optional.ofNullable(handles.computeIfAbsent(use, _ -> catalog.findTable(name.getSchemaName(), name.getTableName())
-                .flatMap(storedName -> load(session, storedName, endVersion))
-                .orElse(null)));
+        Supplier<Optional<ConnectorTableHandle>> lookUp = () -> catalog.findTable(name.getSchemaName(), name.getTableName()).flatMap(storedName -> load(session, storedName, endVersion));
+        return Optional.ofNullable(handles.computeIfAbsent(use, _ -> (endVersion.isPresent() ? lookUp.get() : readingAhead(session, name, lookUp)).orElse(null)));
+    }
+
+    /**
+     * Runs one of the steps in which the engine finds out what a name stands for. They share one round of requests.
+     */
+    public <T> T readingAhead(ConnectorSession session, SchemaTableName name, Supplier<T> step)
+    {
+        return lookups.computeIfAbsent(new NamedTable(session.getQueryId(), name), _ -> catalog.environment().readAhead().lookUp(new TableName(name.getSchemaName(), name.getTableName()))).run(step);
     }
 
     public void cleanUp(ConnectorSession session)
     {
+        lookups.keySet().removeIf(table -> table.queryId().equals(session.getQueryId()));
         handles.keySet().removeIf(use -> use.queryId().equals(session.getQueryId()));
         latestHandles.keySet().removeIf(branch -> branch.queryId().equals(session.getQueryId()));
     }

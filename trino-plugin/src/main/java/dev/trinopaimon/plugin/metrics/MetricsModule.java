@@ -19,7 +19,7 @@ public final class MetricsModule
         binder.install(new MBeanModule());
         binder.install(new MBeanServerModule());
         binder.install(new ConnectorObjectNameGeneratorModule(getClass().getPackageName(), "trino.plugin.paimon"));
-        for (Class<?> bean : ImmutableList.of(CommitStats.class, ManifestCacheStats.class, NodeMemoryStats.class)) {
+        for (Class<?> bean : ImmutableList.of(CommitStats.class, ManifestCacheStats.class, DataCacheStats.class, MergeCacheStats.class, NodeMemoryStats.class)) {
             binder.bind(bean).in(SINGLETON);
             newExporter(binder).export(bean).withGeneratedName();
         }

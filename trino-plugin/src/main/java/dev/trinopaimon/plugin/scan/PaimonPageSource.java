@@ -27,7 +27,7 @@ public final class PaimonPageSource
     {
         Optional<SourcePage> page = reader.nextPage();
         finished = page.isEmpty();
-        memory.setBytes(context.memory().getBytes());
+        memory.setBytes(context.memory().getBytes() + context.tails().retainedBytes());
         // Null lets the engine yield
         return page.filter(rows -> rows.getPositionCount() > 0).orElse(null);
     }

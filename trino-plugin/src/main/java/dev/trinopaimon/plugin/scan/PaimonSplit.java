@@ -13,7 +13,7 @@ import static java.util.stream.Collectors.joining;
 
 /**
  * @param branch set when the rows come from another branch than the table handle's
- * @param affinityKey set when the file system cache is on, so that the files go to the worker that has them
+ * @param affinityKey sends the split to the worker whose caches know its files
  */
 public record PaimonSplit(ScanTask task, Optional<TableReference> branch, SplitWeight weight, Optional<String> affinityKey)
         implements ConnectorSplit

@@ -104,7 +104,8 @@ public final class PaimonSplitSource
         if (batches.isEmpty()) {
             ScanFilter filter = new ScanFilter(
                     PartitionFilter.of(table.semantics(), handle).and(joinedPartitions).and(constraint),
-                    SqlDomains.toStorage(handle.partitionFilter().intersect(handle.rowFilter()).intersect(dynamicFilter)));
+                    SqlDomains.toStorage(handle.partitionFilter().intersect(handle.rowFilter()).intersect(dynamicFilter)),
+                    handle.keyLimit());
             batches = Optional.of(plan(filter));
         }
         Iterator<Iterator<TableScan.PlannedTask>> remaining = batches.orElseThrow();
@@ -117,7 +118,7 @@ public final class PaimonSplitSource
             TableScan.PlannedTask planned = tasks.next();
             if (joinedPartitions.test(planned.task().bucket().partition())) {
                 splits.add(toSplit(planned));
-                guaranteedRows += planned.guaranteedRows();
+                guaranteedRows += handle.limit().isPresent() ? planned.guaranteedRows() : 0;
             }
         }
         if (guaranteedRows >= limit || (!tasks.hasNext() && !remaining.hasNext())) {
@@ -149,10 +150,11 @@ public final class PaimonSplitSource
     private Optional<String> affinityKey(ScanTask task)
     {
         DataFileMeta largest = Collections.max(Lists.transform(task.files(), LiveFile::meta), comparingLong(DataFileMeta::fileSize));
-        long part = switch (task) {
-            case ScanTask.FileScan scan -> scan.start();
-            case ScanTask.MergeScan scan -> scan.keys().hashCode();
+        return switch (task) {
+            case ScanTask.FileScan scan -> affinity.getKey(largest.fileName(), scan.start(), 0);
+            // The merge cache helps whether or not the file system has a cache
+            case ScanTask.MergeScan scan -> Optional.of(largest.fileName() + ":" + scan.keys().hashCode());
+            case ScanTask.EndScan _ -> affinity.getKey(largest.fileName(), 0, 0);
         };
-        return affinity.getKey(largest.fileName(), part, 0);
     }
 }

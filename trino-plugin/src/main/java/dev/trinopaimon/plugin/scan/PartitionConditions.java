@@ -65,7 +65,7 @@ public final class PartitionConditions
 
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> apply(ConnectorSession session, PlannedStatement statement, PaimonTableHandle handle, Constraint constraint)
     {
-        if (statement instanceof PlannedStatement.Plain || constraint.getExpression().equals(Constant.TRUE) || !(handle.selection() instanceof Selection.Latest) || handle.limit().isPresent()) {
+        if (statement instanceof PlannedStatement.Plain || constraint.getExpression().equals(Constant.TRUE) || !(handle.selection() instanceof Selection.Latest) || handle.givesOnlyPart()) {
             return Optional.empty();
         }
         Optional<PaimonExecuteHandle> call = statement instanceof PlannedStatement.Execute execute ? Optional.of(execute.call()) : Optional.empty();

@@ -77,7 +77,7 @@ public final class ScanMetadata
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
         PaimonTableHandle handle = (PaimonTableHandle) table;
-        if (handle.limit().isPresent()) {
+        if (handle.givesOnlyPart()) {
             return Optional.empty();
         }
         // Turns casts and truncations of timestamps into ranges
@@ -98,7 +98,7 @@ public final class ScanMetadata
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
     {
         PaimonTableHandle handle = (PaimonTableHandle) table;
-        if (!handle.rowFilter().isAll() || handle.limit().orElse(Long.MAX_VALUE) <= limit) {
+        if (!handle.rowFilter().isAll() || handle.keyLimit().isPresent() || handle.selection() instanceof Selection.Summary || handle.limit().orElse(Long.MAX_VALUE) <= limit) {
             return Optional.empty();
         }
         return Optional.of(new LimitApplicationResult<>(handle.withLimit(limit), false, false));
@@ -115,6 +115,9 @@ public final class ScanMetadata
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
     {
         PaimonTableHandle handle = (PaimonTableHandle) table;
+        if (handle.selection() instanceof Selection.Summary) {
+            return new ConnectorTableProperties();
+        }
         return new ConnectorTableProperties(handle.partitionFilter().transformKeys(ColumnHandle.class::cast), bucketedScans.partitioning(handle), Optional.empty(), ImmutableList.of());
     }
 

@@ -1,11 +1,11 @@
 package dev.trinopaimon.plugin.metastore;
 
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.catalogs.testing.HttpTap.Interference;
-import dev.trinopaimon.catalogs.testing.HttpTap.Reply;
-import dev.trinopaimon.catalogs.testing.HttpTap.Request;
 import dev.trinopaimon.catalogs.testing.ReferenceServer;
 import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.server.HttpTap.Interference;
+import dev.trinopaimon.server.HttpTap.Reply;
+import dev.trinopaimon.server.HttpTap.Request;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import org.apache.paimon.options.ExpireConfig;
 import org.junit.jupiter.api.AfterAll;
@@ -24,9 +24,9 @@ import static dev.trinopaimon.catalogs.testing.CatalogValues.assertFails;
 import static dev.trinopaimon.catalogs.testing.CatalogValues.identifier;
 import static dev.trinopaimon.catalogs.testing.CatalogValues.paimonInsert;
 import static dev.trinopaimon.catalogs.testing.CatalogValues.paimonRows;
-import static dev.trinopaimon.catalogs.testing.HttpTap.afterCarryingOut;
-import static dev.trinopaimon.catalogs.testing.HttpTap.first;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
+import static dev.trinopaimon.server.HttpTap.afterCarryingOut;
+import static dev.trinopaimon.server.HttpTap.first;
 import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 import static org.assertj.core.api.Assertions.assertThat;
 

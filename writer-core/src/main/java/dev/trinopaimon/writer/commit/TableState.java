@@ -132,9 +132,8 @@ public final class TableState
 
     private ImmutableListMultimap<BucketId, ManifestEntry> readEntries()
     {
-        List<ManifestEntry> live = SnapshotFiles.fold(manifests().stream()
-                .filter(manifest -> partitions.stream().anyMatch(partition -> PartitionBounds.mayHold(table.semantics().partitionCodec(), manifest, partition)))
-                .flatMap(manifest -> table.manifests().readEntries(manifest).stream())
+        List<ManifestEntry> live = SnapshotFiles.fold(table.manifests().readEntries(manifests().stream()
+                        .filter(manifest -> partitions.stream().anyMatch(partition -> PartitionBounds.mayHold(table.semantics().partitionCodec(), manifest, partition))))
                 .filter(entry -> partitions.contains(entry.bucket().partition())));
         return Multimaps.index(live, ManifestEntry::bucket);
     }

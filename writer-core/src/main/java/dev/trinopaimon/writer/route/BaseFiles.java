@@ -19,6 +19,7 @@ import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.semantics.PartitionBounds;
+import dev.trinopaimon.format.storage.Pending;
 import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
@@ -169,22 +171,20 @@ public final class BaseFiles
 
     private Map<Integer, BucketFiles> readBuckets(BinaryRow partition)
     {
-        List<ManifestEntry> live = SnapshotFiles.fold(manifests.get().stream()
-                .filter(manifest -> PartitionBounds.mayHold(table.semantics().partitionCodec(), manifest, partition))
-                .flatMap(manifest -> entries(manifest).get(partition).stream()));
+        Stream<ManifestFileMeta> candidates = manifests.get().stream().filter(manifest -> PartitionBounds.mayHold(table.semantics().partitionCodec(), manifest, partition));
+        List<ManifestEntry> live = SnapshotFiles.fold(Pending.map(table.paths().root(), candidates, this::entries).flatMap(entries -> entries.get(partition).stream()));
         return Maps.uniqueIndex(SnapshotFiles.byBucket(table, live, indexEntries.get().get(partition)), bucket -> bucket.bucket().bucket());
     }
 
     private HashIndex readHashIndex(BinaryRow partition)
     {
         List<IndexManifestEntry> entries = indexEntries.get().get(partition).stream().filter(entry -> entry.file().indexType().equals(IndexFileMeta.HASH)).collect(toImmutableList());
-        reserveIndex(HashIndex.sizeInBytes(entries));
-        return new HashIndex(table.files(), entries);
+        return new HashIndex(table.files(), entries, this::reserveIndex);
     }
 
     private List<ManifestFileMeta> listManifests()
     {
-        return snapshot.map(table.manifests()::dataManifests).orElse(ImmutableList.of());
+        return snapshot.map(table.manifests()::cachedDataManifests).orElse(ImmutableList.of());
     }
 
     private ListMultimap<BinaryRow, ManifestEntry> entries(ManifestFileMeta manifest)
@@ -194,7 +194,7 @@ public final class BaseFiles
 
     private ListMultimap<BinaryRow, IndexManifestEntry> readIndexEntries()
     {
-        List<IndexManifestEntry> entries = snapshot.map(table.manifests()::readIndexEntries).orElse(ImmutableList.of());
+        List<IndexManifestEntry> entries = snapshot.map(table.manifests()::cachedIndexEntries).orElse(ImmutableList.of());
         for (IndexManifestEntry entry : entries) {
             String type = entry.file().indexType();
             if (!type.equals(IndexFileMeta.HASH) && !type.equals(IndexFileMeta.DELETION_VECTORS)) {

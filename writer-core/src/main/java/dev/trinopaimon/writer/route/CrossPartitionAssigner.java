@@ -30,8 +30,6 @@ import it.unimi.dsi.fastutil.bytes.ByteArrays;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
-import it.unimi.dsi.fastutil.ints.IntSet;
 import it.unimi.dsi.fastutil.objects.Object2IntMap;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenCustomHashMap;
 
@@ -40,7 +38,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -169,14 +166,7 @@ public final class CrossPartitionAssigner
         long expectedBytes = expectedRows * bytesPerRow();
         try (NodeMemory.Reservation memory = table.memory().forStep("the keys that may move between the partitions of table " + table.name())) {
             memory.setBytes(expectedBytes);
-            directory.load(() -> {
-                IntSet hashes = new IntOpenHashSet();
-                changes.accept(page -> {
-                    Page keys = page.getColumns(keyChannels);
-                    IntStream.range(0, keys.getPositionCount()).forEach(position -> hashes.add(directory.hash(keys, position)));
-                });
-                return hashes;
-            });
+            directory.load(keys -> changes.accept(page -> keys.accept(page.getColumns(keyChannels))));
             changes.accept(page -> {
                 deal(page, buckets);
                 memory.setBytes(Math.max(expectedBytes, directory.retainedBytes() + changedKeys.size() * bytesPerKey()));

@@ -12,8 +12,10 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ShortMap;
 import it.unimi.dsi.fastutil.ints.Int2ShortOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Keeps a key in the bucket that the hash index names, and gives new keys a bucket with room. The exchange consults the
@@ -45,7 +47,7 @@ final class DynamicBuckets
     public int lane(Page keys, int position)
     {
         int hash = encoder.hash(keys, position);
-        int bucket = index.bucketOf(hash);
+        int bucket = storedBucket(keys, hash);
         return bucket == HashIndex.ABSENT ? fill.laneOfNewKey(hash) : fill.laneOfBucket(bucket);
     }
 
@@ -53,7 +55,7 @@ final class DynamicBuckets
     public int bucket(Page keys, int position)
     {
         int hash = encoder.hash(keys, position);
-        int bucket = index.bucketOf(hash);
+        int bucket = storedBucket(keys, hash);
         if (bucket == HashIndex.ABSENT) {
             bucket = newBuckets.get(hash);
         }
@@ -78,5 +80,10 @@ final class DynamicBuckets
     public long retainedBytes()
     {
         return (long) newBuckets.size() * BYTES_PER_NEW_HASH;
+    }
+
+    private int storedBucket(Page keys, int hash)
+    {
+        return index.bucketOf(hash, keys.getPositionCount(), () -> IntOpenHashSet.toSet(IntStream.range(0, keys.getPositionCount()).map(position -> encoder.hash(keys, position))));
     }
 }

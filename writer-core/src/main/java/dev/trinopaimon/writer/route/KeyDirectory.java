@@ -1,9 +1,12 @@
 package dev.trinopaimon.writer.route;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
 import dev.trinopaimon.format.row.RowEncoder;
@@ -11,12 +14,17 @@ import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.KeyRange;
+import dev.trinopaimon.reader.merge.KeyRanges;
 import dev.trinopaimon.reader.merge.Merger;
+import dev.trinopaimon.reader.scan.FileStatistics;
 import io.trino.spi.Page;
+import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.predicate.ValueSet;
 import it.unimi.dsi.fastutil.bytes.ByteArrays;
 import it.unimi.dsi.fastutil.ints.Int2LongMap;
 import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import it.unimi.dsi.fastutil.objects.Object2IntMap;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenCustomHashMap;
@@ -26,7 +34,11 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+
+import static io.trino.spi.type.TypeUtils.readNativeValue;
 
 /**
  * The buckets of some keys of a cross-partition table, which Paimon keeps in no file. A location is a bucket's number here, from 1.
@@ -36,6 +48,8 @@ final class KeyDirectory
     static final int NOWHERE = 0;
     static final int BYTES_PER_ENTRY = 40;
 
+    private static final int MAX_LISTED_KEYS = 10_000;
+    private static final int MIN_FILTERED_RECORDS = 10_000;
     private final BaseFiles base;
     private final List<DataField> keyFields;
     private final RowEncoder encoder;
@@ -65,18 +79,18 @@ final class KeyDirectory
         return encoder.encode(keys, position).serialize();
     }
 
-    /**
-     * Scans the table's keys, and remembers those that may be among the wanted ones; all of them if none are named.
-     */
     int hash(Page keys, int position)
     {
         return encoder.hash(keys, position);
     }
 
     /**
-     * Forgets all keys, and scans the table for those that have one of the hashes.
+     * Forgets all keys, and scans the table for the wanted ones. A few of them also serve as a filter, so that little else is
+     * decoded.
+     *
+     * @param wantedKeys gives pages of the key columns
      */
-    void load(Supplier<IntSet> wantedHashes)
+    void load(Consumer<Consumer<Page>> wantedKeys)
     {
         Table table = base.table();
         boolean firstScan = !counted;
@@ -89,20 +103,42 @@ final class KeyDirectory
         if (stored.isEmpty()) {
             return;
         }
-        IntSet wanted = wantedHashes.get();
+
+        DataField sorted = table.schema().keyFields().getFirst();
+        int sortedChannel = keyFields.indexOf(sorted);
+        IntSet wanted = new IntOpenHashSet();
+        List<Object> listed = new ArrayList<>();
+        wantedKeys.accept(keys -> {
+            for (int position = 0; position < keys.getPositionCount(); position++) {
+                wanted.add(hash(keys, position));
+                if (listed.size() <= MAX_LISTED_KEYS) {
+                    listed.add(readNativeValue(sorted.storageType(), keys.getBlock(sortedChannel), position));
+                }
+            }
+        });
+        Supplier<TupleDomain<Integer>> filter = Suppliers.memoize(() -> TupleDomain.withColumnDomains(ImmutableMap.of(sorted.id(), Domain.create(ValueSet.copyOf(sorted.storageType(), listed), false))));
+
         Merger merger = new Merger(table.files(), keyFields);
+        FileStatistics statistics = new FileStatistics(table.files());
         for (BucketFiles bucket : stored) {
             int location = number(bucket.bucket());
-            Pages.drain(merger.liveRows(bucket.bucket(), bucket.files(), KeyRange.ALL, TupleDomain.all(), ReadContext.onNode(table.files().memory(), table.name())), keys -> {
-                if (firstScan) {
-                    keyCounts(bucket.bucket().partition()).mergeLong(bucket.bucket().bucket(), keys.getPositionCount(), Long::sum);
-                }
+            // Each retraction is a record, and takes another away
+            long estimatedKeys = bucket.files().stream().mapToLong(file -> file.meta().rowCount() - file.deletedRows().orElse(0) - 2 * file.meta().deleteRowCount().orElse(0)).sum();
+            boolean filtered = listed.size() <= MAX_LISTED_KEYS && estimatedKeys > MIN_FILTERED_RECORDS && KeyRanges.allowsRanges(table.semantics(), bucket.files());
+            List<LiveFile> files = bucket.files().stream().filter(file -> !filtered || statistics.mayMatch(file.meta(), filter.get())).toList();
+            LongAdder scannedKeys = new LongAdder();
+            ReadContext context = ReadContext.onNode(table.files().memory(), table.name());
+            Pages.drain(merger.liveRows(bucket.bucket(), files, KeyRange.ALL, filtered ? filter.get() : TupleDomain.all(), context), keys -> {
+                scannedKeys.add(keys.getPositionCount());
                 for (int position = 0; position < keys.getPositionCount(); position++) {
                     if (wanted.contains(hash(keys, position))) {
                         put(encode(keys, position), location);
                     }
                 }
             });
+            if (firstScan) {
+                keyCounts(bucket.bucket().partition()).put(bucket.bucket().bucket(), filtered ? estimatedKeys : scannedKeys.sum());
+            }
         }
     }
 

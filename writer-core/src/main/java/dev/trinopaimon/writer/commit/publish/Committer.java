@@ -157,7 +157,8 @@ public final class Committer
         hooks.listener().committed(result, Duration.ofNanos(System.nanoTime() - start));
         if (!result.snapshots().isEmpty()) {
             try {
-                hooks.afterCommit().accept(table);
+                // The snapshot names the latest schema. The statement may be older than a change of the retention.
+                hooks.afterCommit().accept(table.withSchema(table.schema(result.snapshots().getLast().schemaId())));
             }
             catch (RuntimeException e) {
                 log.warn(e, "Maintenance after a commit to table %s failed", table.name());

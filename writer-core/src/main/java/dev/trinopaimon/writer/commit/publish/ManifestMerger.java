@@ -117,6 +117,6 @@ final class ManifestMerger
 
     private Stream<ManifestEntry> entries(Stream<ManifestFileMeta> manifests)
     {
-        return manifests.flatMap(manifest -> table.manifests().readEntries(manifest).stream());
+        return table.manifests().readEntries(manifests);
     }
 }

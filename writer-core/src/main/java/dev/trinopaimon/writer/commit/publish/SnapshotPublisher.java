@@ -6,6 +6,7 @@ import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CommitOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.storage.PublishRefusedException;
+import dev.trinopaimon.format.storage.ReadAhead;
 import dev.trinopaimon.format.store.SnapshotStore;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.WriteSupport;
@@ -54,7 +55,8 @@ final class SnapshotPublisher
     {
         for (int retry = 0; ; retry++) {
             try {
-                return attempt(new TableState(table, snapshots.latest(), partitions), planner);
+                ReadAhead.Lookup head = table.environment().readAhead().recheck(table.location());
+                return attempt(head, new TableState(table, head.run(snapshots::latest), partitions), planner);
             }
             catch (LostRace _) {
                 if (retry >= table.options().get(CommitOptions.MAX_RETRIES)) {
@@ -70,7 +72,7 @@ final class SnapshotPublisher
         }
     }
 
-    private Optional<Snapshot> attempt(TableState latest, DeltaPlanner planner)
+    private Optional<Snapshot> attempt(ReadAhead.Lookup head, TableState latest, DeltaPlanner planner)
             throws LostRace
     {
         SnapshotWriter writer = new SnapshotWriter(table);
@@ -79,7 +81,7 @@ final class SnapshotPublisher
         Snapshot snapshot;
         try {
             latest.snapshot().ifPresent(parent -> WriteSupport.checkBase(table.semantics(), parent));
-            TableSchema schema = SchemaConflicts.checkLatestSchema(table);
+            TableSchema schema = head.run(() -> SchemaConflicts.checkLatestSchema(table));
             delta = planner.plan(latest, schema);
             if (delta.isEmpty()) {
                 return Optional.empty();

@@ -38,7 +38,7 @@ final class SnapshotWriter
     SnapshotWriter(Table table)
     {
         this.table = table;
-        this.manifests = table.manifests();
+        this.manifests = table.manifests().writingSideBySide();
     }
 
     Snapshot write(TableState parentState, SnapshotDelta delta, long schemaId, String commitUser)
@@ -48,7 +48,7 @@ final class SnapshotWriter
         List<ManifestFileMeta> carried = delta.mergeAllManifests() ? merger.mergeAll(parentState.manifests()) : merger.mergeIfDue(parentState.manifests());
         boolean hasChangelog = !delta.changelog().isEmpty();
         long deltaRecords = recordCount(delta.entries());
-        return new Snapshot(
+        Snapshot next = new Snapshot(
                 Snapshot.CURRENT_VERSION,
                 parent.map(snapshot -> snapshot.id() + 1).orElse(Snapshot.FIRST_ID),
                 Optional.of(randomUUID().toString()),
@@ -69,6 +69,8 @@ final class SnapshotWriter
                 delta.statistics().or(() -> parent.filter(snapshot -> snapshot.schemaId() == schemaId).flatMap(Snapshot::statistics)),
                 ImmutableMap.of(),
                 OptionalLong.of(parent.map(snapshot -> snapshot.nextRowId().orElse(0)).orElse(0L)));
+        manifests.finishWrites();
+        return next;
     }
 
     /**
@@ -76,6 +78,7 @@ final class SnapshotWriter
      */
     void discard()
     {
+        manifests.settleWrites();
         Cleanup.deleteQuietly(table.location(), written);
     }
 

@@ -1,4 +1,4 @@
-package dev.trinopaimon.catalogs.testing;
+package dev.trinopaimon.server;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;

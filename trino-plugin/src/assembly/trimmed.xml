@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
-    <!-- fastutil without its trees, and without the maps whose key types nothing uses. TestPluginZip checks that no class is missed. -->
+    <!-- The parts that are used of two large libraries -->
     <id>trimmed</id>
     <formats>
         <format>jar</format>
@@ -8,6 +8,20 @@
     <includeBaseDirectory>false</includeBaseDirectory>
 
     <dependencySets>
+        <!-- The file system cache names RocksDB's classes in its settings, but keeps its pages in plain files. It loads no native library. -->
+        <dependencySet>
+            <useProjectArtifact>false</useProjectArtifact>
+            <includes>
+                <include>org.rocksdb:rocksdbjni</include>
+            </includes>
+            <unpack>true</unpack>
+            <unpackOptions>
+                <includes>
+                    <include>org/rocksdb/**</include>
+                </includes>
+            </unpackOptions>
+        </dependencySet>
+        <!-- fastutil without its trees, and without the maps whose key types nothing uses. TestPluginZip checks that no class is missed. -->
         <dependencySet>
             <useProjectArtifact>false</useProjectArtifact>
             <includes>

@@ -1,9 +1,7 @@
-package dev.trinopaimon.product.lake;
+package dev.trinopaimon.server;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import dev.trinopaimon.catalogs.testing.NativeServer;
-import dev.trinopaimon.server.LocalServer;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
@@ -21,14 +19,14 @@ import java.util.Map;
 /**
  * A real MinIO with the bucket {@code lake}.
  */
-record Minio(NativeServer server, URI endpoint, S3Client client)
+public record Minio(NativeServer server, URI endpoint, S3Client client)
         implements AutoCloseable
 {
-    static final String ACCESS_KEY = "minio-access";
-    static final String SECRET_KEY = "minio-s3cr3t-key";
-    static final String BUCKET = "lake";
+    public static final String ACCESS_KEY = "minio-access";
+    public static final String SECRET_KEY = "minio-s3cr3t-key";
+    public static final String BUCKET = "lake";
 
-    static Minio start(Path program, Path directory)
+    public static Minio start(Path program, Path directory)
             throws IOException
     {
         String address = "127.0.0.1:" + LocalServer.findFreePort(LocalServer.ANY_PORT);
@@ -52,12 +50,12 @@ record Minio(NativeServer server, URI endpoint, S3Client client)
     /**
      * Completes a catalog file of Trino's.
      */
-    Map<String, String> trinoSettings(URI through)
+    public Map<String, String> trinoSettings(URI through)
     {
         return ImmutableMap.of("s3.endpoint", through.toString(), "s3.aws-access-key", ACCESS_KEY, "s3.aws-secret-key", SECRET_KEY);
     }
 
-    Map<String, String> paimonSettings()
+    public Map<String, String> paimonSettings()
     {
         return ImmutableMap.of(
                 "fs.s3a.endpoint", endpoint.toString(),
@@ -68,7 +66,7 @@ record Minio(NativeServer server, URI endpoint, S3Client client)
                 "fs.s3a.secret.key", SECRET_KEY);
     }
 
-    List<String> keys(String prefix)
+    public List<String> keys(String prefix)
     {
         return client.listObjectsV2Paginator(request -> request.bucket(BUCKET).prefix(prefix)).contents().stream().map(S3Object::key).toList();
     }

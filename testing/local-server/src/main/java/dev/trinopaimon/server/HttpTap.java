@@ -1,4 +1,4 @@
-package dev.trinopaimon.catalogs.testing;
+package dev.trinopaimon.server;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
