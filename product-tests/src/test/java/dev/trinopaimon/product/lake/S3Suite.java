@@ -1,14 +1,21 @@
 package dev.trinopaimon.product.lake;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
 import dev.trinopaimon.server.HttpTap;
 import dev.trinopaimon.server.HttpTap.Interference;
 import dev.trinopaimon.server.HttpTap.Reply;
 import dev.trinopaimon.server.HttpTap.Request;
 import org.junit.jupiter.api.Test;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +23,7 @@ abstract class S3Suite
         extends CatalogSuite
 {
     private static final String DATA_FILE = "GET .*/bucket-\\d+/data-.*";
+    private static final Pattern FOLDER = Pattern.compile("bucket|manifest|index|schema|snapshot|tag|branch|consumer|changelog");
     private static final String SNAPSHOT_PUT = "PUT .*/snapshot/snapshot-\\d+";
 
     private final HttpTap tap;
@@ -45,22 +53,30 @@ abstract class S3Suite
                     format('clerk %s', k) clerk, 0 shippriority, to_hex(sha256(to_big_endian_64(k))) comment
                 FROM TABLE(system.builtin.sequence(1, 15000)) AS keys(k)
                 """);
-        assertThat(lake.execute("SELECT file_size_in_bytes > 512 * 1024 FROM \"orders$files\"")).as("too large for one request").containsExactly("true", "true");
+        String lookup = "SELECT * FROM orders WHERE orderkey = 7";
+        String scan = "SELECT checksum(row(orderkey, custkey, orderstatus, totalprice, orderdate, orderpriority, clerk, shippriority, comment)) FROM orders";
+        lake.execute("SELECT count(*) FROM orders");
 
-        List<Request> point = requests("SELECT * FROM orders WHERE orderkey = 7");
-        List<Request> scan = requests("SELECT checksum(row(orderkey, custkey, orderstatus, totalprice, orderdate, orderpriority, clerk, shippriority, comment)) FROM orders");
-        List<Request> insert = requests("INSERT INTO orders (orderkey) VALUES (7)");
-        assertThat(Iterables.concat(point, scan, insert))
-                .as("listings of data and manifests")
-                .noneMatch(request -> request.is("GET /lake\\?.*prefix=[^&]*orders%2F(?!schema|snapshot|tag).*"))
-                .as("size look-ups")
-                .noneMatch(request -> request.is("HEAD .*/(bucket-\\d+|manifest|index)/.*"));
-        assertThat(point).filteredOn(request -> request.is(DATA_FILE)).extracting(Request::uri).hasSize(4).containsOnly(Iterables.find(point, request -> request.is(DATA_FILE)).uri());
-        assertThat(scan).filteredOn(request -> request.is(DATA_FILE)).as("a footer and one range for nine columns, in two files").hasSize(4);
-        assertThat(insert).filteredOn(request -> request.is(SNAPSHOT_PUT)).singleElement().matches(request -> request.headers().get("If-None-Match").equals(ImmutableList.of("*")));
-        assertThat(point).hasSizeLessThanOrEqualTo(16);
-        assertThat(scan).hasSizeLessThanOrEqualTo(14);
-        assertThat(insert).hasSizeLessThanOrEqualTo(39);
+        Map<String, String> requests = new LinkedHashMap<>();
+        requests.put("first lookup", count(lookup));
+        requests.put("second lookup", count(lookup));
+        requests.put("scan of files that count as large", count("WITH SESSION s3.small_file_threshold = '0B' " + scan));
+        requests.put("scan", count(scan));
+        requests.put("LIMIT", count("SELECT * FROM orders LIMIT 10"));
+        requests.put("INSERT", count("INSERT INTO orders (orderkey) VALUES (7)"));
+        requests.put("lookup after a commit", count(lookup));
+        requests.put("UPDATE", count("UPDATE orders SET custkey = 0 WHERE orderkey = 7"));
+        assertThat(requests).containsExactlyEntriesOf(ImmutableMap.of());
+    }
+
+    @Test
+    void testSnapshotIsPutOnlyIfAbsent()
+    {
+        lake.execute("CREATE TABLE conditional (id int)");
+        assertThat(requests("INSERT INTO conditional VALUES 1"))
+                .filteredOn(request -> request.is(SNAPSHOT_PUT))
+                .singleElement()
+                .matches(request -> request.headers().get("If-None-Match").equals(ImmutableList.of("*")));
     }
 
     @Test
@@ -151,5 +167,18 @@ abstract class S3Suite
     private List<Request> requests(String sql)
     {
         return tap.record(Interference.NONE, () -> lake.execute(sql));
+    }
+
+    /**
+     * A statement's requests, by method and by the folder that they are for.
+     */
+    private String count(String sql)
+    {
+        Multiset<String> kinds = TreeMultiset.create();
+        for (Request request : requests(sql)) {
+            String folder = FOLDER.matcher(request.uri()).results().map(MatchResult::group).findFirst().orElse("catalog");
+            kinds.add((request.is("GET /lake\\?.*") ? "LIST" : request.method()) + " " + folder);
+        }
+        return Joiner.on(", ").join(kinds.entrySet());
     }
 }

@@ -35,7 +35,7 @@ final class TestMergeCache
         assertThat(merged(cluster.sessionWith("merge_cache_enabled", "false"), query, "110000")).isEqualTo(110_000);
 
         table.write(delete(50_000, 0));
-        assertThat(merged(cluster.session(), query, "109998")).as("the new record, and one Parquet page of each older file").isEqualTo(1 + 20_000 + 10_000);
+        assertThat(merged(cluster.session(), query, "109998")).as("the three records of the deleted key").isEqualTo(3);
         assertThat(merged(cluster.session(), query, "109998")).isZero();
     }
 

@@ -8,6 +8,7 @@ import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.row.NativeOrder;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
@@ -16,19 +17,22 @@ import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.engine.RecordPage;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
+import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.block.ValueBlock;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.BigintType;
 
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -36,16 +40,19 @@ import java.util.stream.IntStream;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
+import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
 /**
  * Finds the {@link Survivors} of a section by merging its keys alone.
  * <p>
- * If those of some of its files are known, only the keys of the other files can have another outcome. Where those are few, they
- * are read first and become a filter on the older files, which then decode only the pages that can hold one.
+ * If those of some of its files are known, only the keys of the other files can have another outcome. Those keys are read first.
+ * The older files then decode only the pages that can hold one, and give the merger only the records that have one.
  */
 final class SurvivorSearch
 {
-    private static final long MAX_LISTED_KEYS = 10_000;
+    private static final long MAX_LISTED_KEYS = 250_000;
+    // Testing each page of a file against more values would cost more than it saves
+    private static final int MAX_FILTER_VALUES = 100;
 
     private final TableFiles table;
     private final Section section;
@@ -72,12 +79,35 @@ final class SurvivorSearch
     {
         int runs = Sections.runs(table, section.files()).size();
         merger.checkRunCount(section.bucket(), runs);
-        List<LiveFile> added = section.files().stream().filter(file -> !earlier.map(known -> known.files().contains(file)).orElse(false)).collect(toImmutableList());
         if (earlier.isEmpty() || !KeyRanges.allowsRanges(table.semantics(), section.files())) {
             return merge(TupleDomain.all(), new LiveRowsOutput(merger.layout(), runs, this::keep));
         }
+        return revise();
+    }
+
+    private PageReader revise()
+    {
+        List<LiveFile> added = section.files().stream().filter(file -> !earlier.orElseThrow().files().contains(file)).collect(toImmutableList());
         earlier.orElseThrow().positions().forEach((file, rows) -> positions.put(file.meta().fileName(), (BitSet) rows.clone()));
-        return merge(keysOf(added), new Revision(added.stream().map(file -> file.meta().fileName()).collect(toImmutableSet())));
+        Revision revision = new Revision(added.stream().map(file -> file.meta().fileName()).collect(toImmutableSet()));
+        DataField key = table.schema().keyFields().getFirst();
+        if (key.type().nullable()) {
+            return merge(TupleDomain.all(), revision);
+        }
+        TupleDomain<Integer> range = KeyRanges.covering(table.semantics(), added);
+        if (added.stream().mapToLong(file -> file.meta().rowCount()).sum() > MAX_LISTED_KEYS) {
+            return merge(range, revision);
+        }
+        SortedSet<Object> values = valuesIn(added, key);
+        if (values.isEmpty()) {
+            return PageReader.ofRowCount(0);
+        }
+        TupleDomain<Integer> filter = values.size() > MAX_FILTER_VALUES ? range : TupleDomain.withColumnDomains(ImmutableMap.of(key.id(), Domain.create(ValueSet.copyOf(key.storageType(), values), false)));
+        BlockBuilder block = key.storageType().createBlockBuilder(null, values.size());
+        values.forEach(value -> writeNativeValue(key.storageType(), block, value));
+        ValueBlock wanted = block.buildValueBlock();
+        List<SievedRun> sieved = merger.openRuns(section.bucket(), section.files(), section.keys(), _ -> filter, context).stream().map(run -> new SievedRun(run, merger.layout(), wanted)).toList();
+        return merger.merge(sieved, section.keys(), revision, context);
     }
 
     Survivors result()
@@ -99,23 +129,16 @@ final class SurvivorSearch
         return SourcePage.create(0);
     }
 
-    private TupleDomain<Integer> keysOf(List<LiveFile> files)
+    private SortedSet<Object> valuesIn(List<LiveFile> files, DataField key)
     {
-        DataField key = table.schema().keyFields().getFirst();
-        if (key.type().nullable()) {
-            return TupleDomain.all();
-        }
-        if (files.stream().mapToLong(file -> file.meta().rowCount()).sum() > MAX_LISTED_KEYS) {
-            return KeyRanges.covering(table.semantics(), files);
-        }
-        List<Object> values = new ArrayList<>();
+        SortedSet<Object> values = new TreeSet<>((left, right) -> NativeOrder.compare(key.storageType(), left, right));
         for (LiveFile file : files) {
-            FileRead read = FileRead.wholeFile(file.meta(), ImmutableList.of(key), TupleDomain.all());
+            FileRead read = FileRead.wholeFile(file.meta(), ImmutableList.of(key), section.keys().toFilter(table.semantics()));
             Pages.drain(DataFiles.open(table, section.bucket(), file, read, context), page -> {
                 IntStream.range(0, page.getPositionCount()).forEach(position -> values.add(readNativeValue(key.storageType(), page.getBlock(0), position)));
             });
         }
-        return TupleDomain.withColumnDomains(ImmutableMap.of(key.id(), Domain.create(ValueSet.copyOf(key.storageType(), values), false)));
+        return values;
     }
 
     /**
