@@ -4,6 +4,9 @@ import io.trino.testing.QueryRunner;
 import io.trino.testing.sql.TestTable;
 import io.trino.tpch.TpchTable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 import java.util.List;
 import java.util.Optional;
@@ -20,11 +23,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 final class TestPaimonKeyConnectorTest
         extends BasePaimonConnectorTest
 {
+    private static final Pattern MAKES_ITS_OWN_TABLES = Pattern.compile("DataMapping|^testSet|ColumnName|Comment|View|Rename|Drop|^testAdd|LongName");
+
+    @RegisterExtension
+    static final ExecutionCondition ONLY_ON_KEY_TABLES = context -> context.getTestMethod().filter(test -> MAKES_ITS_OWN_TABLES.matcher(test.getName()).find()).isPresent()
+            ? ConditionEvaluationResult.disabled("Its tables have no key, so it is the same test as in TestPaimonConnectorTest")
+            : ConditionEvaluationResult.enabled("It can meet a key table");
+
     @Override
     protected QueryRunner createQueryRunner()
             throws Exception
     {
-        QueryRunner runner = PaimonQueryRunner.start();
+        QueryRunner runner = PaimonQueryRunner.start(2);
         for (TpchTable<?> table : REQUIRED_TPCH_TABLES) {
             String name = table.getTableName();
             String key = table.getColumns().getFirst().getSimplifiedColumnName();

@@ -2,7 +2,6 @@ package dev.trinopaimon.product.lake;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
 import dev.trinopaimon.server.HttpTap;
@@ -11,9 +10,7 @@ import dev.trinopaimon.server.HttpTap.Reply;
 import dev.trinopaimon.server.HttpTap.Request;
 import org.junit.jupiter.api.Test;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -57,16 +54,18 @@ abstract class S3Suite
         String scan = "SELECT checksum(row(orderkey, custkey, orderstatus, totalprice, orderdate, orderpriority, clerk, shippriority, comment)) FROM orders";
         lake.execute("SELECT count(*) FROM orders");
 
-        Map<String, String> requests = new LinkedHashMap<>();
-        requests.put("first lookup", count(lookup));
-        requests.put("second lookup", count(lookup));
-        requests.put("scan of files that count as large", count("WITH SESSION s3.small_file_threshold = '0B' " + scan));
-        requests.put("scan", count(scan));
-        requests.put("LIMIT", count("SELECT * FROM orders LIMIT 10"));
-        requests.put("INSERT", count("INSERT INTO orders (orderkey) VALUES (7)"));
-        requests.put("lookup after a commit", count(lookup));
-        requests.put("UPDATE", count("UPDATE orders SET custkey = 0 WHERE orderkey = 7"));
-        assertThat(requests).containsExactlyEntriesOf(ImmutableMap.of());
+        // Eight requests find the table, and are sent together
+        String find = "GET schema, GET snapshot x 2, HEAD snapshot, LIST catalog x 3, LIST schema";
+        assertThat(count(lookup)).isEqualTo("GET bucket, " + find);
+        assertThat(count(lookup)).as("the small file is cached").isEqualTo(find);
+        assertThat(count("WITH SESSION s3.small_file_threshold = '0B' " + scan)).as("a footer and one range for nine columns, in two files").isEqualTo("GET bucket x 4, " + find);
+        assertThat(count(scan)).isEqualTo("GET bucket, " + find);
+        assertThat(count("SELECT * FROM orders LIMIT 10")).isEqualTo(find);
+
+        String commit = "GET manifest x 4, GET schema x 3, GET snapshot x 8, HEAD snapshot x 3, LIST catalog x 3, LIST schema x 3, LIST snapshot, LIST tag, PUT bucket, PUT manifest x 3, PUT snapshot x 2";
+        assertThat(count("INSERT INTO orders (orderkey) VALUES (7)")).isEqualTo(commit);
+        assertThat(count(lookup)).as("after a commit").isEqualTo("GET bucket, GET schema, GET snapshot x 3, HEAD snapshot x 2, LIST catalog x 3, LIST schema");
+        assertThat(count("UPDATE orders SET custkey = 0 WHERE orderkey = 7")).isEqualTo(commit);
     }
 
     @Test
