@@ -5,6 +5,7 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.plugin.config.PaimonSessionProperties;
+import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
 import dev.trinopaimon.plugin.handle.PaimonTableHandle;
 import dev.trinopaimon.plugin.handle.PartitionFilter;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
@@ -34,6 +35,8 @@ import static java.util.Objects.requireNonNull;
 final class PaimonSplitManager
         implements ConnectorSplitManager
 {
+    private static final int KEY_FILTER_PATIENCE = 10;
+
     private final TableEnvironment environment;
     private final ExecutorService executor;
     private final JobRouter jobs;
@@ -60,12 +63,22 @@ final class PaimonSplitManager
         return switch (handle.selection()) {
             case Selection.Rows _ -> {
                 Predicate<BinaryRow> partitions = PartitionFilter.of(opened.semantics(), constraint, evaluator, session);
-                yield new PaimonSplitSource(opened, handle, partitions, executor, affinity, dynamicFilterWaitMillis, PaimonSessionProperties.minimumSplitWeight(session));
+                yield new PaimonSplitSource(opened, handle, partitions, executor, affinity, waitMillis(opened, dynamicFilterColumns), PaimonSessionProperties.minimumSplitWeight(session));
             }
             case Selection.Changes changes -> ChangeScans.splits(opened, handle, changes, executor);
             case Selection.Summary _ -> new FixedSplitSource(new SummaryScans.SummarySplit());
             case Selection.Jobs(ProcedureArguments arguments) -> jobs.splits(opened, arguments, PartitionFilter.of(opened.semantics(), handle));
             case Selection.DefinitionOnly _ -> throw new IllegalArgumentException("The handle has no rows: " + handle);
         };
+    }
+
+    /**
+     * A filter on the first key column can spare nearly all of a merge, as when MERGE changes a few keys. That is worth a longer
+     * wait.
+     */
+    private long waitMillis(Table table, Set<ColumnHandle> dynamicFilterColumns)
+    {
+        boolean filtersKey = table.schema().keyFields().stream().limit(1).map(PaimonColumnHandle::of).anyMatch(dynamicFilterColumns::contains);
+        return dynamicFilterWaitMillis * (filtersKey ? KEY_FILTER_PATIENCE : 1);
     }
 }

@@ -10,7 +10,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 
 /**
- * Statements that change one row, on tables of two sizes. This connector loads the tables, and keeps them for the next run.
+ * Statements that change one row, on tables of two sizes. This connector loads and compacts the tables, and keeps them for the next run.
  */
 record SmallWriteBenchmark(Bench bench)
 {
@@ -41,6 +41,8 @@ record SmallWriteBenchmark(Bench bench)
     {
         String table = Bench.paimon("writes_%s_%s".formatted(kind, keys));
         bench.execute("CREATE TABLE IF NOT EXISTS %s WITH (%s) AS SELECT id, id %% 4 AS shard, id * 7 %% 1000 AS amount FROM TABLE(sequence(1, %s)) AS keys (id)".formatted(table, properties, keys));
+        // A load leaves its rows in level 0, which the first compaction on write would have to rewrite once
+        bench.execute("ALTER TABLE %s EXECUTE compact".formatted(table));
         return table;
     }
 
