@@ -86,7 +86,7 @@ public final class SectionEnds
 
     private List<Page> last(List<List<LiveFile>> runs, int rows)
     {
-        for (long window = rows + SPARE_RECORDS; ; window *= GROWTH) {
+        for (long window = (long) rows + SPARE_RECORDS; ; window *= GROWTH) {
             BitSet cutRuns = new BitSet();
             List<SortedRun> tails = new ArrayList<>();
             for (List<LiveFile> run : runs) {
