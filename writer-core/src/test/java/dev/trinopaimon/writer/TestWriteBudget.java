@@ -245,19 +245,23 @@ final class TestWriteBudget
         int keys = 10_000;
         OracleTable table = create("primary-key=k");
         PendingWrite.write(table.open(), WriteMode.APPEND, BucketCompactor.NONE, IntStream.range(0, keys).mapToObj(key -> TextRows.row(key, "v")).toList()).commit();
-        Page row = pages(table, ImmutableList.of(TextRows.row(1, "w"))).getFirst();
+        List<Page> rows = pages(table, IntStream.range(0, 5000).mapToObj(key -> TextRows.row(key, "w")).toList());
+
         NodeMemory memory = NodeMemory.isolated(1 << 20, 1 << 20, Duration.ZERO);
         WriteContext context = context(table, WriteMode.APPEND, memory);
-        List<InsertWriter> writers = ImmutableList.of(new InsertWriter(context), new InsertWriter(context));
-        writers.forEach(writer -> writer.insert(row));
+        InsertWriter oneRow = new InsertWriter(context);
+        oneRow.insert(rows.getFirst().getRegion(0, 1));
+        assertThat(memory.requiredBytes()).as("one key is found without a map").isZero();
+        oneRow.writer().abort();
 
-        writers.getFirst().writer().abort();
+        List<InsertWriter> writers = ImmutableList.of(new InsertWriter(context), new InsertWriter(context));
+        writers.forEach(writer -> rows.forEach(writer::insert)); writers.getFirst().writer().abort();
         assertThat(memory.requiredBytes()).isBetween(8L * keys, 16L * keys);
         writers.getLast().writer().finish();
         assertThat(memory.requiredBytes()).isZero();
 
         InsertWriter tooLarge = new InsertWriter(context(table, WriteMode.APPEND, NodeMemory.isolated(keys, keys, Duration.ZERO)));
-        assertThatThrownBy(() -> tooLarge.insert(row)).hasMessageContainingAll("hash index of table test." + table.name(), "paimon.max-node-memory");
+        assertThatThrownBy(() -> rows.forEach(tooLarge::insert)).hasMessageContainingAll("hash index of table test." + table.name(), "paimon.max-node-memory");
     }
 
     @Test

@@ -19,11 +19,11 @@ final class PaimonQueryRunner
 {
     private PaimonQueryRunner() {}
 
-    static QueryRunner start(int workers)
+    static QueryRunner start()
             throws Exception
     {
         DistributedQueryRunner runner = DistributedQueryRunner.builder(TestingSession.testSessionBuilder().setCatalog("paimon").setSchema("tpch").build())
-                .setWorkerCount(workers)
+                .setWorkerCount(2)
                 // The thousands of small queries spend their time on the requests between nodes
                 .addCoordinatorProperty("node-scheduler.include-coordinator", "false")
                 .addExtraProperty("exchange.acknowledge-pages", "false")

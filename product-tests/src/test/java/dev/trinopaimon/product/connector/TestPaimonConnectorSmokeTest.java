@@ -23,7 +23,7 @@ final class TestPaimonConnectorSmokeTest
     protected QueryRunner createQueryRunner()
             throws Exception
     {
-        QueryRunner runner = PaimonQueryRunner.start(2);
+        QueryRunner runner = PaimonQueryRunner.start();
         runner.execute("CREATE TABLE nation WITH (primary_key = ARRAY['nationkey'], bucket = '2') AS TABLE tpch.tiny.nation");
         runner.execute("CREATE TABLE region WITH (primary_key = ARRAY['regionkey']) AS TABLE tpch.tiny.region");
         // A second run, so that the queries merge

@@ -14,7 +14,7 @@ final class TestPaimonConnectorTest
     protected QueryRunner createQueryRunner()
             throws Exception
     {
-        QueryRunner runner = PaimonQueryRunner.start(1);
+        QueryRunner runner = PaimonQueryRunner.start();
         copyTpchTables(runner, "tpch", "tiny", REQUIRED_TPCH_TABLES);
         return runner;
     }

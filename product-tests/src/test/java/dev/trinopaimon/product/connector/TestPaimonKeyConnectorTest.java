@@ -1,5 +1,6 @@
 package dev.trinopaimon.product.connector;
 
+import io.trino.sql.planner.plan.AggregationNode;
 import io.trino.testing.QueryRunner;
 import io.trino.testing.sql.TestTable;
 import io.trino.tpch.TpchTable;
@@ -34,7 +35,7 @@ final class TestPaimonKeyConnectorTest
     protected QueryRunner createQueryRunner()
             throws Exception
     {
-        QueryRunner runner = PaimonQueryRunner.start(2);
+        QueryRunner runner = PaimonQueryRunner.start();
         for (TpchTable<?> table : REQUIRED_TPCH_TABLES) {
             String name = table.getTableName();
             String key = table.getColumns().getFirst().getSimplifiedColumnName();
@@ -72,6 +73,16 @@ final class TestPaimonKeyConnectorTest
     public void testShowCreateTable()
     {
         assertThat((String) computeScalar("SHOW CREATE TABLE orders")).contains("orderkey bigint NOT NULL", "bucket = '2'", "primary_key = ARRAY['orderkey']");
+    }
+
+    /**
+     * Trino's own cases ask for every aggregate, which only a database can compute. These are the ones that the order of keys answers.
+     */
+    @Test
+    void testExtremesOfTheKeyArePushedDown()
+    {
+        assertThat(query("SELECT min(orderkey), max(orderkey) FROM orders")).isFullyPushedDown();
+        assertThat(query("SELECT max(custkey) FROM orders")).isNotFullyPushedDown(AggregationNode.class);
     }
 
     /**

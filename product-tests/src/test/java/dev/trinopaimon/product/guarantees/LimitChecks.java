@@ -98,10 +98,10 @@ record LimitChecks(SmallServer server, PaimonOracle oracle)
     void concurrentUpdatesAcrossPartitions()
             throws SQLException
     {
-        server.execute("CREATE TABLE moving WITH (primary_key = ARRAY['k'], partitioned_by = ARRAY['p']) AS SELECT k, k %% 4 p, 0 v, varchar '' s FROM %s".formatted(keys(1_500_000)));
+        server.execute("CREATE TABLE moving WITH (primary_key = ARRAY['k'], partitioned_by = ARRAY['p']) AS SELECT k, k %% 4 p, 0 v, varchar '' s FROM %s".formatted(keys(1_000_000)));
         // Each is too large to be held in memory, and the table's keys would not fit four times
         List<CompletableFuture<QueryResult>> updates = IntStream.range(0, 4)
-                .mapToObj(part -> "UPDATE moving SET v = 1, s = lpad('', 250, 'x') WHERE k >= %s AND k < %<s + 150000".formatted(part * 300_000))
+                .mapToObj(part -> "UPDATE moving SET v = 1, s = lpad('', 700, 'x') WHERE k >= %s AND k < %<s + 50000".formatted(part * 250_000))
                 .map(sql -> CompletableFuture.supplyAsync(() -> {
                     try {
                         return server.execute(sql);
@@ -112,7 +112,7 @@ record LimitChecks(SmallServer server, PaimonOracle oracle)
                 }, task -> Thread.ofPlatform().daemon().start(task)))
                 .toList();
         updates.forEach(CompletableFuture::join);
-        assertThat(server.query("SELECT count(*), sum(v) FROM moving")).containsExactly("1500000|600000");
+        assertThat(server.query("SELECT count(*), sum(v) FROM moving")).containsExactly("1000000|200000");
     }
 
     void valuesLargerThanTheHeapTogether()
