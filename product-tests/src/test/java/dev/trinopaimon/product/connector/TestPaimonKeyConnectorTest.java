@@ -24,7 +24,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 final class TestPaimonKeyConnectorTest
         extends BasePaimonConnectorTest
 {
-    private static final Pattern MAKES_ITS_OWN_TABLES = Pattern.compile("DataMapping|^testSet|ColumnName|Comment|View|Rename|Drop|^testAdd|LongName");
+    private static final Pattern MAKES_ITS_OWN_TABLES = Pattern.compile("DataMapping|^testSet|ColumnName|Comment|View|Rename|Drop|^testAdd|^testCreate|LongName");
 
     @RegisterExtension
     static final ExecutionCondition ONLY_ON_KEY_TABLES = context -> context.getTestMethod().filter(test -> MAKES_ITS_OWN_TABLES.matcher(test.getName()).find()).isPresent()

@@ -215,9 +215,12 @@ final class TestPruning
         return cluster.oracle().createTable(uniqueName("pruning"), columns, options);
     }
 
+    /**
+     * The merge cache is off, because what it knows would spare more files than pruning does.
+     */
     private static FileAccesses select(OracleTable table, String columns, String condition)
     {
-        return FileAccesses.of("SELECT %s FROM %s WHERE %s".formatted(columns, table.name(), condition));
+        return FileAccesses.of("WITH SESSION paimon.merge_cache_enabled = false SELECT %s FROM %s WHERE %s".formatted(columns, table.name(), condition));
     }
 
     private static void assertOpens(FileAccesses accesses, int dataFiles, String... rows)

@@ -1,5 +1,18 @@
 package dev.trinopaimon.product.write;
 
+import com.google.common.base.Joiner;
+import dev.trinopaimon.format.testing.TextRows;
+import dev.trinopaimon.product.SharedCluster;
+import org.junit.jupiter.api.Test;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 /**
  * A write of a few keys looks them up without loading the table's whole index. It must still find each key where it is.
  */
