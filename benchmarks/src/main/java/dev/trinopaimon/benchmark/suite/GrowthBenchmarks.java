@@ -82,7 +82,7 @@ record GrowthBenchmarks(Bench bench)
             throws Exception
     {
         ReadQuery query = ReadQuery.groupBy();
-        return new Probe(table.label() + ": group-by", query.sql(paimon(table.tableName())), bench.library().read(table.tableName(), query));
+        return new Probe(table.label() + ": group-by", query.sql(Bench.uncached(table.tableName())), bench.library().read(table.tableName(), query));
     }
 
     private static Probe files(String work, BenchmarkTable table, String filter, long matchingFiles)
