@@ -255,7 +255,8 @@ final class TestWriteBudget
         oneRow.writer().abort();
 
         List<InsertWriter> writers = ImmutableList.of(new InsertWriter(context), new InsertWriter(context));
-        writers.forEach(writer -> rows.forEach(writer::insert)); writers.getFirst().writer().abort();
+        writers.forEach(writer -> rows.forEach(writer::insert));
+        writers.getFirst().writer().abort();
         assertThat(memory.requiredBytes()).isBetween(8L * keys, 16L * keys);
         writers.getLast().writer().finish();
         assertThat(memory.requiredBytes()).isZero();
