@@ -20,6 +20,7 @@
         <module>testing/local-server</module>
         <module>testing/flink-job</module>
         <module>testing/lake-services</module>
+        <module>testing/spark-job</module>
         <module>product-tests</module>
         <module>benchmarks</module>
     </modules>

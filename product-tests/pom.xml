@@ -54,6 +54,11 @@
         </dependency>
         <dependency>
             <groupId>io.trino</groupId>
+            <artifactId>trino-iceberg</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>io.trino</groupId>
             <artifactId>trino-jdbc</artifactId>
             <scope>test</scope>
         </dependency>
@@ -71,6 +76,19 @@
         <dependency>
             <groupId>dev.trinopaimon</groupId>
             <artifactId>flink-job</artifactId>
+            <version>${project.version}</version>
+            <type>pom</type>
+            <scope>test</scope>
+            <exclusions>
+                <exclusion>
+                    <groupId>*</groupId>
+                    <artifactId>*</artifactId>
+                </exclusion>
+            </exclusions>
+        </dependency>
+        <dependency>
+            <groupId>dev.trinopaimon</groupId>
+            <artifactId>spark-job</artifactId>
             <version>${project.version}</version>
             <type>pom</type>
             <scope>test</scope>

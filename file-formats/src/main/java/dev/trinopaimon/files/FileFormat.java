@@ -13,8 +13,11 @@ import dev.trinopaimon.files.orc.OrcWriters;
 import dev.trinopaimon.files.parquet.ParquetFileReader;
 import dev.trinopaimon.files.parquet.ParquetWriters;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.options.FileOptions;
+import dev.trinopaimon.format.semantics.TableKind;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
@@ -61,7 +64,8 @@ public enum FileFormat
     public static FormatReader openReader(TableSemantics table, FileInput input, StoredRead read, ReadContext context)
             throws IOException
     {
-        String extension = Files.getFileExtension(input.location().fileName()).toLowerCase(ENGLISH);
+        // The files of a format table need no extension
+        String extension = table.kind() == TableKind.USER_FILES ? table.options().get(FileOptions.FILE_FORMAT) : Files.getFileExtension(input.location().fileName()).toLowerCase(ENGLISH);
         FileFormat format = named(extension)
                 .orElseThrow(() -> new TrinoException(NOT_SUPPORTED, "file format '%s' is not supported, only parquet, orc and avro".formatted(extension)));
         return format.reading.open(table, input, read, context);
@@ -74,6 +78,11 @@ public enum FileFormat
     {
         FileFormat format = named(name)
                 .orElseThrow(() -> TableErrors.unsupported(table.name(), "write", "file format '%s' is not supported; set 'file.format' to parquet, orc or avro".formatted(name)));
+        for (DataField column : columns) {
+            if (format != PARQUET && column.type().withNestedTypes().anyMatch(VariantDataType.class::isInstance)) {
+                throw TableErrors.unsupported(table.name(), "write", "only Parquet holds the variants of column '%s'; set 'file.format' to parquet".formatted(column.name()));
+            }
+        }
         return format.writing.prepare(table, columns, codec);
     }
 }

@@ -17,6 +17,17 @@ public final class Limits
     public static final int MAX_MANIFEST_BYTES = 256 << 20;
     public static final int MAX_COLUMNS = 10_000;
     public static final int MAX_TYPE_NESTING = 64;
+
+
+    /**
+     * Objects and arrays within one variant value.
+     */
+    public static final int MAX_VARIANT_NESTING = 500;
+
+    /**
+     * One value of a BLOB column.
+     */
+    public static final int MAX_BLOB_BYTES = 1 << 30;
     /**
      * Sorted runs that one split of a query holds open.
      */

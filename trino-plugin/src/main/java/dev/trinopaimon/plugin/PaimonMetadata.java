@@ -626,7 +626,7 @@ public final class PaimonMetadata
     @Override
     public RowChangeParadigm getRowChangeParadigm(ConnectorSession session, ConnectorTableHandle table)
     {
-        return RowChangeParadigm.DELETE_ROW_AND_INSERT_ROW;
+        return writes.getRowChangeParadigm(readable(table));
     }
 
     @Override

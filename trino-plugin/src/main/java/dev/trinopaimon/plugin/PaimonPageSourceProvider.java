@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin;
 
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.FileCache;
 import dev.trinopaimon.files.io.FileTails;
 import dev.trinopaimon.files.io.ReadContext;
@@ -24,6 +25,8 @@ import dev.trinopaimon.plugin.scan.ColumnProjection;
 import dev.trinopaimon.plugin.scan.PaimonPageSource;
 import dev.trinopaimon.plugin.scan.PaimonSplit;
 import dev.trinopaimon.plugin.scan.SummaryScans;
+import dev.trinopaimon.plugin.storage.ExternalLocations;
+import dev.trinopaimon.reader.file.BlobContents;
 import dev.trinopaimon.reader.merge.MergeCache;
 import dev.trinopaimon.reader.scan.RowRequest;
 import io.trino.spi.connector.ColumnHandle;
@@ -58,11 +61,13 @@ final class PaimonPageSourceProvider
     private final FileCache fileCache;
     private final MergeCache mergeCache;
     private final ExecutorService executor;
+    private final ExternalLocations external;
     private final Map<TableReference, Table> tables = new ConcurrentHashMap<>();
 
     @Inject
-    PaimonPageSourceProvider(TableEnvironment environment, JobRouter jobs, FileCache fileCache, MergeCache mergeCache, ExecutorService executor)
+    PaimonPageSourceProvider(TableEnvironment environment, JobRouter jobs, FileCache fileCache, MergeCache mergeCache, ExecutorService executor, ExternalLocations external)
     {
+        this.external = requireNonNull(external, "external is null");
         this.environment = requireNonNull(environment, "environment is null");
         this.jobs = requireNonNull(jobs, "jobs is null");
         this.fileCache = requireNonNull(fileCache, "fileCache is null");
@@ -86,7 +91,7 @@ final class PaimonPageSourceProvider
         List<PaimonColumnHandle> wanted = Lists.transform(columns, PaimonColumnHandle.class::cast);
         return switch (handle.selection()) {
             case Selection.Rows _ -> readRows(session, (PaimonSplit) connectorSplit, handle, wanted, dynamicFilter, context, memory);
-            case Selection.Changes _ -> new PaimonPageSource(ChangeScans.open(open(handle.table()).files(), ((ChangeSplit) connectorSplit).task(), wanted, context), context, memory);
+            case Selection.Changes _ -> new PaimonPageSource(ChangeScans.open(open(handle.table()).files(), ((ChangeSplit) connectorSplit).task(), wanted, external::include, context), context, memory);
             case Selection.Summary summary -> new PaimonPageSource(SummaryScans.open(open(handle.table()), handle, summary, wanted, executor, context), context, memory);
             case Selection.Jobs(ProcedureArguments arguments) -> jobs.pageSource(open(handle.table()), arguments, (JobSplit) connectorSplit, memory);
             case Selection.DefinitionOnly _ -> throw new IllegalArgumentException("The handle has no rows: " + handle);
@@ -104,7 +109,8 @@ final class PaimonPageSourceProvider
         ColumnProjection projection = new ColumnProjection(table, columns, split.task());
         TupleDomain<Integer> rowFilter = SqlDomains.toStorage(filter.filter((column, _) -> !table.schema().partitionKeys().contains(column.name())));
         RowRequest request = new RowRequest(projection.fields(), rowFilter, handle.limit().isPresent(), PaimonSessionProperties.mergeCacheEnabled(session) ? mergeCache : MergeCache.NONE);
-        return new PaimonPageSource(split.task().open(table, request, context).map(projection::apply), context, memory);
+        PageReader rows = BlobContents.forQuery(table, split.task().open(table, request, context), projection.fields(), external::include, context);
+        return new PaimonPageSource(rows.map(projection::apply), context, memory);
     }
 
     private Table open(TableReference table)

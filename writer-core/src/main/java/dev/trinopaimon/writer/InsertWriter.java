@@ -7,6 +7,7 @@ import dev.trinopaimon.writer.bucket.AppendBucketWriter;
 import dev.trinopaimon.writer.bucket.BucketWriter;
 import dev.trinopaimon.writer.bucket.KeyBucketWriter;
 import dev.trinopaimon.writer.check.NotNullCheck;
+import dev.trinopaimon.writer.check.ValueCheck;
 import io.trino.spi.Page;
 
 /**
@@ -26,7 +27,7 @@ public final class InsertWriter
         this.kinds = new InsertKinds(table);
         this.writer = new TableWriter<>(context, switch (table.semantics().structure()) {
             case LSM_TREE -> keyWriters(context);
-            case APPENDED_FILES -> AppendBucketWriter::new;
+            case APPENDED_FILES, COLUMN_FILES -> AppendBucketWriter::new;
         });
     }
 
@@ -36,6 +37,7 @@ public final class InsertWriter
     public void insert(Page rows)
     {
         NotNullCheck.check(table.semantics(), rows);
+        ValueCheck.check(table.semantics(), table.schema().fields(), rows);
         writer.write(kinds.apply(defaults.apply(rows)));
     }
 

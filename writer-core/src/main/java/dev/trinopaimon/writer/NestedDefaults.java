@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -14,6 +15,7 @@ import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.VariantDataType;
 import dev.trinopaimon.reader.cast.Casts;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
@@ -117,7 +119,7 @@ public final class NestedDefaults
                     write(row.fields().get(field).type(), items.isEmpty() ? NULL : items.get(field), fields.get(field));
                 }
             });
-            case MultisetDataType _, OpaqueType _ -> throw new IllegalArgumentException("type %s has no text form".formatted(type));
+            case MultisetDataType _, VariantDataType _, BlobDataType _, OpaqueType _ -> throw new IllegalArgumentException("type %s has no text form".formatted(type));
         }
     }
 

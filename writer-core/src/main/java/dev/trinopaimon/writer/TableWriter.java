@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -99,6 +100,18 @@ public final class TableWriter<W extends BucketWriter>
         }
     }
 
+
+    /**
+     * Hands changes to the writer of a known bucket, in whatever form that writer takes.
+     */
+    public synchronized void write(BucketId bucket, Consumer<W> change)
+    {
+        checkHasAllRows();
+        startWriting();
+        change.accept(writerOf(bucket));
+        enforceBudget();
+    }
+
     public synchronized W writerOf(BucketId bucket)
     {
         W writer = buckets.get(bucket);
@@ -165,12 +178,17 @@ public final class TableWriter<W extends BucketWriter>
         return files.writtenBytes();
     }
 
-    private void assign(Page changes)
+    private void startWriting()
     {
         if (!writing) {
             context.base().retain();
             writing = true;
         }
+    }
+
+    private void assign(Page changes)
+    {
+        startWriting();
         assigner.assign(changes, this::append);
         enforceBudget();
         if (context.mode() == WriteMode.CHANGE_ROWS) {

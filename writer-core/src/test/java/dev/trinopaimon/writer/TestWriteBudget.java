@@ -2,6 +2,7 @@ package dev.trinopaimon.writer;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
@@ -176,7 +177,7 @@ final class TestWriteBudget
         Collections.shuffle(moved, new Random(1));
 
         WriteContext context = context(table, WriteMode.CHANGE_ROWS, Long.MAX_VALUE);
-        RowChangeWriter changes = RowChangeWriter.create(context);
+        RowChangeWriter changes = RowChangeWriter.create(context, ImmutableSet.of());
         Streams.forEachPair(pages(table, moved).stream(), pages(table, rows).stream(), (added, removed) -> {
             changes.insert(added);
             changes.delete(Pages.firstChannels(removed, 1));
@@ -226,13 +227,13 @@ final class TestWriteBudget
 
         List<List<Object>> moved = Lists.transform(newest, row -> TextRows.row((int) row.getFirst() + 1, row.getLast()));
         WriteContext update = context(table, WriteMode.CHANGE_ROWS, memory);
-        RowChangeWriter changes = RowChangeWriter.create(update);
+        RowChangeWriter changes = RowChangeWriter.create(update, ImmutableSet.of());
         pages(table, moved).forEach(changes::insert);
         pages(table, newest).forEach(changes::delete);
         new Committer(update.table(), CommitHooks.NONE).changeRows(update.base().snapshot(), changes.writer().finish());
         assertThat(table.read()).isEqualTo(TextRows.of(moved));
 
-        RowChangeWriter duplicates = RowChangeWriter.create(context(table, WriteMode.CHANGE_ROWS, memory));
+        RowChangeWriter duplicates = RowChangeWriter.create(context(table, WriteMode.CHANGE_ROWS, memory), ImmutableSet.of());
         pages(table, IntStream.range(keys, 2 * keys).mapToObj(key -> TextRows.row(key, "other")).toList()).forEach(duplicates::insert);
         assertThatThrownBy(duplicates.writer()::finish).hasMessageContaining("two rows with the primary key k = " + keys);
         duplicates.writer().abort();

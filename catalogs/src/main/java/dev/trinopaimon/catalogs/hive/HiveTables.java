@@ -6,11 +6,11 @@ import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.catalogs.MetastoreValues;
-import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -18,6 +18,7 @@ import dev.trinopaimon.format.type.MultisetDataType;
 import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.filesystem.Location;
 import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.SerDeInfo;
@@ -193,17 +194,11 @@ final class HiveTables
             case MultisetDataType multiset -> "map<%s,int>".formatted(typeName(multiset.element()));
             case MapDataType map -> "map<%s,%s>".formatted(typeName(map.key()), typeName(map.value()));
             case RowDataType row -> row.fields().stream().map(field -> field.name() + ":" + typeName(field.type())).collect(joining(",", "struct<", ">"));
-            case OpaqueType opaque -> opaqueName(opaque);
+            case VariantDataType variant -> typeName(variant.asRow());
+            case BlobDataType _, OpaqueType _ -> "binary";
         };
     }
 
-    private static String opaqueName(OpaqueType type)
-    {
-        if (type.name().startsWith("VECTOR")) {
-            return Json.optional(Json.parse(type.json()), "element").map(element -> "array<%s>".formatted(typeName(DataType.fromJson(element.toString())))).orElse("binary");
-        }
-        return type.name().equals("VARIANT") ? "struct<value:binary,metadata:binary>" : "binary";
-    }
 
     private static String scalarName(ScalarType type)
     {

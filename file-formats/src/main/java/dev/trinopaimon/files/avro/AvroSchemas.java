@@ -2,6 +2,7 @@ package dev.trinopaimon.files.avro;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -10,6 +11,7 @@ import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.type.VarcharType;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
@@ -61,7 +63,7 @@ final class AvroSchemas
             case ArrayDataType array -> Schema.createArray(schemaOf(array.element()));
             case MapDataType map -> mapOf(map);
             case MultisetDataType multiset -> mapOf(multiset.asMap());
-            case OpaqueType opaque -> throw new IllegalArgumentException("type %s is not supported".formatted(opaque.name()));
+            case VariantDataType _, BlobDataType _, OpaqueType _ -> throw new IllegalArgumentException("type %s is not supported".formatted(type));
         };
         return type.nullable() ? Schema.createUnion(Schema.create(Schema.Type.NULL), schema) : schema;
     }

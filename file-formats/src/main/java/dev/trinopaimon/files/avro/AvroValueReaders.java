@@ -7,6 +7,7 @@ import dev.trinopaimon.files.blocks.NestedCasts;
 import dev.trinopaimon.files.blocks.TimestampValues;
 import dev.trinopaimon.format.codec.AvroLengths;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
 import dev.trinopaimon.format.type.MultisetDataType;
@@ -15,6 +16,7 @@ import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.ArrayBlockBuilder;
 import io.trino.spi.block.Int128ArrayBlockBuilder;
@@ -63,7 +65,7 @@ final class AvroValueReaders
                 AvroRecordReader record = new AvroRecordReader(expect(schema, type, Schema.Type.RECORD), row.fields());
                 yield (input, output) -> ((RowBlockBuilder) output).buildEntry(fields -> record.read(input, fields));
             }
-            case OpaqueType opaque -> throw new TrinoException(NOT_SUPPORTED, "type %s is not supported".formatted(opaque.name()));
+            case VariantDataType _, BlobDataType _, OpaqueType _ -> throw new TrinoException(NOT_SUPPORTED, "type %s is not supported".formatted(type));
         };
     }
 

@@ -3,6 +3,7 @@ package dev.trinopaimon.files.avro;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.EpochTime;
@@ -12,6 +13,7 @@ import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.airlift.slice.Slice;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ColumnarArray;
@@ -61,7 +63,7 @@ interface BlockEncoder
             }
             case MapDataType map -> ofMaps(map, block);
             case MultisetDataType multiset -> ofMaps(multiset.asMap(), block);
-            case OpaqueType opaque -> throw new IllegalArgumentException("Unsupported type: " + opaque);
+            case VariantDataType _, BlobDataType _, OpaqueType _ -> throw new IllegalArgumentException("Unsupported type: " + type);
         };
         if (!type.nullable()) {
             return values;

@@ -4,6 +4,7 @@ import io.airlift.slice.Slice;
 import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.Bitmap;
 import io.trino.spi.block.Block;
+import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.ByteArrayBlock;
 import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.LongArrayBlock;
@@ -11,10 +12,14 @@ import io.trino.spi.block.MapBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.block.VariableWidthBlock;
+import io.trino.spi.type.Type;
 
 import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+
+import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
 /**
  * Operations on blocks that need their raw arrays or null masks. Trino changes those between releases, so only this package touches them.
@@ -98,6 +103,17 @@ public final class Blocks
     public static ValueBlock ofBytes(byte[] values)
     {
         return new ByteArrayBlock(values.length, Optional.empty(), values);
+    }
+
+
+    /**
+     * @param values in the type's native form; an empty one is null
+     */
+    public static Block ofNativeValues(Type type, List<? extends Optional<?>> values)
+    {
+        BlockBuilder block = type.createBlockBuilder(null, values.size());
+        values.forEach(value -> writeNativeValue(type, block, value.orElse(null)));
+        return block.build();
     }
 
     /**

@@ -20,6 +20,7 @@ import io.trino.spi.block.RowBlockEncoding;
 import io.trino.spi.block.RunLengthBlockEncoding;
 import io.trino.spi.block.ShortArrayBlockEncoding;
 import io.trino.spi.block.VariableWidthBlockEncoding;
+import io.trino.spi.block.VariantBlockEncoding;
 import io.trino.spi.type.Type;
 
 import java.util.ArrayList;
@@ -45,6 +46,7 @@ public final class PageSerde
             new ArrayBlockEncoding(),
             new MapBlockEncoding(),
             new RowBlockEncoding(),
+            new VariantBlockEncoding(),
             new RunLengthBlockEncoding(),
             new DictionaryBlockEncoding());
     private static final List<Class<?>> BLOCK_CLASSES = ENCODINGS.stream().map(BlockEncoding::getBlockClass).collect(toImmutableList());

@@ -9,17 +9,18 @@ import io.trino.spi.predicate.Domain;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * A read in the terms of the schema that the file was written with.
  *
  * @param columns matched to the file's by name; one that the file lacks reads as null
  * @param filter by index in {@code columns}, on scalars only
- * @param rowCount of the whole file, according to the manifest
+ * @param rowCount of the whole file, if a manifest tells it
  * @param needsPositions false if the rows' positions may be left unknown
  * @param fewRows whether only a few neighboring rows are wanted, so that small batches decode less
  */
-public record StoredRead(List<DataField> columns, Map<Integer, Domain> filter, long start, long length, long rowCount, boolean needsPositions, boolean fewRows)
+public record StoredRead(List<DataField> columns, Map<Integer, Domain> filter, long start, long length, OptionalLong rowCount, boolean needsPositions, boolean fewRows)
 {
     public StoredRead
     {
@@ -30,8 +31,8 @@ public record StoredRead(List<DataField> columns, Map<Integer, Domain> filter, l
     public void checkRowCount(long actual)
             throws IOException
     {
-        if (actual != rowCount) {
-            throw new IOException("it has %s rows, but the manifest says %s".formatted(actual, rowCount));
+        if (actual != rowCount.orElse(actual)) {
+            throw new IOException("it has %s rows, but the manifest says %s".formatted(actual, rowCount.orElseThrow()));
         }
     }
 

@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import dev.trinopaimon.files.blocks.BlockCast;
 import dev.trinopaimon.files.blocks.NestedCasts;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -13,6 +14,7 @@ import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.type.ArrayType;
@@ -77,7 +79,7 @@ record LeafConversion(Type type, BlockCast function)
     private static List<DataType> childrenOf(DataType type)
     {
         return switch (type) {
-            case ScalarType _, OpaqueType _ -> ImmutableList.of();
+            case ScalarType _, VariantDataType _, BlobDataType _, OpaqueType _ -> ImmutableList.of();
             case ArrayDataType array -> ImmutableList.of(array.element());
             case MapDataType map -> ImmutableList.of(map.key(), map.value());
             case MultisetDataType multiset -> childrenOf(multiset.asMap());

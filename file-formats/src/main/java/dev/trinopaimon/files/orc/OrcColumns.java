@@ -7,6 +7,7 @@ import dev.trinopaimon.files.blocks.BlockCast;
 import dev.trinopaimon.files.blocks.NestedCasts;
 import dev.trinopaimon.files.io.Domains;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -17,6 +18,7 @@ import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.format.type.SystemFields;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.airlift.slice.Slice;
 import io.trino.orc.OrcColumn;
 import io.trino.orc.OrcDataSourceId;
@@ -106,7 +108,7 @@ final class OrcColumns
             case MapDataType map -> decodeMap(id, name, map);
             case MultisetDataType multiset -> decodeMap(id, name, multiset.asMap());
             case RowDataType row -> decodeRow(id, name, row);
-            case OpaqueType opaque -> throw new TrinoException(NOT_SUPPORTED, "type %s is not supported".formatted(opaque.name()));
+            case VariantDataType _, BlobDataType _, OpaqueType _ -> throw new TrinoException(NOT_SUPPORTED, "type %s is not supported".formatted(type));
         };
     }
 

@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.files.io.PartIds;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -12,6 +13,7 @@ import dev.trinopaimon.format.type.MultisetDataType;
 import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.orc.metadata.ColumnMetadata;
 import io.trino.orc.metadata.OrcColumnId;
 import io.trino.orc.metadata.OrcType;
@@ -63,7 +65,7 @@ final class OrcSchemas
                     row.fields().stream().map(field -> add(field.type(), OptionalInt.of(field.id()), PartIds.of(field))).collect(toImmutableList()),
                     Lists.transform(row.fields(), DataField::name),
                     attributes);
-            case MultisetDataType _, OpaqueType _ -> throw new IllegalArgumentException("Unsupported type: " + type);
+            case MultisetDataType _, VariantDataType _, BlobDataType _, OpaqueType _ -> throw new IllegalArgumentException("Unsupported type: " + type);
         };
         types.put(column, orcType);
         return new OrcColumnId(column);

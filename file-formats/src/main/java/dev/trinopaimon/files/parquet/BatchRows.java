@@ -114,7 +114,7 @@ final class BatchRows
                 && Math.max(chunk.getStatistics().getMin_value().length, chunk.getStatistics().getMax_value().length) < LONG_BOUND_BYTES;
     }
 
-    private static long firstPageOffset(ColumnMetaData chunk)
+    static long firstPageOffset(ColumnMetaData chunk)
     {
         return chunk.getDictionary_page_offset() > 0 ? Math.min(chunk.getDictionary_page_offset(), chunk.getData_page_offset()) : chunk.getData_page_offset();
     }

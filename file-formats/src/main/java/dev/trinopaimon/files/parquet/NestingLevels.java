@@ -1,16 +1,19 @@
 package dev.trinopaimon.files.parquet;
 
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
 import dev.trinopaimon.format.type.MultisetDataType;
 import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ColumnarArray;
 import io.trino.spi.block.ColumnarMap;
 import io.trino.spi.block.RowBlock;
+import io.trino.spi.block.VariantBlock;
 
 import java.util.Iterator;
 import java.util.List;
@@ -52,7 +55,12 @@ record NestingLevels(int[] positions, int[] definitions, int[] repetitions, int 
             }
             case MapDataType map -> levels.descendEntries(map, block, leaves);
             case MultisetDataType multiset -> levels.descendEntries(multiset.asMap(), block, leaves);
-            case OpaqueType opaque -> throw new IllegalArgumentException("Unsupported type: " + opaque);
+            case VariantDataType _ -> {
+                VariantBlock.VariantNestedBlocks parts = VariantBlock.getNestedFields(block);
+                leaves.next().writeNested(parts.valueBlock(), levels);
+                leaves.next().writeNested(parts.metadataBlock(), levels);
+            }
+            case BlobDataType _, OpaqueType _ -> throw new IllegalArgumentException("Unsupported type: " + type);
         }
     }
 

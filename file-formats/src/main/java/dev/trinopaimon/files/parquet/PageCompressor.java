@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import io.airlift.compress.v3.Compressor;
 import io.airlift.compress.v3.gzip.JdkGzipHadoopStreams;
 import io.airlift.compress.v3.hadoop.HadoopStreams;
+import io.airlift.compress.v3.lz4.Lz4Compressor;
 import io.airlift.compress.v3.lz4.Lz4HadoopStreams;
 import io.airlift.compress.v3.snappy.SnappyCompressor;
 import io.airlift.compress.v3.zstd.ZstdCompressor;
@@ -28,6 +29,7 @@ final class PageCompressor
             "snappy", CompressionCodec.SNAPPY,
             "gzip", CompressionCodec.GZIP,
             "lz4", CompressionCodec.LZ4,
+            "lz4_raw", CompressionCodec.LZ4_RAW,
             "none", CompressionCodec.UNCOMPRESSED,
             "uncompressed", CompressionCodec.UNCOMPRESSED);
 
@@ -56,7 +58,8 @@ final class PageCompressor
             case SNAPPY -> compressBlock(SnappyCompressor.create(), page);
             case GZIP -> compressStream(new JdkGzipHadoopStreams(), page);
             case LZ4 -> compressStream(new Lz4HadoopStreams(), page);
-            case LZO, BROTLI, LZ4_RAW -> throw new IllegalStateException("Unsupported codec: " + codec);
+            case LZ4_RAW -> compressBlock(Lz4Compressor.create(), page);
+            case LZO, BROTLI -> throw new IllegalStateException("Unsupported codec: " + codec);
         };
     }
 

@@ -31,6 +31,7 @@ import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.Domain;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.io.ColumnIO;
 import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.schema.MessageType;
 
@@ -69,6 +70,7 @@ public final class ParquetFileReader
         if (!read.filter().isEmpty()) {
             source.indexChecksums = IndexChecksums.of(footer.getParquetMetadata());
         }
+        source.rawLz4 = RawLz4Chunks.claim(footer.getParquetMetadata());
         read.checkRowCount(footer.getParquetMetadata().getRow_groups().stream().mapToLong(RowGroup::getNum_rows).sum());
         MessageType schema = footer.getFileMetaData().getSchema();
         MessageColumnIO fileColumns = ParquetTypeUtils.getColumnIO(schema, schema);
@@ -78,7 +80,9 @@ public final class ParquetFileReader
         for (int index = 0; index < read.columns().size(); index++) {
             DataField column = read.columns().get(index);
             String name = SystemFields.storedName(column, candidate -> schema.containsField(ParquetFooter.escape(candidate)));
-            Optional<Field> field = ParquetTypeUtils.constructField(ParquetFooter.escape(column.storageType()), fileColumns.getChild(ParquetFooter.escape(name)));
+            Optional<ColumnIO> stored = Optional.ofNullable(fileColumns.getChild(ParquetFooter.escape(name)));
+            ColumnDecoding decoding = ColumnDecoding.of(column.type(), stored);
+            Optional<Field> field = stored.flatMap(found -> ParquetTypeUtils.constructField(decoding.requested(), found));
             if (field.isEmpty()) {
                 Block absent = StoredRead.absentValue(column);
                 loaders.add(page -> RunLengthEncodedBlock.create(absent, page.getPositionCount()));
@@ -86,7 +90,7 @@ public final class ParquetFileReader
             }
             int channel = columns.size();
             columns.add(new Column(column.name(), field.orElseThrow()));
-            loaders.add(page -> page.getBlock(channel));
+            loaders.add(page -> decoding.cast().apply(page.getBlock(channel)));
             if (read.filter().containsKey(index)) {
                 ColumnDescriptor descriptor = ((PrimitiveField) field.orElseThrow()).getDescriptor();
                 ParquetDomains.physicalDomain((ScalarType) column.type(), read.filter().get(index), descriptor.getPrimitiveType())
@@ -155,6 +159,7 @@ public final class ParquetFileReader
         private final FileInput input;
         // Known from the footer, and needed only under a filter
         private IndexChecksums indexChecksums = IndexChecksums.NONE;
+        private RawLz4Chunks rawLz4 = RawLz4Chunks.NONE;
 
         Source(FileInput input)
         {
@@ -168,7 +173,7 @@ public final class ParquetFileReader
             ImmutableListMultimap.Builder<K, ChunkReader> verified = ImmutableListMultimap.builder();
             super.planChunksRead(diskRanges, memoryContext).asMap().forEach((chunk, pieces) -> {
                 PageChecksums checksums = new PageChecksums();
-                pieces.forEach(piece -> verified.put(chunk, checksums.verifying(piece)));
+                verified.putAll(chunk, rawLz4.framed(pieces.stream().map(checksums::verifying).toList()));
             });
             return verified.build();
         }

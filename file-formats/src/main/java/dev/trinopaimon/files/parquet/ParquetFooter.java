@@ -22,6 +22,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Strings.nullToEmpty;
@@ -29,6 +31,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.Locale.ENGLISH;
 
 /**
  * Reads a footer so that names keep their case. Trino's reader lower-cases them, which would confuse columns that
@@ -37,6 +40,8 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 final class ParquetFooter
 {
     private static final char ESCAPE = '^';
+
+    private static final Pattern ESCAPED = Pattern.compile("\\^(?:([a-z])|(\\d+);)");
     private static final Slice ENCRYPTED_MAGIC = utf8Slice("PARE");
 
     private ParquetFooter() {}
@@ -95,6 +100,12 @@ final class ParquetFooter
             }
         }
         return escaped.toString();
+    }
+
+
+    static String unescape(String name)
+    {
+        return ESCAPED.matcher(name).replaceAll(match -> Matcher.quoteReplacement(match.group(1) != null ? match.group(1).toUpperCase(ENGLISH) : Character.toString(Integer.parseInt(match.group(2)))));
     }
 
     /**

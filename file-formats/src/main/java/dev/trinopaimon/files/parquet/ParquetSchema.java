@@ -3,6 +3,7 @@ package dev.trinopaimon.files.parquet;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.io.PartIds;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -11,6 +12,7 @@ import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.VariantDataType;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
@@ -69,8 +71,9 @@ final class ParquetSchema
         return leavesByField.get(field);
     }
 
-    private void add(Parent parent, String name, int id, DataType type, PartIds parts)
+    private void add(Parent parent, String name, int id, DataType declared, PartIds parts)
     {
+        DataType type = declared instanceof VariantDataType variant ? variant.asRow() : declared;
         FieldRepetitionType repetition = type.nullable() ? FieldRepetitionType.OPTIONAL : FieldRepetitionType.REQUIRED;
         SchemaElement element = new SchemaElement(name).setField_id(id).setRepetition_type(repetition);
         elements.add(element);
@@ -90,7 +93,7 @@ final class ParquetSchema
             }
             case MapDataType map -> addEntries(element, self, map, parts);
             case MultisetDataType multiset -> addEntries(element, self, multiset.asMap(), parts);
-            case OpaqueType opaque -> throw new IllegalArgumentException("Unsupported type: " + opaque);
+            case VariantDataType _, BlobDataType _, OpaqueType _ -> throw new IllegalArgumentException("Unsupported type: " + type);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.trinopaimon.files.parquet;
 
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -9,6 +10,7 @@ import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.VariantDataType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
@@ -62,7 +64,7 @@ final class TimestampUnits
             case ArrayDataType array -> Optional.of(wrapper ? array : array.element());
             case MapDataType map -> wrapper ? Optional.of(map) : Optional.of(position == 0 ? map.key() : map.value());
             case MultisetDataType multiset -> childType(multiset.asMap(), child, position);
-            case ScalarType _, OpaqueType _ -> Optional.empty();
+            case ScalarType _, VariantDataType _, BlobDataType _, OpaqueType _ -> Optional.empty();
         };
     }
 }

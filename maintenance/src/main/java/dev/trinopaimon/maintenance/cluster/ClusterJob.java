@@ -129,7 +129,7 @@ public final class ClusterJob
 
     private Job startSort()
     {
-        List<DataField> fields = table.schema().fields();
+        List<DataField> fields = table.semantics().copiedFields();
         return new SortJob(
                 table.semantics(),
                 InputPages.ofAppendFiles(table, task.bucket(), task.files(), fields, context),

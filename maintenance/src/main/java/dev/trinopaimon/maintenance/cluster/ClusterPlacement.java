@@ -81,7 +81,7 @@ final class ClusterPlacement
     public RollingFileWriter newWriter(int bucket)
     {
         long first = task.files().stream().mapToLong(file -> file.meta().minSequenceNumber()).min().orElseThrow();
-        return RollingFileWriter.appendFiles(table, task.bucket(), first + rowsBelow, FileSource.COMPACT);
+        return RollingFileWriter.appendFiles(table, table.semantics().copiedFields(), task.bucket(), first + rowsBelow, FileSource.COMPACT);
     }
 
     private long[] places(Page columns)

@@ -11,6 +11,7 @@ import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.semantics.Structure;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
@@ -79,14 +80,14 @@ public final class TableClustering
 
     public static boolean isClusterable(TableSemantics table)
     {
-        return !table.layout().hasBuckets() || (table.layout().keepsArrivalOrder() && !table.options().get(FileOptions.BUCKET_APPEND_ORDERED));
+        return table.structure() == Structure.APPENDED_FILES && (!table.layout().keepsArrivalOrder() || !table.options().get(FileOptions.BUCKET_APPEND_ORDERED));
     }
 
     public static void checkClusterable(TableSemantics table)
     {
         if (!isClusterable(table)) {
-            throw TableErrors.unsupported(table.name(), "cluster", table.isKeyed()
-                    ? "its files are sorted by the primary key"
+            throw TableErrors.unsupported(table.name(), "cluster", table.structure() != Structure.APPENDED_FILES
+                    ? "its files are sorted by " + (table.isKeyed() ? "the primary key" : "row id (option 'data-evolution.enabled')")
                     : "its buckets keep rows in the order of their arrival, unless option '%s' is false".formatted(FileOptions.BUCKET_APPEND_ORDERED.key()));
         }
     }

@@ -1,6 +1,6 @@
 package dev.trinopaimon.maintenance.compaction;
 
-import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.model.BucketId;
@@ -10,46 +10,41 @@ import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
 import io.trino.spi.predicate.TupleDomain;
 
-import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
- * Copies the live rows of append files in order.
+ * Copies the rows of a table without a primary key in order.
  */
 final class AppendRewriter
         implements Rewriter
 {
-    private final Iterator<PageReader> files;
+    private final PageReader rows;
     private final TaskOutput output;
-    private Optional<PageReader> current = Optional.empty();
 
-    AppendRewriter(TableFiles table, BucketId bucket, List<LiveFile> inputs, TaskOutput output, ReadContext context)
+    AppendRewriter(List<Supplier<PageReader>> inputs, TaskOutput output)
     {
-        this.files = Iterators.transform(inputs.iterator(), file -> DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), table.schema().fields(), TupleDomain.all()), context));
+        this.rows = PageReader.concat(inputs.iterator());
         this.output = output;
+    }
+
+    /**
+     * The live rows of each file.
+     */
+    static List<Supplier<PageReader>> readers(TableFiles table, BucketId bucket, List<LiveFile> files, ReadContext context)
+    {
+        return Lists.transform(files, file -> () -> DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), table.semantics().copiedFields(), TupleDomain.all()), context));
     }
 
     @Override
     public boolean advance()
     {
-        if (current.isEmpty()) {
-            if (!files.hasNext()) {
-                return false;
-            }
-            current = Optional.of(files.next());
-        }
-        if (!Rewriter.copyPage(current.orElseThrow(), output::writeData)) {
-            close();
-        }
-        return true;
+        return Rewriter.copyPage(rows, output::writeData);
     }
 
     @Override
     public void close()
     {
-        Optional<PageReader> reader = current;
-        current = Optional.empty();
-        reader.ifPresent(PageReader::close);
+        rows.close();
     }
 }

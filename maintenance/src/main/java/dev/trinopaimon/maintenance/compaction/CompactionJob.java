@@ -103,7 +103,8 @@ public final class CompactionJob
     {
         return switch (table.semantics().structure()) {
             case LSM_TREE -> new KeyRewriter(table, task, rewrite, output, context);
-            case APPENDED_FILES -> new AppendRewriter(table, task.bucket(), rewrite.inputs(), output, context);
+            case APPENDED_FILES -> new AppendRewriter(AppendRewriter.readers(table, task.bucket(), rewrite.inputs(), context), output);
+            case COLUMN_FILES -> new AppendRewriter(MergedRange.of(table, rewrite).readers(task.bucket(), context), output);
         };
     }
 

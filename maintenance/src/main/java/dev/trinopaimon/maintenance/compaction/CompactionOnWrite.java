@@ -12,6 +12,7 @@ import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.WriteOptions;
+import dev.trinopaimon.format.semantics.Structure;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.table.Table;
@@ -59,7 +60,8 @@ public final class CompactionOnWrite
         }
         // After an overwrite, the next full compaction must not report the new rows as changes
         boolean full = written.overwrite() ? fullCompactionInterval(table.semantics()).isPresent() : isFullCompactionDue(table, written.base(), committedFiles(written), 1);
-        BucketFiles inputs = leavesOutNewFiles(written) ? committedFiles(written) : bucket;
+        // New rows get their ids only from the commit
+        BucketFiles inputs = table.semantics().tracksRows() || leavesOutNewFiles(written) ? committedFiles(written) : bucket;
         // One group at most: an append table's backlog may be of any size, and all writers of a partition without buckets see the same one
         List<BucketCompaction> compactions = full ? planner.plan(inputs, Strategy.FULL) : planner.plan(inputs, Strategy.MINOR).stream().limit(1).collect(toImmutableList());
         try {
@@ -123,10 +125,13 @@ public final class CompactionOnWrite
         return new BucketFiles(bucket.bucket(), bucket.totalBuckets(), bucket.files().stream().filter(file -> !written.added().contains(file.meta())).collect(toImmutableList()));
     }
 
+    /**
+ * Merging row ranges would fail the updates that run beside an INSERT, so Paimon's writers leave that to a compaction of its own
+ * too.
+ */
     private static boolean isOff(TableSemantics table)
     {
-        return table.options().get(WriteOptions.WRITE_ONLY)
-                || (!table.isKeyed() && table.options().get(FileOptions.CLUSTERING_INCREMENTAL));
+        return table.options().get(WriteOptions.WRITE_ONLY) || table.structure() == Structure.COLUMN_FILES || (!table.isKeyed() && table.options().get(FileOptions.CLUSTERING_INCREMENTAL));
     }
 
     private static boolean reachesStopTrigger(TableSemantics table, BucketFiles bucket)

@@ -1,8 +1,8 @@
 package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Lists;
 import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
@@ -10,6 +10,7 @@ import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.maintenance.compaction.UniversalPicker.Pick;
 import dev.trinopaimon.reader.engine.MergeEngines;
+import dev.trinopaimon.reader.scan.ReadSupport;
 
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -53,6 +54,9 @@ final class CompactionPlanner
         return switch (table.semantics().structure()) {
             case LSM_TREE -> planLevels(bucket, strategy);
             case APPENDED_FILES -> SmallFilePicker.of(table.semantics()).pick(bucket.files(), strategy).stream().map(group -> concatenate(bucket, group)).collect(toImmutableList());
+            case COLUMN_FILES -> RangePicker.pick(table.semantics(), bucket.files(), strategy).stream()
+                    .map(ranges -> concatenate(bucket, ranges.stream().flatMap(range -> range.files().stream()).filter(file -> !file.meta().isBlobFile()).toList()))
+                    .collect(toImmutableList());
         };
     }
 
@@ -113,9 +117,11 @@ final class CompactionPlanner
         return new RunMergePlanner(table, bucket, levels, exactPick, writesChangelog).plan(taskSize).stream().collect(toImmutableList());
     }
 
-    private static BucketCompaction concatenate(BucketFiles bucket, List<LiveFile> files)
+    private BucketCompaction concatenate(BucketFiles bucket, List<LiveFile> files)
     {
+        files.forEach(file -> ReadSupport.check(table, file.meta()));
+        List<DataFileMeta> replaced = files.stream().map(LiveFile::meta).filter(file -> !file.isDedicated()).toList();
         CompactionTask task = new CompactionTask(bucket.bucket(), 0, false, ImmutableList.of(Rewrite.concatenating(files)));
-        return new BucketCompaction(bucket.bucket(), bucket.totalBuckets(), Lists.transform(files, LiveFile::meta), ImmutableList.of(), ImmutableList.of(task));
+        return new BucketCompaction(bucket.bucket(), bucket.totalBuckets(), replaced, ImmutableList.of(), ImmutableList.of(task));
     }
 }

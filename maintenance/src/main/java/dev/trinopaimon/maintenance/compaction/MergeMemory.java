@@ -46,7 +46,7 @@ public final class MergeMemory
         List<LiveFile> files = ImmutableList.copyOf(Iterables.concat(rewrite.inputs(), rewrite.deeper()));
         long readers = switch (table.semantics().structure()) {
             case LSM_TREE -> Sections.runs(table, files).stream().mapToLong(run -> ofReader(table.semantics(), run)).sum();
-            case APPENDED_FILES -> ofReader(table.semantics(), files);
+            case APPENDED_FILES, COLUMN_FILES -> ofReader(table.semantics(), files);
         };
         return Math.min(readers, maxRuns(table, files) * ofReader(table.semantics(), files)) + ofWriter(table.semantics(), files);
     }

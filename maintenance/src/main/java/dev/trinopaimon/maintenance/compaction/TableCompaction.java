@@ -2,15 +2,14 @@ package dev.trinopaimon.maintenance.compaction;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.BucketId;
 import dev.trinopaimon.format.model.Snapshot;
-import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.job.JobPlan;
+import dev.trinopaimon.reader.merge.WaitingRecords;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.BucketChange;
@@ -60,7 +59,7 @@ public final class TableCompaction
         this.strategy = requireNonNull(strategy, "strategy is null");
         this.base = table.snapshots().latest();
         base.ifPresent(snapshot -> WriteSupport.checkBase(table.semantics(), snapshot));
-        this.compactions = plan(buckets(base, bucket -> partitions.test(bucket.partition())), parallelism);
+        this.compactions = plan(buckets(base, bucket -> !WaitingRecords.waitIn(bucket) && partitions.test(bucket.partition())), parallelism);
         this.jobs = compactions.stream().flatMap(compaction -> compaction.tasks().stream()).map(CompactionTask::toJson).collect(toImmutableList());
     }
 
@@ -101,9 +100,6 @@ public final class TableCompaction
 
     private List<BucketCompaction> plan(List<BucketFiles> buckets, int parallelism)
     {
-        if (buckets.stream().anyMatch(bucket -> bucket.bucket().bucket() == CoreOptions.POSTPONE_BUCKET)) {
-            throw TableErrors.unsupported(table.name(), "compact", "it has files in the postpone bucket (option 'bucket' = '-2'), which only Flink and Spark can assign to buckets");
-        }
         // A task smaller than a file would trade small files for parallelism
         long bytes = BucketCompaction.rewrittenBytes(plan(buckets, CompactionPlanner.forOneThread(table.files(), true)));
         long taskSize = Math.max(table.semantics().targetFileSize(), bytes / ((long) parallelism * TASKS_PER_THREAD));

@@ -4,9 +4,11 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.index.DeletionVector;
 import dev.trinopaimon.format.index.DeletionVectorFiles;
 import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.FileSource;
 import dev.trinopaimon.format.model.IndexFileMeta;
 import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.semantics.Structure;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.file.Cleanup;
@@ -19,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
+import static com.google.common.collect.Iterables.getOnlyElement;
+
 /**
  * The files that one task writes.
  */
@@ -28,6 +32,7 @@ final class TaskOutput
     private final BucketId bucket;
     private final int level;
     private final RollingFileWriter data;
+    private final Optional<MergedRange> range;
     private final Map<String, DeletionVector> vectors = new LinkedHashMap<>();
     private final List<RollingFileWriter> scratch = new ArrayList<>();
     private Optional<RollingFileWriter> changelog = Optional.empty();
@@ -38,10 +43,12 @@ final class TaskOutput
         this.table = table;
         this.bucket = task.bucket();
         this.level = task.outputLevel();
+        this.range = Optional.of(task.rewrites().getFirst()).filter(_ -> table.semantics().structure() == Structure.COLUMN_FILES).map(rewrite -> MergedRange.of(table, rewrite));
         // Readers order append files by their first sequence number, so the output takes the place of its first input
         this.data = switch (table.semantics().structure()) {
             case LSM_TREE -> RollingFileWriter.keyFiles(table, bucket, level, FileSource.COMPACT);
-            case APPENDED_FILES -> RollingFileWriter.appendFiles(table, bucket, task.rewrites().getFirst().inputs().getFirst().meta().minSequenceNumber(), FileSource.COMPACT);
+            case APPENDED_FILES -> RollingFileWriter.appendFiles(table, table.semantics().copiedFields(), bucket, task.rewrites().getFirst().inputs().getFirst().meta().minSequenceNumber(), FileSource.COMPACT);
+            case COLUMN_FILES -> RollingFileWriter.compactedRange(table, range.orElseThrow().fields(), bucket);
         };
     }
 
@@ -84,11 +91,13 @@ final class TaskOutput
 
     FileChanges finish()
     {
+        List<DataFileMeta> files = range.<List<DataFileMeta>>map(merged -> ImmutableList.of(merged.place(getOnlyElement(data.finish())))).orElseGet(data::finish);
+        range.map(MergedRange::deletedRows).filter(deleted -> !deleted.isEmpty()).ifPresent(deleted -> vectors.put(files.getFirst().fileName(), deleted));
         if (!vectors.isEmpty()) {
             vectorFile = Optional.of(DeletionVectorFiles.write(table, bucket, vectors));
             vectors.clear();
         }
-        return new FileChanges(data.finish(), ImmutableList.of(), changelog.map(RollingFileWriter::finish).orElse(ImmutableList.of()), vectorFile.stream().toList());
+        return new FileChanges(files, ImmutableList.of(), changelog.map(RollingFileWriter::finish).orElse(ImmutableList.of()), vectorFile.stream().toList());
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.maintenance.iceberg.IcebergMirror;
 
 /**
  * The expiry that follows each commit, by the table's options.
@@ -16,6 +17,8 @@ public final class AutomaticExpiry
 
     public static void run(Table table)
     {
+        // First, so that Iceberg's readers have moved on before any file goes
+        IcebergMirror.update(table);
         if (table.options().get(WriteOptions.WRITE_ONLY) || table.semantics().findRefusal(Operation.DELETE_FILES).isPresent()) {
             return;
         }

@@ -34,8 +34,8 @@ public final class OrphanFiles
     private static final Pattern BUCKET_DIRECTORY = Pattern.compile("bucket-(\\d+|postpone)");
     private static final Pattern TEMPORARY_FILE = Pattern.compile("\\..*\\.tmp");
     private static final Pattern METADATA_FILE = Pattern.compile("(manifest|index|stat)-[^.]*(\\.avro\\.sidecar)?");
-    // Blob and vector files are left out, because data files can refer to them by their contents
-    private static final Pattern DATA_FILE = Pattern.compile(".*\\.(parquet|orc|avro)(\\.index)?");
+    // The blob packs of a primary-key table are left out, because only the records in its data files refer to them
+    private static final Pattern DATA_FILE = Pattern.compile(".*\\.(parquet|orc|avro|(?<!managed\\.)blob)(\\.index)?");
     private static final Pattern CHECKSUM_FILE = Pattern.compile("\\.(.+)\\.crc");
 
     private final Table table;

@@ -9,11 +9,12 @@ import dev.trinopaimon.format.model.ManifestFileMeta;
 import dev.trinopaimon.format.model.ManifestListRef;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.options.ExternalPathOptions;
 import dev.trinopaimon.format.options.IrrelevantOptions;
-import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -85,6 +86,22 @@ final class ReleasedFiles
         MissingFiles.ignore(() -> SnapshotFiles.liveEntries(table, snapshot, _ -> true).forEach(this::addData));
     }
 
+
+    /**
+     * Adds every data and changelog file that one of the snapshots lists.
+     */
+    void addAllData(Stream<Snapshot> snapshots)
+    {
+        snapshots.flatMap(snapshot -> Stream.concat(Stream.of(snapshot.baseManifestList(), snapshot.deltaManifestList()), snapshot.changelogManifestList().stream()))
+                .flatMap(list -> {
+                    List<ManifestFileMeta> manifests = new ArrayList<>();
+                    MissingFiles.ignore(() -> manifests.addAll(table.manifests().readList(list)));
+                    return manifests.stream();
+                })
+                .distinct()
+                .forEach(manifest -> MissingFiles.ignore(() -> table.manifests().readEntries(manifest).forEach(this::addData)));
+    }
+
     private void addList(ManifestListRef list)
     {
         MissingFiles.ignore(() -> {
@@ -118,7 +135,7 @@ final class ReleasedFiles
     private boolean isOwnPath(String path)
     {
         List<String> segments = segments(path);
-        List<String> external = table.options().find(RefusedOptions.EXTERNAL_PATHS).orElse(ImmutableList.of());
+        List<String> external = table.options().find(ExternalPathOptions.EXTERNAL_PATHS).orElse(ImmutableList.of());
         return !segments.contains("..") && Stream.concat(Stream.of(table.paths().root().toString()), external.stream())
                 .map(ReleasedFiles::segments)
                 .anyMatch(root -> Collections.indexOfSubList(segments, root) == 0);

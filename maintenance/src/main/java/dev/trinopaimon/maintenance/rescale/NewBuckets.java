@@ -55,7 +55,7 @@ final class NewBuckets
         // Fully merged rows belong on the top level, where every kind of reader and changelog producer accepts them
         return switch (table.semantics().structure()) {
             case LSM_TREE -> RollingFileWriter.keyFiles(table, id, CompactionOptions.topLevel(table.options()), FileSource.COMPACT);
-            case APPENDED_FILES -> RollingFileWriter.appendFiles(table, id, 0, FileSource.COMPACT);
+            case APPENDED_FILES, COLUMN_FILES -> RollingFileWriter.appendFiles(table, id, 0, FileSource.COMPACT);
         };
     }
 }

@@ -195,7 +195,7 @@ public final class TableRescale
     private void checkNothingIsPending(ManifestEntry entry)
     {
         if (entry.bucket().bucket() == CoreOptions.POSTPONE_BUCKET) {
-            throw refusal("it has files in the postpone bucket, which Flink or Spark must compact first");
+            throw refusal("it has files in the postpone bucket, so run compact first");
         }
         // Streaming readers skip an overwrite, so they would never see these changes
         boolean owesChangelog = switch (table.semantics().changelog()) {

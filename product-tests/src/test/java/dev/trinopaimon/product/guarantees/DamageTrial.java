@@ -218,7 +218,7 @@ final class DamageTrial
     private static List<String> scan(Table table, Optional<Snapshot> snapshot, TupleDomain<Integer> filter)
     {
         ReadSupport.check(table.files());
-        List<DataField> fields = table.schema().fields().stream().filter(field -> StorageTypes.findOpaque(field.type()).isEmpty()).toList();
+        List<DataField> fields = table.schema().fields().stream().filter(field -> StorageTypes.findUnsupported(field.type()).isEmpty()).toList();
         List<List<Object>> rows = new ArrayList<>();
         ReadContext context = ReadContext.onNode(table.files().memory(), table.name());
         Iterators.concat(new TableScan(new ScanFilter(_ -> true, filter), directExecutor(), context.metrics()).plan(new TableScan.Source(table, snapshot)))

@@ -12,9 +12,9 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 /**
  * The rows of a query and the files that it opened, as the file system's trace shows them.
  */
-record FileAccesses(List<String> rows, Set<String> files)
+public record FileAccesses(List<String> rows, Set<String> files)
 {
-    static FileAccesses of(String sql)
+    public static FileAccesses of(String sql)
     {
         SharedCluster cluster = SharedCluster.get();
         List<String> rows = cluster.query(sql);
@@ -35,7 +35,7 @@ record FileAccesses(List<String> rows, Set<String> files)
         return matching(".*/manifest-[0-9a-f][^/]*");
     }
 
-    List<String> matching(String pattern)
+    public List<String> matching(String pattern)
     {
         return files.stream().filter(file -> file.matches(pattern)).toList();
     }

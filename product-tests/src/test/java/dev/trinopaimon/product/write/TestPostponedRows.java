@@ -2,48 +2,84 @@ package dev.trinopaimon.product.write;
 
 import com.google.common.collect.ObjectArrays;
 import dev.trinopaimon.format.model.ManifestEntry;
+import dev.trinopaimon.format.testing.OracleTable;
+import dev.trinopaimon.format.testing.TextRows;
+import dev.trinopaimon.product.SharedCluster;
+import dev.trinopaimon.product.ddl.Sql;
+import dev.trinopaimon.writer.testing.PaimonAudit;
 import org.apache.paimon.schema.SchemaChange;
+import org.apache.paimon.types.RowKind;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import static dev.trinopaimon.format.testing.TextRows.row;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestPostponedRows
 {
     @Test
-    void testWaitingRowsCannotUndoAChange()
+    void testWaitingRowsCannotUndoALaterStatement()
     {
-        WrittenTable table = create();
+        WrittenTable table = create("postpone.default-bucket-num=3");
         table.update("INSERT INTO %s VALUES (1, 1, 0), (2, 1, 0), (2, 2, 0)", 3);
-        table.oracle().insert(row(1, 1, 9), row(1, 2, 9), row(3, 1, 9), row(4, 1, 9));
-        Set<Path> files = table.files();
-        for (String statement : List.of(
-                "DELETE FROM %s WHERE k = 1",
-                "DELETE FROM %s WHERE p = 1 AND k = 2",
-                "DELETE FROM %s WHERE p % 4 = 3 AND v = 9",
-                "UPDATE %s SET v = 5 WHERE p = 3",
-                "UPDATE %s SET p = 1 WHERE p = 2 AND k = 2",
-                "MERGE INTO %s t USING (VALUES 1) s (k) ON t.p = 2 AND t.k = s.k + 5 WHEN NOT MATCHED THEN INSERT VALUES (3, s.k, 0)")) {
-            table.assertFails(statement, NOT_SUPPORTED, table.name(), "wait in the postpone bucket", "Flink or Spark");
-        }
-        assertThat(table.files()).isEqualTo(files);
+        table.oracle().insert(row(1, 1, 9), row(1, 2, 9), row(2, 1, 9), row(3, 1, 9), row(4, 1, 9), row(5, 1, 9), row(6, 1, 9));
 
-        table.update("UPDATE %s SET v = 1 WHERE p = 2", 2);
-        table.update("DELETE FROM %s WHERE p = 2 AND k = 1", 1);
-        table.assertRows("1|1|0", "2|2|1");
+        table.update("DELETE FROM %s WHERE p = 1 AND k = 2", 1);
+        table.update("UPDATE %s SET v = v + 1 WHERE p = 3", 1);
+        table.update("INSERT INTO %s VALUES (2, 1, 5)", 1);
+        // The statement could not see the row that it would replace
+        table.assertFails("UPDATE %s SET p = 4 WHERE p = 3", TRANSACTION_CONFLICT, "run the statement again");
+        table.execute("DELETE FROM %s WHERE p = 5");
+        table.assertRows("1|1|9", "2|1|5", "2|2|0", "3|1|10", "4|1|9");
 
-        // Whole partitions go with their waiting rows
-        table.execute("DELETE FROM %s WHERE p = 1");
-        table.execute("DELETE FROM %s WHERE p % 4 = 3");
-        assertThat(table.entries()).filteredOn(entry -> entry.bucket().bucket() < 0).hasSize(1);
-        table.execute("TRUNCATE TABLE %s");
-        assertThat(table.entries()).isEmpty();
+        table.execute("ALTER TABLE %s EXECUTE compact");
+        table.assertRows("1|1|9", "2|1|5", "2|2|0", "3|1|10", "4|1|9", "6|1|9");
+        assertThat(table.entries()).allMatch(entry -> entry.bucket().bucket() >= 0 && entry.file().level() > 0);
+        PaimonAudit.assertNoFileMissingOrUnused(table.oracle());
+    }
+
+    /**
+     * The same records go to a table with fixed buckets, on which Paimon shows what they must come to.
+     */
+    @TestFactory
+    Stream<DynamicTest> testWaitingRowsMergeAsIfTheyHadBuckets()
+    {
+        return Stream.of("changelog-producer=input", "changelog-producer=lookup", "deletion-vectors.enabled=true", "merge-engine=aggregation", "sequence.field=v").map(kind -> DynamicTest.dynamicTest(kind, () -> {
+            String function = kind.contains("aggregation") ? "fields.v.aggregate-function=sum" : "file.format=parquet";
+            WrittenTable table = create(kind, function, "postpone.merge-on-read=true", "postpone.target-row-num-per-bucket=20");
+            OracleTable expected = WrittenTable.byPaimon("p INT, k INT, v INT", "primary-key=p,k", "partition=p", "bucket=1", kind, function).oracle();
+            Random random = new Random(kind.hashCode());
+            for (int round = 0; round < 4; round++) {
+                List<OracleTable.Change> changes = Stream.generate(() -> new OracleTable.Change(random.nextInt(4) == 0 ? RowKind.DELETE : RowKind.INSERT, row(random.nextInt(2), random.nextInt(30), random.nextInt(1 << 20)))).limit(50).toList();
+                table.oracle().write(changes);
+                expected.write(changes);
+                assertThat(SharedCluster.get().read(table.name())).isEqualTo(expected.read());
+                String filtered = "SELECT count(*), max(k) FROM %s WHERE k IN (3, 4, 5, 6) AND v > 300000";
+                assertThat(Sql.query(filtered.formatted(table.name()))).isEqualTo(Sql.query(filtered.formatted(expected.name())));
+                if (round % 2 == 1) {
+                    table.execute("ALTER TABLE %s EXECUTE compact");
+                    // A full compaction also forgets the deletes that a later record with a lower sequence value would meet
+                    table.assertRows(expected.compact().read(), kind);
+                }
+            }
+            if (kind.startsWith("changelog")) {
+                Map<List<?>, List<?>> streamed = new HashMap<>();
+                PaimonAudit.recordsFrom(table.oracle(), 1).forEach(change -> streamed.compute(change.row().subList(0, 2), (_, _) -> change.kind().isAdd() ? change.row() : null));
+                assertThat(TextRows.of(streamed.values())).isEqualTo(expected.read());
+            }
+        }));
     }
 
     @Test
@@ -52,7 +88,7 @@ final class TestPostponedRows
         WrittenTable table = create("postpone.target-row-num-per-bucket=2");
         table.oracle().insertAll(IntStream.range(0, 5).mapToObj(key -> row(1, key, 0)).toList());
         table.update("INSERT INTO %s VALUES (1, 9, 0), (2, 1, 0), (2, 2, 0)", 3);
-        assertThat(table.entries()).filteredOn(entry -> entry.bucket().bucket() >= 0).extracting(ManifestEntry::totalBuckets).containsExactlyInAnyOrder(3, 1);
+        assertThat(table.entries()).extracting(ManifestEntry::totalBuckets).containsOnly(3, 1);
 
         Set<Path> files = table.files();
         table.assertFails("INSERT INTO %s VALUES (3, 1, 0), (3, 2, 0), (3, 3, 0)", NOT_SUPPORTED, "'postpone.target-row-num-per-bucket' asks for 2 buckets", "p=3", "postpone.default-bucket-num");
@@ -67,10 +103,10 @@ final class TestPostponedRows
         WrittenTable table = create();
         table.update("INSERT INTO %s VALUES (1, 1, 0), (2, 1, 0)", 2);
         table.oracle().insert(row(1, 1, 9)).alter(SchemaChange.setOption("postpone.batch-write-fixed-bucket", "false"));
-        table.assertFails("INSERT INTO %s VALUES (1, 1, 1)", NOT_SUPPORTED, "postpone.batch-write-fixed-bucket", "p=1 has rows that wait");
+        table.update("INSERT INTO %s VALUES (1, 1, 1)", 1);
         table.assertFails("INSERT INTO %s VALUES (3, 1, 1)", NOT_SUPPORTED, "postpone.batch-write-fixed-bucket", "p=3 has no buckets yet");
         table.update("INSERT INTO %s VALUES (2, 1, 1)", 1);
-        table.assertRows("1|1|0", "2|1|1");
+        table.assertRows("1|1|1", "2|1|1");
     }
 
     private static WrittenTable create(String... options)

@@ -4,6 +4,7 @@ import dev.trinopaimon.files.blocks.BlockCast;
 import dev.trinopaimon.files.blocks.NestedCasts;
 import dev.trinopaimon.files.io.Domains;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.EpochTime;
@@ -13,6 +14,7 @@ import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RowBlock;
 import io.trino.spi.predicate.Domain;
@@ -83,6 +85,7 @@ public final class Casts
             case MapDataType from when target instanceof MapDataType to -> find(from.key(), to.key(), zone)
                     .flatMap(key -> find(from.value(), to.value(), zone).map(value -> NestedCasts.map((MapType) StorageTypes.of(to), key, value)));
             case RowDataType from when target instanceof RowDataType to -> findForRow(from, to, zone);
+            case VariantDataType _, BlobDataType _ -> Optional.of(BlockCast.IDENTITY).filter(_ -> isSame(source, target));
             case ScalarType from when target instanceof ScalarType to && keepsValues(from, to) -> Optional.of(widen(from, to, zone));
             default -> target instanceof ScalarType to
                     ? findConversion(source, to, zone).map(cast -> BlockCast.ofNativeValues(StorageTypes.of(source), StorageTypes.of(to), cast))

@@ -3,6 +3,7 @@ package dev.trinopaimon.reader.cast;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
 import dev.trinopaimon.format.type.MultisetDataType;
@@ -10,6 +11,7 @@ import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.SqlMap;
 import io.trino.spi.block.SqlRow;
@@ -65,7 +67,7 @@ final class ValueText
                     return join(fields.size(), index -> fields.get(index).format(values.getRawFieldBlock(index), values.getRawIndex()), "{", "}");
                 });
             }
-            case MultisetDataType _, OpaqueType _ -> Optional.empty();
+            case MultisetDataType _, VariantDataType _, BlobDataType _, OpaqueType _ -> Optional.empty();
         };
     }
 

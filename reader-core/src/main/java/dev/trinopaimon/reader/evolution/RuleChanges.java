@@ -18,6 +18,7 @@ import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -26,6 +27,7 @@ import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.VariantDataType;
 import dev.trinopaimon.reader.cast.Casts;
 import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
@@ -205,7 +207,7 @@ public final class RuleChanges
             case MapDataType map -> hasZonedTimestamps(map.key()) || hasZonedTimestamps(map.value());
             case MultisetDataType multiset -> hasZonedTimestamps(multiset.element());
             case RowDataType row -> row.fields().stream().anyMatch(field -> hasZonedTimestamps(field.type()));
-            case OpaqueType _ -> false;
+            case VariantDataType _, BlobDataType _, OpaqueType _ -> false;
         };
     }
 

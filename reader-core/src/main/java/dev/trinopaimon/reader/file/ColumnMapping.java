@@ -8,8 +8,10 @@ import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.FileSource;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.RefusedOptions;
+import dev.trinopaimon.format.semantics.TableKind;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.ScalarType;
@@ -24,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -46,7 +49,15 @@ final class ColumnMapping
     record Position()
             implements Source {}
 
+
+    /**
+     * A row id or version. Where the file holds none, it is {@code base}, plus the row's position if {@code counts}.
+     */
+    record Tracked(Stored stored, OptionalLong base, boolean counts)
+            implements Source {}
+
     private static final int FEW_ROWS = 2048;
+    private final TableFiles files;
     private final TableSemantics table;
     private final BucketId bucket;
     private final DataFileMeta file;
@@ -60,6 +71,7 @@ final class ColumnMapping
 
     ColumnMapping(TableFiles table, BucketId bucket, DataFileMeta file, FileRead read)
     {
+        this.files = table;
         this.table = table.semantics();
         this.bucket = bucket;
         this.file = file;
@@ -85,9 +97,10 @@ final class ColumnMapping
 
     StoredRead storedRead(boolean hasDeletions)
     {
-        boolean needsPositions = hasDeletions || read.rows().isPresent() || sources.contains(new Position());
+        boolean needsPositions = hasDeletions || read.rows().isPresent() || sources.stream().anyMatch(source -> source instanceof Position || source instanceof Tracked);
         boolean fewRows = read.rows().filter(rows -> rows.length() - rows.nextSetBit(0) <= FEW_ROWS).isPresent();
-        return new StoredRead(columns, filter, read.start(), read.length(), file.rowCount(), needsPositions, fewRows);
+        OptionalLong rowCount = table.kind() == TableKind.SNAPSHOTS ? OptionalLong.of(file.rowCount()) : OptionalLong.empty();
+        return new StoredRead(columns, filter, read.start(), read.length(), rowCount, needsPositions, fewRows);
     }
 
     private Source sourceOf(DataField field)
@@ -95,8 +108,12 @@ final class ColumnMapping
         if (field.id() == SystemFields.ROW_POSITION.id()) {
             return new Position();
         }
-        StorageTypes.findOpaque(field.type()).ifPresent(opaque -> {
-            throw TableErrors.unsupported(table.name(), "read", "column '%s' has the unsupported type %s".formatted(field.name(), opaque.name()));
+        if (isTracked(field.id())) {
+            boolean isId = field.id() == SystemFields.ROW_ID.id();
+            return new Tracked(new Stored(field.name(), columnOf(field), BlockCast.IDENTITY), isId ? file.firstRowId() : OptionalLong.of(file.maxSequenceNumber()), isId);
+        }
+        StorageTypes.findUnsupported(field.type()).ifPresent(type -> {
+            throw TableErrors.unsupported(table.name(), "read", "column '%s' has the unsupported type %s".formatted(field.name(), type));
         });
         Optional<Block> constant = constantValue(field);
         if (constant.isPresent()) {
@@ -104,7 +121,7 @@ final class ColumnMapping
         }
         int column = columnOf(storedField(field.id()).orElseThrow());
         DataType storedType = columns.get(column).type();
-        return new Stored(field.name(), column, Casts.find(storedType, field.type(), table.zone())
+        return new Stored(field.name(), column, Casts.find(storedType, asStored(field.type()), table.zone())
                 .orElseThrow(() -> TableErrors.unsupported(table.name(), "read", "data file %s holds column '%s' as %s, which cannot be read as %s".formatted(file.fileName(), field.name(), storedType, field.type()))));
     }
 
@@ -138,7 +155,18 @@ final class ColumnMapping
     private Optional<DataField> storedField(int id)
     {
         return Stream.of(SystemFields.SEQUENCE_NUMBER, SystemFields.VALUE_KIND).filter(field -> field.id() == id).findFirst()
-                .or(() -> fileSchema.findField(id).flatMap(this::survivingPart));
+                .or(() -> fileSchema.findField(id).filter(field -> files.holds(file, field)).flatMap(this::survivingPart))
+                .map(field -> field.withType(asStored(field.type())));
+    }
+
+    private static DataType asStored(DataType type)
+    {
+        return type instanceof BlobDataType blob ? blob.asBytes() : type;
+    }
+
+    private boolean isTracked(int id)
+    {
+        return SystemFields.tracksRows(id) && table.tracksRows();
     }
 
     private Optional<DataField> survivingPart(DataField stored)
@@ -167,7 +195,7 @@ final class ColumnMapping
     private void addFilter(int id, Domain domain)
     {
         Optional<DataField> present = table.schema().findField(id).or(() -> storedField(id));
-        if (present.isEmpty() || !(present.orElseThrow().type() instanceof ScalarType presentType)) {
+        if (present.isEmpty() || isTracked(id) || !(present.orElseThrow().type() instanceof ScalarType presentType)) {
             return;
         }
         Optional<Block> constant = constantValue(present.orElseThrow());

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.spi.type.BigintType.BIGINT;
 
 /**
  * Makes pages in today's schema from the batches of a file.
@@ -82,6 +83,7 @@ final class DataFileReader
             case ColumnMapping.Constant constant -> RunLengthEncodedBlock.create(constant.value(), batch.rowCount());
             case ColumnMapping.Position _ -> positions(batch);
             case ColumnMapping.Stored stored -> load(batch, columns, stored);
+            case ColumnMapping.Tracked tracked -> fillGaps(batch, load(batch, columns, tracked.stored()), tracked);
         });
         context.metrics().add(ReadCounter.ROWS_READ, batch.rowCount());
         context.metrics().add(ReadCounter.ROWS_DELETED_BY_VECTOR, liveRows.select(page, batch.rows()));
@@ -120,6 +122,22 @@ final class DataFileReader
         catch (RuntimeException e) {
             throw failure(source, e);
         }
+    }
+
+
+    private Block fillGaps(FormatReader.Batch batch, Block stored, ColumnMapping.Tracked source)
+    {
+        Block positions = positions(batch);
+        long[] values = new long[batch.rowCount()];
+        for (int index = 0; index < values.length; index++) {
+            if (!stored.isNull(index)) {
+                values[index] = BIGINT.getLong(stored, index);
+                continue;
+            }
+            long base = source.base().orElseThrow(() -> failure(source.stored(), new IllegalArgumentException("a row has no id, and its manifest entry gives none")));
+            values[index] = base + (source.counts() ? BIGINT.getLong(positions, index) : 0);
+        }
+        return Blocks.ofLongs(values);
     }
 
     private static Block positions(FormatReader.Batch batch)

@@ -18,6 +18,7 @@ import dev.trinopaimon.format.store.TableFiles;
 import io.trino.spi.connector.SourcePage;
 
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.Optional;
 
 import static io.trino.plugin.base.util.Closables.closeAllSuppress;
@@ -38,7 +39,7 @@ public final class DataFiles
         DataFileMeta meta = file.meta();
         checkLayout(table.semantics(), meta);
         ColumnMapping mapping = new ColumnMapping(table, bucket, meta, read);
-        if (mapping.matchesNothing()) {
+        if (mapping.matchesNothing() || read.rows().filter(BitSet::isEmpty).isPresent()) {
             return new NoPages();
         }
         Optional<DeletionVector> deletions = file.deletions().map(deletionFile -> DeletionVectorFiles.read(table.location(), deletionFile));

@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
+import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -39,8 +40,26 @@ public record FileRead(List<DataField> fields, TupleDomain<Integer> filter, long
         return new FileRead(fields, filter, 0, file.fileSize());
     }
 
+    /**
+     * Narrows the read to those of its rows that are at these positions.
+     */
     public FileRead only(BitSet positions)
     {
-        return new FileRead(fields, filter, start, length, Optional.of(positions));
+        BitSet both = rows.map(chosen -> (BitSet) chosen.clone()).orElse(positions);
+        both.and(positions);
+        return new FileRead(fields, filter, start, length, Optional.of(both));
+    }
+
+    /**
+     * Narrows the read to the positions from {@code first} up to {@code end}, of a file with so many rows.
+     */
+    public FileRead between(long first, long end, long rowCount)
+    {
+        if (first == 0 && end == rowCount) {
+            return this;
+        }
+        BitSet positions = new BitSet();
+        positions.set(toIntExact(first), toIntExact(end));
+        return only(positions);
     }
 }

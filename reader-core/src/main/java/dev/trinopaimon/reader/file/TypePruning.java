@@ -3,6 +3,7 @@ package dev.trinopaimon.reader.file;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -11,6 +12,7 @@ import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.VariantDataType;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +37,7 @@ final class TypePruning
             return stored;
         }
         return switch (stored) {
-            case ScalarType _, OpaqueType _, MultisetDataType _ -> stored;
+            case ScalarType _, VariantDataType _, BlobDataType _, OpaqueType _, MultisetDataType _ -> stored;
             case ArrayDataType array -> new ArrayDataType(prune(array.element(), Lists.transform(wanted, type -> ((ArrayDataType) type).element())), array.nullable());
             case MapDataType map -> new MapDataType(map.key(), prune(map.value(), Lists.transform(wanted, type -> ((MapDataType) type).value())), map.nullable());
             case RowDataType row -> pruneRow(row, wanted);
@@ -81,7 +83,7 @@ final class TypePruning
             // Only a field tells whether the row itself is null; scalars are cheapest and cannot fail
             stored.fields().stream()
                     .map(field -> field.withType(prune(field.type(), ImmutableList.of())))
-                    .min(comparing((DataField field) -> StorageTypes.findOpaque(field.type()).isPresent()).thenComparing(field -> !(field.type() instanceof ScalarType)))
+                    .min(comparing((DataField field) -> StorageTypes.findUnsupported(field.type()).isPresent()).thenComparing(field -> !(field.type() instanceof ScalarType)))
                     .ifPresent(kept::add);
         }
         return new RowDataType(kept, stored.nullable());

@@ -133,7 +133,7 @@ public final class Merger
         }
         List<DataField> fields = ImmutableList.<DataField>builder().addAll(read.fields()).add(SystemFields.VALUE_KIND).build();
         RecordPage.Origin origin = RecordPage.Origin.of(file.meta());
-        return DataFiles.open(table, bucket, file, new FileRead(fields, read.filter(), read.start(), read.length()), context)
+        return DataFiles.open(table, bucket, file, new FileRead(fields, read.filter(), read.start(), read.length(), read.rows()), context)
                 .map(page -> LiveRowsOutput.additionsOf(new RecordPage(page, origin), read.fields().size()));
     }
 

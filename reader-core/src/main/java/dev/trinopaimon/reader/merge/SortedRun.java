@@ -1,6 +1,9 @@
 package dev.trinopaimon.reader.merge;
 
+import dev.trinopaimon.files.blocks.PageReader;
+import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.reader.engine.RecordPage;
+import io.trino.spi.connector.SourcePage;
 
 import java.util.Optional;
 
@@ -17,4 +20,25 @@ public interface SortedRun
 
     @Override
     void close();
+
+    /**
+     * A run of records that come from no file.
+     */
+    static SortedRun of(PageReader records)
+    {
+        return new SortedRun()
+        {
+            @Override
+            public Optional<RecordPage> nextPage()
+            {
+                return Pages.next(records).map(page -> new RecordPage(SourcePage.create(page), RecordPage.Origin.BUFFER));
+            }
+
+            @Override
+            public void close()
+            {
+                records.close();
+            }
+        };
+    }
 }

@@ -1,8 +1,11 @@
 package dev.trinopaimon.reader.scan;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.trinopaimon.files.io.ReadMetrics;
@@ -13,12 +16,15 @@ import dev.trinopaimon.format.model.CommitKind;
 import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.FileKind;
 import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.model.ManifestListRef;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.semantics.Structure;
 import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.reader.merge.Sections;
+import dev.trinopaimon.reader.range.RowRange;
 
 import java.util.HashMap;
 import java.util.List;
@@ -68,9 +74,10 @@ public final class ChangePlanner
      */
     public Stream<ChangeTask> auditLog(Snapshot snapshot)
     {
-        return checked(manifests.buckets(snapshot)).stream().flatMap(bucket -> switch (table.semantics().structure()) {
+        return checked(manifests.buckets(snapshot)).stream().filter(bucket -> isWanted(bucket.bucket())).flatMap(bucket -> switch (table.semantics().structure()) {
             case LSM_TREE -> Sections.of(table.files(), bucket.files()).stream().map(files -> new ChangeTask.MergedRecords(bucket.bucket(), files, snapshot.id()));
             case APPENDED_FILES -> bucket.files().stream().map(file -> stored(bucket.bucket(), file, snapshot));
+            case COLUMN_FILES -> ranges(bucket.bucket(), bucket.files(), snapshot);
         });
     }
 
@@ -98,7 +105,8 @@ public final class ChangePlanner
             if (!after.containsAll(before)) {
                 throw TableErrors.unsupported(table.name(), "compare snapshots of", "it has no primary key, and files were rewritten or rows deleted between them; use mode 'delta'");
             }
-            return Sets.difference(after, before).stream().map(file -> stored(bucket, file, end));
+            long firstNewRowId = before.stream().mapToLong(file -> file.meta().firstRowId().orElse(0) + file.meta().rowCount()).max().orElse(0);
+            return added(bucket, ImmutableList.copyOf(Sets.difference(after, before)), end, firstNewRowId);
         }
         // As in Paimon, a file that both ends have is not read, even if its deletion vector has changed
         Set<DataFileMeta> common = Sets.intersection(metas(before), metas(after));
@@ -109,10 +117,32 @@ public final class ChangePlanner
     private Stream<ChangeTask> addedFiles(Snapshot snapshot, ManifestListRef list)
     {
         ReadSupport.check(table.semantics(), snapshot);
-        return table.manifests().readList(list).stream()
+        ListMultimap<BucketId, LiveFile> files = table.manifests().readList(list).stream()
                 .flatMap(manifest -> table.manifests().readEntries(manifest).stream())
                 .filter(entry -> entry.kind() == FileKind.ADD && isWanted(entry.bucket()))
-                .map(entry -> stored(entry.bucket(), LiveFile.of(entry.file()), snapshot));
+                .collect(ImmutableListMultimap.toImmutableListMultimap(ManifestEntry::bucket, entry -> LiveFile.of(entry.file())));
+        long firstNewRowId = table.semantics().tracksRows() ? table.snapshots().find(snapshot.id() - 1).map(parent -> parent.nextRowId().orElse(0)).orElse(0L) : 0;
+        return files.keySet().stream().flatMap(bucket -> added(bucket, files.get(bucket), snapshot, firstNewRowId));
+    }
+
+    /**
+     * @param firstNewRowId rows with a lower id were there before
+     */
+    private Stream<ChangeTask> added(BucketId bucket, List<LiveFile> files, Snapshot snapshot, long firstNewRowId)
+    {
+        if (table.semantics().structure() != Structure.COLUMN_FILES) {
+            return files.stream().map(file -> stored(bucket, file, snapshot));
+        }
+        if (files.stream().anyMatch(file -> file.meta().firstRowId().orElse(0) < firstNewRowId)) {
+            throw TableErrors.unsupported(table.name(), "read the changes of", "an update up to snapshot %s wrote single columns (option 'data-evolution.enabled'); compare _sequence_number in $row_tracking instead".formatted(snapshot.id()));
+        }
+        files.forEach(file -> ReadSupport.check(table.files(), file.meta()));
+        return ranges(bucket, files, snapshot);
+    }
+
+    private Stream<ChangeTask> ranges(BucketId bucket, List<LiveFile> files, Snapshot snapshot)
+    {
+        return RowRange.of(table.name(), files).stream().map(range -> new ChangeTask.AddedRange(bucket, range.files(), snapshot.id()));
     }
 
     private ChangeTask stored(BucketId bucket, LiveFile file, Snapshot snapshot)

@@ -17,17 +17,21 @@ import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.Merger;
+import dev.trinopaimon.reader.range.RangeReader;
+import dev.trinopaimon.reader.range.RowRange;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.TinyintType;
 
 import java.util.List;
 
+import static com.google.common.collect.Iterables.getOnlyElement;
+
 /**
  * The part of an incremental read or an audit log that one thread reads. It gives records with their row kinds.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
-@JsonSubTypes({@JsonSubTypes.Type(ChangeTask.StoredRecords.class), @JsonSubTypes.Type(ChangeTask.MergedRecords.class), @JsonSubTypes.Type(ChangeTask.SnapshotDiff.class)})
+@JsonSubTypes({@JsonSubTypes.Type(ChangeTask.StoredRecords.class), @JsonSubTypes.Type(ChangeTask.AddedRange.class), @JsonSubTypes.Type(ChangeTask.MergedRecords.class), @JsonSubTypes.Type(ChangeTask.SnapshotDiff.class)})
 public sealed interface ChangeTask
 {
     List<LiveFile> files();
@@ -63,10 +67,7 @@ public sealed interface ChangeTask
                 List<DataField> withKind = ImmutableList.<DataField>builder().addAll(fields).add(SystemFields.VALUE_KIND).build();
                 return DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), withKind, TupleDomain.all()), context);
             }
-            return DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), fields, TupleDomain.all()), context)
-                    .map(page -> new ProjectedPage(page, fields.size() + 1, channel -> channel < fields.size()
-                            ? page.getBlock(channel)
-                            : RunLengthEncodedBlock.create(TinyintType.TINYINT, (long) RowKind.INSERT, page.getPositionCount())));
+            return asInserts(DataFiles.open(table, bucket, file, FileRead.wholeFile(file.meta(), fields, TupleDomain.all()), context), fields.size());
         }
     }
 
@@ -112,5 +113,30 @@ public sealed interface ChangeTask
         {
             return new DiffReader(table, this, fields, context);
         }
+    }
+
+    /**
+     * The rows of a range of a data-evolution table.
+     */
+    record AddedRange(BucketId bucket, List<LiveFile> files, long snapshotId)
+            implements ChangeTask
+    {
+        public AddedRange
+        {
+            files = LiveFile.withoutStats(files);
+        }
+
+        @Override
+        public PageReader open(TableFiles table, List<DataField> fields, ReadContext context)
+        {
+            return asInserts(RangeReader.open(table, bucket, getOnlyElement(RowRange.of(table.name(), files)), fields, context), fields.size());
+        }
+    }
+
+    private static PageReader asInserts(PageReader rows, int fieldCount)
+    {
+        return rows.map(page -> new ProjectedPage(page, fieldCount + 1, channel -> channel < fieldCount
+                ? page.getBlock(channel)
+                : RunLengthEncodedBlock.create(TinyintType.TINYINT, (long) RowKind.INSERT, page.getPositionCount())));
     }
 }

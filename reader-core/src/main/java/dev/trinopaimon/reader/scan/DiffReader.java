@@ -45,7 +45,7 @@ final class DiffReader
     DiffReader(TableFiles table, ChangeTask.SnapshotDiff task, List<DataField> wanted, ReadContext context)
     {
         // A row has changed if any column has, whichever are asked for
-        List<DataField> compared = table.schema().fields().stream().filter(field -> StorageTypes.findOpaque(field.type()).isEmpty()).collect(toImmutableList());
+        List<DataField> compared = table.schema().fields().stream().filter(field -> StorageTypes.findUnsupported(field.type()).isEmpty()).collect(toImmutableList());
         Merger merger = new Merger(table, compared);
         this.wantedChannels = merger.layout().channelsOf(wanted);
         this.keyChannels = merger.layout().channelsOf(table.schema().keyFields());

@@ -11,6 +11,7 @@ import dev.trinopaimon.format.type.EpochTime;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.SystemFields;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.Type;
@@ -75,7 +76,10 @@ public final class FileStatistics
 
     private ColumnBounds decodeBounds(DataFileMeta file, int fieldId)
     {
-        Optional<StoredColumn> stored = storedColumns.computeIfAbsent(new Column(file.schemaId(), fieldId), this::find);
+        if (SystemFields.tracksRows(fieldId)) {
+            return fieldId == SystemFields.ROW_ID.id() ? rowIds(file) : ColumnBounds.unknown(file.rowCount());
+        }
+        Optional<StoredColumn> stored = storedColumns.computeIfAbsent(new Column(file.schemaId(), fieldId), this::find).filter(column -> table.holds(file, column.field()));
         if (stored.isEmpty()) {
             return new ColumnBounds(Optional.empty(), Optional.empty(), OptionalLong.of(file.rowCount()), file.rowCount());
         }
@@ -92,8 +96,18 @@ public final class FileStatistics
         }
         ColumnBounds bounds = keyPosition > 0
                 ? ColumnBounds.of(file.keyStats(), keyPosition, type, file.rowCount())
-                : ColumnBounds.of(file.valueStats(), file.valueStatsColumns().map(names -> names.indexOf(field.name())).orElse(stored.orElseThrow().position()), type, file.rowCount());
+                : ColumnBounds.of(file.valueStats(), table.statisticsNames(file).map(names -> names.indexOf(field.name())).orElse(stored.orElseThrow().position()), type, file.rowCount());
         return file.fileName().endsWith(".orc") ? loosenForOrc(bounds, type) : bounds;
+    }
+
+
+    /**
+     * A file that stores ids has no first one.
+     */
+    private static ColumnBounds rowIds(DataFileMeta file)
+    {
+        Optional<Long> first = file.firstRowId().stream().boxed().findFirst();
+        return ColumnBounds.unknown(file.rowCount()).withValues(first.map(Object.class::cast), first.map(id -> id + file.rowCount() - 1));
     }
 
     private Optional<StoredColumn> find(Column column)

@@ -94,9 +94,10 @@ public final class ManifestScan
     private List<ManifestEntry> visibleEntries(ManifestFileMeta manifest, BucketFilter buckets)
     {
         boolean levelZeroHidden = table.semantics().hidesLevelZero();
+        boolean showsWaitingRows = table.semantics().showsWaitingRows();
         List<ManifestEntry> entries = table.manifests().readEntries(manifest, this::includes).stream()
                 // Postponed records wait in a negative bucket until a compaction places them
-                .filter(entry -> entry.bucket().bucket() >= 0 && (entry.file().level() > 0 || !levelZeroHidden))
+                .filter(entry -> entry.bucket().bucket() >= 0 ? entry.file().level() > 0 || !levelZeroHidden : showsWaitingRows)
                 .filter(buckets::mayMatch)
                 .collect(toImmutableList());
         long keptFiles = entries.stream().mapToLong(entry -> entry.kind() == FileKind.ADD ? 1 : -1).sum();

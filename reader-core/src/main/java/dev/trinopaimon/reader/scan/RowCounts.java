@@ -1,10 +1,13 @@
 package dev.trinopaimon.reader.scan;
 
+import com.google.common.collect.Lists;
 import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.semantics.TableKind;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.reader.merge.Sections;
+import dev.trinopaimon.reader.range.RowRange;
 
 import java.util.List;
 import java.util.OptionalLong;
@@ -24,7 +27,7 @@ public final class RowCounts
             if (table.semantics().isKeyed() && !hasOneRecordPerKey(table, bucket)) {
                 return OptionalLong.empty();
             }
-            for (LiveFile file : bucket.files()) {
+            for (LiveFile file : countable(table.semantics(), bucket.files())) {
                 OptionalLong count = ofFile(table.semantics(), file);
                 if (count.isEmpty()) {
                     return count;
@@ -43,10 +46,22 @@ public final class RowCounts
     {
         ToLongFunction<List<LiveFile>> records = run -> run.stream().mapToLong(file -> file.meta().rowCount() - file.deletedRows().orElse(file.meta().rowCount())).sum();
         if (!table.semantics().isKeyed()) {
-            return records.applyAsLong(files);
+            return records.applyAsLong(countable(table.semantics(), files));
         }
         long retractions = files.stream().mapToLong(file -> file.meta().deleteRowCount().orElse(file.meta().rowCount())).sum();
         return Math.max(0, Sections.runs(table, files).stream().mapToLong(records).max().orElse(0) - retractions);
+    }
+
+
+    /**
+     * Leaves out the files that hold further columns of the rows of others.
+     */
+    public static List<LiveFile> countable(TableSemantics table, List<LiveFile> files)
+    {
+        return switch (table.structure()) {
+            case LSM_TREE, APPENDED_FILES -> files;
+            case COLUMN_FILES -> Lists.transform(RowRange.of(table.name(), files), RowRange::anchor);
+        };
     }
 
     /**
@@ -55,7 +70,7 @@ public final class RowCounts
     static OptionalLong ofFile(TableSemantics table, LiveFile file)
     {
         OptionalLong deleted = file.deletedRows();
-        if (deleted.isEmpty() || (table.isKeyed() && file.meta().mayHaveRetractions())) {
+        if (deleted.isEmpty() || table.kind() != TableKind.SNAPSHOTS || (table.isKeyed() && file.meta().mayHaveRetractions())) {
             return OptionalLong.empty();
         }
         return OptionalLong.of(file.meta().rowCount() - deleted.orElseThrow());

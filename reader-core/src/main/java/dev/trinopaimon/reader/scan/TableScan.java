@@ -4,21 +4,27 @@ import com.google.common.collect.FluentIterable;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.BucketId;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.semantics.TableKind;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.reader.merge.KeyLimit;
 import dev.trinopaimon.reader.merge.KeyRange;
+import dev.trinopaimon.reader.merge.WaitingRecords;
 
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -28,6 +34,7 @@ import java.util.stream.Stream;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 
 /**
  * Plans a batch read of a table, with the partitions that it takes from another branch.
@@ -53,7 +60,8 @@ public final class TableScan
             return switch (task) {
                 case ScanTask.FileScan scan -> scan.length() < scan.file().meta().fileSize() ? 0 : RowCounts.ofFile(table.semantics(), scan.file()).orElse(0);
                 case ScanTask.MergeScan scan -> scan.keys().equals(KeyRange.ALL) ? RowCounts.atLeast(table.files(), scan.files()) : 0;
-                case ScanTask.EndScan _ -> 0;
+                case ScanTask.RangeScan scan -> scan.end() - scan.start() < scan.range().rowCount() ? 0 : RowCounts.atLeast(table.files(), scan.files());
+                case ScanTask.EndScan _, ScanTask.WaitingScan _, ScanTask.FolderScan _ -> 0;
             };
         }
     }
@@ -70,6 +78,31 @@ public final class TableScan
      * manifests, and a bucket is planned when its tasks are asked for.
      */
     public Iterator<Iterator<PlannedTask>> plan(Source source)
+    {
+        Table table = source.table();
+        return switch (table.semantics().kind()) {
+            case SNAPSHOTS -> planSnapshot(source);
+            case USER_FILES -> {
+                ScanPlanner planner = new ScanPlanner(table.files(), filter.domains(), metrics);
+                yield UserFiles.dataFiles(table.files())
+                        .filter(file -> filter.partitions().test(file.partition()))
+                        .map(file -> Iterators.transform(planner.planUserFile(file).iterator(), task -> new PlannedTask(table, task)))
+                        .iterator();
+            }
+            case FILE_LIST -> Iterators.singletonIterator(Iterators.singletonIterator(new PlannedTask(table, new ScanTask.FolderScan(new BucketId(BinaryRow.EMPTY, 0)))));
+        };
+    }
+
+    /**
+     * Whether the table's rows are just those in the buckets of its own snapshot, so that the bounds and counts of those files
+     * describe them.
+     */
+    public static boolean showsOnlyItsBuckets(TableFiles table)
+    {
+        return table.semantics().kind() == TableKind.SNAPSHOTS && !table.semantics().showsWaitingRows() && otherBranchOption(table).isEmpty();
+    }
+
+    private Iterator<Iterator<PlannedTask>> planSnapshot(Source source)
     {
         Optional<Source> other = otherBranch(source.table());
         if (other.isEmpty()) {
@@ -112,11 +145,19 @@ public final class TableScan
         Table table = source.table();
         ScanPlanner planner = new ScanPlanner(table.files(), filter.domains(), metrics);
         Iterator<List<BucketFiles>> batches = source.snapshot().map(new ManifestScan(table, filter, executor, metrics)::bucketBatches).orElse(Collections.emptyIterator());
-        return Iterators.transform(batches, buckets -> FluentIterable.from(buckets)
-                .transformAndConcat(parts::apply)
-                .transformAndConcat(files -> filter.keyLimit().map(limit -> planner.planEnd(files, limit)).orElseGet(() -> planner.plan(files)))
+        return Iterators.transform(batches, buckets -> FluentIterable.from(Multimaps.asMap(Multimaps.index(FluentIterable.from(buckets).transformAndConcat(parts::apply), bucket -> bucket.bucket().partition())).values())
+                .transformAndConcat(partition -> planPartition(planner, partition, filter.keyLimit()))
                 .transform(task -> new PlannedTask(table, task))
                 .iterator());
+    }
+
+    private static Iterable<ScanTask> planPartition(ScanPlanner planner, List<BucketFiles> buckets, Optional<KeyLimit> keyLimit)
+    {
+        Map<Boolean, List<BucketFiles>> waiting = buckets.stream().collect(partitioningBy(bucket -> WaitingRecords.waitIn(bucket.bucket())));
+        if (!waiting.get(true).isEmpty()) {
+            return planner.planWithWaiting(waiting.get(true).getFirst(), waiting.get(false));
+        }
+        return FluentIterable.from(buckets).transformAndConcat(files -> keyLimit.map(limit -> planner.planEnd(files, limit)).orElseGet(() -> planner.plan(files)));
     }
 
     /**

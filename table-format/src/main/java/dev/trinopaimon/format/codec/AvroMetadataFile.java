@@ -1,6 +1,7 @@
 package dev.trinopaimon.format.codec;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileReader;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -65,9 +67,16 @@ public final class AvroMetadataFile
     public static byte[] write(Schema schema, CodecFactory codec, Iterator<GenericRecord> records, long targetSize)
             throws IOException
     {
+        return write(schema, codec, ImmutableMap.of(), records, targetSize);
+    }
+
+    public static byte[] write(Schema schema, CodecFactory codec, Map<String, String> header, Iterator<GenericRecord> records, long targetSize)
+            throws IOException
+    {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         String placeholder = EmbeddedChecksum.newPlaceholder();
         try (DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<GenericRecord>(schema))) {
+            header.forEach(writer::setMeta);
             writer.setCodec(codec).setMeta(CHECKSUM_KEY, placeholder).create(schema, output);
             while (records.hasNext()) {
                 writer.append(records.next());

@@ -72,7 +72,7 @@ public record MetadataRecord(Function<String, Optional<Object>> fields)
         return fields.apply(name).map(value -> ((List<?>) value).stream().map(mapper).collect(toImmutableList()));
     }
 
-    static MetadataRecord of(Object value)
+    public static MetadataRecord of(Object value)
     {
         if (value instanceof org.apache.avro.generic.GenericRecord avro) {
             return new MetadataRecord(name -> Optional.ofNullable(avro.getSchema().getField(name)).map(field -> avro.get(field.pos())));

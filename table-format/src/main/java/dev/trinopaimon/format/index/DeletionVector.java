@@ -3,6 +3,7 @@ package dev.trinopaimon.format.index;
 import org.roaringbitmap.RoaringBitmap;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -34,6 +35,23 @@ public final class DeletionVector
     public void deleteAll(DeletionVector other)
     {
         positions.or(other.positions);
+    }
+
+
+    /**
+     * Deletes the rows of another file, which are found here from {@code offset} on.
+     */
+    public void deleteAll(DeletionVector other, long offset)
+    {
+        positions.or(RoaringBitmap.addOffset(other.positions, offset));
+    }
+
+    /**
+     * The first row at or after a position that is deleted, or -1.
+     */
+    public long nextDeleted(long position)
+    {
+        return positions.nextValue(toIntExact(position));
     }
 
     public boolean isDeleted(long position)

@@ -60,6 +60,30 @@ public record DataFileMeta(
         return fileName.endsWith(".orc");
     }
 
+
+    public boolean isBlobFile()
+    {
+        return fileName.endsWith(".blob");
+    }
+
+    /**
+     * Whether the file holds blobs or vectors of rows whose other columns are in an ordinary file.
+     */
+    public boolean isDedicated()
+    {
+        return isBlobFile() || fileName.endsWith(".video") || fileName.contains(".vector.");
+    }
+
+    public DataFileMeta withSequenceNumbers(long min, long max)
+    {
+        return numbered(min, max, firstRowId);
+    }
+
+    public DataFileMeta withFirstRowId(long id)
+    {
+        return numbered(minSequenceNumber, maxSequenceNumber, OptionalLong.of(id));
+    }
+
     public DataFileMeta withLevel(int level)
     {
         return with(level, minKey, maxKey, keyStats, valueStats, valueStatsColumns);
@@ -85,6 +109,11 @@ public record DataFileMeta(
     }
 
     private DataFileMeta with(int level, BinaryRow minKey, BinaryRow maxKey, SimpleStats keyStats, SimpleStats valueStats, Optional<List<String>> valueStatsColumns)
+    {
+        return new DataFileMeta(fileName, fileSize, rowCount, minKey, maxKey, keyStats, valueStats, minSequenceNumber, maxSequenceNumber, schemaId, level, extraFiles, creationTime, deleteRowCount, embeddedIndex, fileSource, valueStatsColumns, externalPath, firstRowId, writeColumns);
+    }
+
+    private DataFileMeta numbered(long minSequenceNumber, long maxSequenceNumber, OptionalLong firstRowId)
     {
         return new DataFileMeta(fileName, fileSize, rowCount, minKey, maxKey, keyStats, valueStats, minSequenceNumber, maxSequenceNumber, schemaId, level, extraFiles, creationTime, deleteRowCount, embeddedIndex, fileSource, valueStatsColumns, externalPath, firstRowId, writeColumns);
     }

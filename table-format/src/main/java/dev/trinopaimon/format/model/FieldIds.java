@@ -1,6 +1,7 @@
 package dev.trinopaimon.format.model;
 
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -8,6 +9,7 @@ import dev.trinopaimon.format.type.MultisetDataType;
 import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.VariantDataType;
 
 import java.util.List;
 
@@ -48,8 +50,8 @@ public final class FieldIds
     private DataType assign(DataType type)
     {
         return switch (type) {
-            case ScalarType _, OpaqueType _ -> type;
-            case ArrayDataType array -> new ArrayDataType(assign(array.element()), array.nullable());
+            case ScalarType _, VariantDataType _, BlobDataType _, OpaqueType _ -> type;
+            case ArrayDataType array -> array.withElement(assign(array.element()));
             case MultisetDataType multiset -> new MultisetDataType(assign(multiset.element()), multiset.nullable());
             case MapDataType map -> new MapDataType(assign(map.key()), assign(map.value()), map.nullable());
             case RowDataType row -> new RowDataType(assign(row.fields()), row.nullable());

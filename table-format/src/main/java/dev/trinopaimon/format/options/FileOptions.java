@@ -71,6 +71,9 @@ public final class FileOptions
 
     public static final TableOption<Integer> BITMAP_VERSION = TableOption.of("file-index.bitmap.<column>.version", INT.where(version -> version == 1 || version == 2, "expected 1 or 2"), "2", "Layout of a bitmap index");
     public static final TableOption<Long> BITMAP_BLOCK_SIZE = TableOption.of("file-index.bitmap.<column>.index-block-size", POSITIVE_SIZE, "16 kb", "Size of the blocks in which a bitmap index lists its values");
+
+    public static final TableOption<List<String>> RANGE_BITMAP_COLUMNS = TableOption.of("file-index.range-bitmap.columns", INDEXED_COLUMNS, "", "Columns with a range-bitmap index per data file");
+    public static final TableOption<Long> RANGE_BITMAP_CHUNK_SIZE = TableOption.of("file-index.range-bitmap.<column>.chunk-size", SIZE, "16 kb", "Size of the chunks in which a range-bitmap index lists its values");
     public static final TableOption<Long> EMBEDDED_INDEX_LIMIT = TableOption.of("file-index.in-manifest-threshold", SIZE, "500 b", "Size up to which a file index is kept in the manifest");
     public static final TableOption<Boolean> READ_FILE_INDEXES = TableOption.flag("file-index.read.enabled", true, "Skip data files by their indexes").with(TUNES_READS);
 

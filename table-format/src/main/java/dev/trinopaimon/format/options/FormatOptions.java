@@ -10,7 +10,6 @@ import static dev.trinopaimon.format.options.OptionTypes.BYTE_COUNT;
 import static dev.trinopaimon.format.options.OptionTypes.CODEC;
 import static dev.trinopaimon.format.options.OptionTypes.INT;
 import static dev.trinopaimon.format.options.OptionTypes.LONG;
-import static dev.trinopaimon.format.options.OptionTypes.NAME;
 import static dev.trinopaimon.format.options.OptionTypes.NUMBER;
 import static dev.trinopaimon.format.options.OptionTypes.PAGE_BYTES;
 import static dev.trinopaimon.format.options.OptionTypes.POSITIVE_INT;
@@ -20,7 +19,6 @@ import static dev.trinopaimon.format.options.OptionTypes.RATIO;
 import static dev.trinopaimon.format.options.OptionTypes.SIZE;
 import static dev.trinopaimon.format.options.OptionTypes.STATISTICS;
 import static dev.trinopaimon.format.options.OptionTypes.TEXT;
-import static dev.trinopaimon.format.options.OptionTypes.between;
 import static dev.trinopaimon.format.options.OptionTypes.oneOf;
 
 /**
@@ -30,7 +28,7 @@ public final class FormatOptions
 {
     private static final Irrelevant ENCODING = new Irrelevant("It tunes how Paimon encodes data files. Every encoding reads the same");
     private static final Irrelevant GLOBAL_INDEXES = new Irrelevant("Queries use no global index, and the connector builds none");
-    private static final Irrelevant ICEBERG = new Irrelevant("It tunes Iceberg metadata, which is refused by metadata.iceberg.storage");
+    private static final Irrelevant ICEBERG = new Irrelevant("It concerns Iceberg metadata in a Hive or REST catalog, or its layout, which reads the same either way");
     private static final Irrelevant TEXT_FILES = new Irrelevant("Text files are refused by their format");
 
     private static final OptionType<String> PATHS = TEXT.naming(ColumnSyntax.PATHS);
@@ -73,21 +71,14 @@ public final class FormatOptions
             TEXT_FILES.option("json.line-delimiter", TEXT),
             TEXT_FILES.option("json.map-null-key-literal", TEXT, "null"),
             TEXT_FILES.option("json.map-null-key-mode", oneOf("fail", "drop", "literal"), "fail"),
-            ICEBERG.option("metadata.iceberg.compaction.max.file-num", INT, "50"),
             ICEBERG.option("metadata.iceberg.compaction.min.file-num", INT, "10"),
             ICEBERG.option("metadata.iceberg.database", TEXT),
-            ICEBERG.flag("metadata.iceberg.delete-after-commit.enabled", true),
-            ICEBERG.option("metadata.iceberg.format-version", between(2, 3), "2"),
             ICEBERG.flag("metadata.iceberg.glue.skip-archive", false),
             ICEBERG.option("metadata.iceberg.hadoop-conf-dir", TEXT),
             ICEBERG.option("metadata.iceberg.hive-client-class", TEXT, "org.apache.hadoop.hive.metastore.HiveMetaStoreClient"),
             ICEBERG.option("metadata.iceberg.hive-conf-dir", TEXT),
             ICEBERG.flag("metadata.iceberg.hive-skip-update-stats", false),
-            ICEBERG.option("metadata.iceberg.manifest-compression", NAME, "snappy"),
-            ICEBERG.flag("metadata.iceberg.manifest-legacy-version", false),
-            ICEBERG.option("metadata.iceberg.previous-versions-max", INT, "0"),
             ICEBERG.option("metadata.iceberg.rest.*", TEXT),
-            ICEBERG.option("metadata.iceberg.storage-location", oneOf("table-location", "catalog-location")),
             ICEBERG.option("metadata.iceberg.table", TEXT),
             ICEBERG.option("metadata.iceberg.table-properties.*", TEXT),
             ICEBERG.option("metadata.iceberg.unknown-host-retry.initial-delay-ms", LONG, "1000"),

@@ -38,7 +38,11 @@ public final class IrrelevantOptions
     private static final Irrelevant AUDIT_LOG = new Irrelevant("The system table $audit_log has no column of sequence numbers");
     private static final Irrelevant AUTOMATIC_TAGS = new Irrelevant("Flink and Spark advance the watermark and drop surplus automatic tags. Trino does neither, and so keeps more");
     private static final Irrelevant BAD_FILES = new Irrelevant("A query always fails at a lost or damaged file, because leaving it out could bring back replaced or deleted rows");
+
+    private static final Irrelevant BLOB_SOURCES = new Irrelevant("It concerns how Paimon fetches the target of a descriptor. Trino uses the catalog's own storage, and fails where that does");
     private static final Irrelevant BUFFERS = new Irrelevant("It tunes the buffers, threads and shuffles of Paimon's library. Trino has its own");
+
+    private static final Irrelevant COLUMN_FILES = new Irrelevant("It tunes how Paimon's jobs lay out the files of a row range. The rows are the same either way");
     private static final Irrelevant COMMIT_RECOVERY = new Irrelevant("It concerns how Paimon's jobs recognize their own commits. Trino checks each commit against all that came after the statement began");
     private static final Irrelevant COMPACTION = new Irrelevant("It tunes when and how Paimon's jobs rewrite files. The rows are the same either way");
     private static final Irrelevant DEFINITION = new Irrelevant("The catalog and the schema decide this");
@@ -55,6 +59,8 @@ public final class IrrelevantOptions
     private static final Irrelevant RECORD_EXPIRY = new Irrelevant("Flink and Spark drop expired records when they compact. Trino's compaction keeps them");
     private static final Irrelevant REFUSED_FEATURE = new Irrelevant("It tunes a feature that is refused by its own option or column type");
     private static final Irrelevant REMOVED = new Irrelevant("Paimon 2.1 no longer acts on it");
+
+    private static final Irrelevant SHREDDING = new Irrelevant("Paimon's writers shred variants by it. Trino reads every layout, and writes the plain one");
     private static final Irrelevant STREAMING = new Irrelevant("Only streaming reads use it");
     private static final Irrelevant UNKNOWN = new Irrelevant("Paimon passes over such a key too, if the table has the column");
     private static final Irrelevant VISIBLE = new Irrelevant("A write by Trino returns when its compaction is done and its rows are visible");
@@ -79,16 +85,15 @@ public final class IrrelevantOptions
             BUFFERS.flag("async-file-write", true),
             DEFINITION.flag("auto-create", false).with(DEFAULT_ONLY),
             STREAMING.option("batch-scan-mode", oneOf("none", "compact"), "none"),
-            REFUSED_FEATURE.flag("blob-as-descriptor", false),
-            REFUSED_FEATURE.flag("blob-compaction.enabled", false),
-            REFUSED_FEATURE.option("blob-descriptor.*", TEXT),
-            REFUSED_FEATURE.option("blob-descriptor.source-table", TEXT),
+            COLUMN_FILES.flag("blob-compaction.enabled", false),
+            BLOB_SOURCES.option("blob-descriptor.*", TEXT),
+            BLOB_SOURCES.option("blob-descriptor.source-table", TEXT),
             REFUSED_FEATURE.flag("blob-view.resolve.enabled", true),
-            REFUSED_FEATURE.flag("blob-write-null-on-fetch-failure", false),
-            REFUSED_FEATURE.flag("blob-write-null-on-missing-file", false),
-            REFUSED_FEATURE.option("blob.copy-buffer-size", BLOCK, "4 kb"),
-            REFUSED_FEATURE.option("blob.split-by-file-size", BOOLEAN),
-            REFUSED_FEATURE.option("blob.target-file-size", SIZE),
+            BLOB_SOURCES.flag("blob-write-null-on-fetch-failure", false),
+            BLOB_SOURCES.flag("blob-write-null-on-missing-file", false),
+            COLUMN_FILES.option("blob.copy-buffer-size", BLOCK, "4 kb"),
+            COLUMN_FILES.option("blob.split-by-file-size", BOOLEAN),
+            COLUMN_FILES.option("blob.target-file-size", SIZE),
             BUFFERS.option("cache-page-size", PAGE, "64 kb"),
             REFUSED_FEATURE.option("chain-table.chain-partition-keys", COLUMNS),
             REFUSED_FEATURE.flag("chain-table.split.key-range-enabled", true),
@@ -118,21 +123,17 @@ public final class IrrelevantOptions
             STREAMING.option("continuous.discovery-interval", DURATION, "10 s"),
             BUFFERS.option("cross-partition-upsert.bootstrap-parallelism", POSITIVE_INT, "10"),
             KEY_INDEX.option("cross-partition-upsert.index-ttl", RETENTION),
-            REFUSED_FEATURE.option("data-evolution.compaction.large-file-ratio", NUMBER.where(ratio -> ratio >= 1, "it must be at least 1"), "2.0"),
-            REFUSED_FEATURE.flag("data-evolution.compaction.rewrite-row-ids", false),
-            REFUSED_FEATURE.flag("data-evolution.compaction.split-large-files", false),
-            REFUSED_FEATURE.flag("data-evolution.merge-into.file-pruning", true),
-            REFUSED_FEATURE.flag("data-evolution.merge-into.source-persist", false),
-            REFUSED_FEATURE.flag("data-evolution.nested-field.enabled", false).with(DEFAULT_ONLY),
-            REFUSED_FEATURE.option("data-evolution.reassign.skip-contiguous-row-count", LONG, "20000000000"),
-            REFUSED_FEATURE.option("data-evolution.row-id-conflict-rewrite.max-size", SIZE, "256 mb"),
-            REFUSED_FEATURE.flag("data-evolution.row-sidecar.enabled", false),
-            REFUSED_FEATURE.option("data-evolution.row-sidecar.max-selected-rows", POSITIVE_LONG, "4096"),
-            REFUSED_FEATURE.option("data-evolution.row-sidecar.max-selection-ratio", RATIO.where(ratio -> ratio > 0, "it must be above 0"), "0.05"),
-            REFUSED_FEATURE.flag("data-evolution.write-cols-optimization.enabled", false),
-            REFUSED_FEATURE.option("data-file.external-paths.specific-fs", TEXT),
-            REFUSED_FEATURE.option("data-file.external-paths.strategy", oneOf("none", "specific-fs", "round-robin", "entropy-inject", "weight-robin"), "none"),
-            REFUSED_FEATURE.option("data-file.external-paths.weights", listOf(POSITIVE_INT)),
+            COLUMN_FILES.option("data-evolution.compaction.large-file-ratio", NUMBER.where(ratio -> ratio >= 1, "it must be at least 1"), "2.0"),
+            COLUMN_FILES.flag("data-evolution.compaction.rewrite-row-ids", false),
+            COLUMN_FILES.flag("data-evolution.compaction.split-large-files", false),
+            COLUMN_FILES.flag("data-evolution.merge-into.file-pruning", true),
+            COLUMN_FILES.flag("data-evolution.merge-into.source-persist", false),
+            COLUMN_FILES.flag("data-evolution.nested-field.enabled", false).with(DEFAULT_ONLY),
+            COLUMN_FILES.option("data-evolution.reassign.skip-contiguous-row-count", LONG, "20000000000"),
+            COLUMN_FILES.option("data-evolution.row-id-conflict-rewrite.max-size", SIZE, "256 mb"),
+            COLUMN_FILES.flag("data-evolution.row-sidecar.enabled", false),
+            COLUMN_FILES.option("data-evolution.row-sidecar.max-selected-rows", POSITIVE_LONG, "4096"),
+            COLUMN_FILES.option("data-evolution.row-sidecar.max-selection-ratio", RATIO.where(ratio -> ratio > 0, "it must be above 0"), "0.05"),
             METADATA_LAYOUT.option("deletion-vector.index-file.target-size", SIZE, "2 mb"),
             BUFFERS.option("dynamic-bucket.assigner-parallelism", POSITIVE_INT),
             EXPIRY_ON_WRITE.flag("end-input.check-partition-expire", false),
@@ -142,7 +143,6 @@ public final class IrrelevantOptions
             REFUSED_FEATURE.option("fields.<column>.map.shared-shredding.max-columns", POSITIVE_INT, "256"),
             REFUSED_FEATURE.option("fields.<column>.pk-*", TEXT),
             UNKNOWN.option("file-index.*.<column>.*", TEXT),
-            REFUSED_FEATURE.option("file-index.range-bitmap.<column>.chunk-size", SIZE),
             BUFFERS.option("file-operation.thread-num", POSITIVE_INT).withFallbacks("delete-file.thread-num"),
             BUFFERS.option("file-reader-async-threshold", SIZE, "10 mb"),
             REFUSED_FEATURE.option("format-table.commit-hive-sync-url", TEXT),
@@ -150,7 +150,6 @@ public final class IrrelevantOptions
             REFUSED_FEATURE.option("format-table.commit.publish-thread-num", between(1, 64), "64"),
             REFUSED_FEATURE.option("format-table.file.compression", NAME).withFallbacks("file.compression"),
             REFUSED_FEATURE.option("format-table.implementation", oneOf("paimon", "engine"), "paimon"),
-            REFUSED_FEATURE.flag("format-table.partition-path-only-value", false),
             REFUSED_FEATURE.option("format-table.scan.list-parallelism", INT, "64"),
             GLOBAL_INDEXES.option("full-text-index.search-mode", oneOf("fast", "full", "detail"), "fast"),
             GLOBAL_INDEXES.option("global-index.build.max-parallelism", INT, "4096"),
@@ -221,7 +220,7 @@ public final class IrrelevantOptions
             DEFINITION.option("primary-key", TEXT).with(IMMUTABLE, NOT_AN_OPTION),
             BUFFERS.option("read.batch-size", POSITIVE_INT, "1024"),
             REMOVED.option("record-level.time-field-type", TEXT),
-            REFUSED_FEATURE.flag("row-tracking.partition-group-on-commit", true),
+            COLUMN_FILES.flag("row-tracking.partition-group-on-commit", true),
             GLOBAL_INDEXES.option("scalar-index.search-mode", oneOf("fast", "full", "detail"), "fast"),
             STREAMING.option("scan.bounded.watermark", LONG),
             BAD_FILES.flag("scan.fallback-branch.read-fail-fast", false),
@@ -250,20 +249,19 @@ public final class IrrelevantOptions
             STREAMING.option("streaming.read.snapshot.delay", DURATION),
             REFUSED_FEATURE.option("tag.callback.*.param", TEXT),
             AUTOMATIC_TAGS.option("tag.num-retained-max", POSITIVE_INT),
-            REFUSED_FEATURE.flag("variant.inferShreddingSchema", false),
-            REFUSED_FEATURE.option("variant.shredding.adaptive.maxInferBufferRow", POSITIVE_INT, "256"),
-            REFUSED_FEATURE.option("variant.shredding.adaptive.retentionRatio", RATIO, "0.05"),
-            REFUSED_FEATURE.option("variant.shredding.inferenceMode", oneOf("per-file", "adaptive"), "per-file"),
-            REFUSED_FEATURE.option("variant.shredding.maxInferBufferRow", POSITIVE_INT, "4096"),
-            REFUSED_FEATURE.option("variant.shredding.maxSchemaDepth", INT, "50"),
-            REFUSED_FEATURE.option("variant.shredding.maxSchemaWidth", INT, "300"),
-            REFUSED_FEATURE.option("variant.shredding.minFieldCardinalityRatio", RATIO, "0.1"),
-            REFUSED_FEATURE.option("variant.shreddingSchema", TEXT).withFallbacks("parquet.variant.shreddingSchema"),
+            SHREDDING.flag("variant.inferShreddingSchema", false),
+            SHREDDING.option("variant.shredding.adaptive.maxInferBufferRow", POSITIVE_INT, "256"),
+            SHREDDING.option("variant.shredding.adaptive.retentionRatio", RATIO, "0.05"),
+            SHREDDING.option("variant.shredding.inferenceMode", oneOf("per-file", "adaptive"), "per-file"),
+            SHREDDING.option("variant.shredding.maxInferBufferRow", POSITIVE_INT, "4096"),
+            SHREDDING.option("variant.shredding.maxSchemaDepth", INT, "50"),
+            SHREDDING.option("variant.shredding.maxSchemaWidth", INT, "300"),
+            SHREDDING.option("variant.shredding.minFieldCardinalityRatio", RATIO, "0.1"),
+            SHREDDING.option("variant.shreddingSchema", TEXT).withFallbacks("parquet.variant.shreddingSchema"),
             GLOBAL_INDEXES.option("vector-index.search-mode", oneOf("fast", "full", "detail"), "fast"),
             GLOBAL_INDEXES.flag("vector-search.distribute.enabled", false),
             GLOBAL_INDEXES.option("vector-search.lateral-join.batch-size", INT, "256"),
-            REFUSED_FEATURE.option("vector.file.format", NAME).with(DEFAULT_ONLY),
-            REFUSED_FEATURE.option("vector.target-file-size", SIZE),
+            COLUMN_FILES.option("vector.target-file-size", SIZE),
             VISIBLE.option("visibility-callback.check-interval", DURATION, "10 s"),
             VISIBLE.flag("visibility-callback.enabled", false),
             VISIBLE.option("visibility-callback.timeout", DURATION, "30 min"),

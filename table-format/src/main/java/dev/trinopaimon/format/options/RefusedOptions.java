@@ -37,10 +37,10 @@ public final class RefusedOptions
     private static final Set<Operation> ROWS_AND_COMMITS = Sets.union(ROWS, COMMITS);
     private static final Set<Operation> COMMITS_AND_TAGS = Sets.immutableEnumSet(WRITE_ROWS, COMPACT, CHANGE_FILES, CHANGE_TAGS);
 
-    private static final Refused NO_SNAPSHOTS = new Refused(EnumSet.allOf(Operation.class), "such a table has no snapshots, and its files are its user's own. Use Flink or Spark");
+    private static final Refused NO_SNAPSHOTS = new Refused(EnumSet.complementOf(EnumSet.of(READ)), "such a table has no snapshots, and its files are its user's own. Use Flink or Spark");
     private static final Refused PINNED = new Refused(ROWS, "it pins what every query reads. Remove it with SET PROPERTIES, and choose in the query");
     private static final Refused UNREADABLE = new Refused(ROWS_AND_COMMITS, "the connector cannot assemble the rows of such a table. Use Flink or Spark");
-    private static final Refused DEDICATED_FILES = new Refused(COMMITS, "the connector cannot keep blob and vector files. Write with Flink or Spark");
+    private static final Refused INDIRECT_BLOBS = new Refused(NEW_FILES, "the connector cannot read or write such a column. Write with Flink or Spark");
     private static final Refused KEY_INDEXES = new Refused(COMMITS, "the index would go stale. Write with Flink or Spark, or remove the option");
     private static final Refused SEQUENCES = new Refused(COMMITS, "the connector numbers records in another way. Write with Flink or Spark");
     private static final Refused ENCRYPTED = new Refused(COMMITS, "the connector would write unencrypted files. Write with Flink or Spark");
@@ -49,9 +49,6 @@ public final class RefusedOptions
     private static final OptionType<String> SCAN_MODE = oneOf(
             "default", "latest-full", "full", "latest", "latest-delta", "compacted-full", "from-timestamp", "from-creation-timestamp", "from-file-creation-time", "from-snapshot", "from-snapshot-full", "incremental")
             .whereNew(ImmutableSet.of("default", "latest-full", "full", "latest")::contains, "it chooses what one query reads, and cannot be stored in a table");
-    private static final OptionType<List<String>> LOCATIONS = TEXTS.whereNew(
-            locations -> locations.stream().allMatch(location -> location.matches("[a-zA-Z][\\w+.-]*:/.*")),
-            "expected locations with a scheme, such as 's3://bucket/folder'");
 
     public static final TableOption<String> TYPE = NO_SNAPSHOTS.unless("table", "materialized-table")
             .option("type", oneOf("table", "format-table", "materialized-table", "object-table", "lance-table", "iceberg-table"), "table").with(IMMUTABLE, DEFAULT_ONLY);
@@ -59,23 +56,18 @@ public final class RefusedOptions
             .option("branch", TEXT, "main").with(PER_QUERY);
     public static final TableOption<Boolean> QUERY_AUTHORIZATION = new Refused(Sets.union(ROWS_AND_COMMITS, EnumSet.of(Operation.REPLACE)), "the connector cannot apply the catalog's row filters and column masks. Use Flink or Spark")
             .whenTrue("query-auth.enabled");
-    public static final TableOption<Boolean> DATA_EVOLUTION = UNREADABLE.whenTrue("data-evolution.enabled").with(IMMUTABLE);
-    public static final TableOption<Boolean> ROW_TRACKING = new Refused(COMMITS, "the connector assigns no row ids. Write with Flink or Spark")
-            .whenTrue("row-tracking.enabled").with(IMMUTABLE);
     public static final TableOption<Boolean> SNAPSHOT_ORDERING = SEQUENCES.whenTrue("sequence.snapshot-ordering").with(IMMUTABLE);
-    public static final TableOption<List<String>> EXTERNAL_PATHS = new Refused(COMMITS, "the connector writes only below the table's folder. Write with Flink or Spark, or remove the option")
-            .option("data-file.external-paths", LOCATIONS);
+
+    public static final TableOption<List<String>> BLOB_VIEW_COLUMNS = INDIRECT_BLOBS.option("blob-view-field", COLUMNS).with(IMMUTABLE, DEFAULT_ONLY);
+    public static final TableOption<List<String>> VIDEO_COLUMNS = INDIRECT_BLOBS.option("video-frame-field", COLUMNS).with(IMMUTABLE, DEFAULT_ONLY);
     public static final TableOption<String> MAP_LAYOUT = new Refused(NEW_FILES, "the connector cannot read or write shredded maps. Write with Flink or Spark").unless("default")
             .option("fields.<column>.map.storage-layout", oneOf("default", "shared-shredding"), "default").with(DEFAULT_ONLY);
-    public static final TableOption<List<String>> OTHER_FILE_INDEXES = new Refused(NEW_FILES, "only bloom-filter and bitmap indexes are written. Write with Flink or Spark, or remove the option")
+    public static final TableOption<List<String>> OTHER_FILE_INDEXES = new Refused(NEW_FILES, "only bloom-filter, bitmap and range-bitmap indexes are written. Write with Flink or Spark, or remove the option")
             .option("file-index.*.columns", INDEXED_COLUMNS);
     public static final TableOption<String> TAG_TO_PARTITION = new Refused(COMMITS_AND_TAGS, "the connector does not list tags as partitions in the metastore. Use Flink or Spark")
             .option("metastore.tag-to-partition", TEXT);
 
     public static final List<TableOption<?>> OTHERS = ImmutableList.of(
-            DEDICATED_FILES.option("blob-descriptor-field", COLUMNS).withFallbacks("blob.stored-descriptor-fields").with(IMMUTABLE, DEFAULT_ONLY),
-            DEDICATED_FILES.option("blob-field", COLUMNS).with(IMMUTABLE, DEFAULT_ONLY),
-            DEDICATED_FILES.option("blob-view-field", COLUMNS).with(IMMUTABLE, DEFAULT_ONLY),
             UNREADABLE.whenTrue("chain-table.enabled").with(DEFAULT_ONLY),
             CALLBACKS.option("commit.callbacks", TEXTS, ""),
             PINNED.option("incremental-between", TEXT).with(PER_QUERY),
@@ -83,8 +75,6 @@ public final class RefusedOptions
             PINNED.option("incremental-to-auto-tag", TEXT).with(PER_QUERY),
             new Refused(ROWS, "the connector reads only Avro and ORC manifests. Use the Paimon release that wrote the table").unless("avro", "orc")
                     .option("manifest.format", NAME, "avro").with(DEFAULT_ONLY),
-            new Refused(COMMITS, "Iceberg's readers would miss the commit. Write with Flink or Spark, or set it to 'disabled'").unless("disabled")
-                    .option("metadata.iceberg.storage", oneOf("disabled", "table-location", "hadoop-catalog", "hive-catalog", "rest-catalog"), "disabled"),
             ENCRYPTED.option("orc.encrypt", TEXT),
             ENCRYPTED.option("parquet.crypto.*", TEXT),
             ENCRYPTED.option("parquet.encryption.*", TEXT),
@@ -96,7 +86,6 @@ public final class RefusedOptions
             KEY_INDEXES.option("pk-multivalue.index.columns", COLUMNS).with(DEFAULT_ONLY),
             KEY_INDEXES.option("pk-vector.index.columns", COLUMNS).with(DEFAULT_ONLY),
             KEY_INDEXES.option("pk-*.index.columns", COLUMNS).with(DEFAULT_ONLY),
-            new Refused(ROWS_AND_COMMITS, "the connector cannot merge waiting rows into a query. Use Spark, or set it to 'false'").whenTrue("postpone.merge-on-read"),
             new Refused(COMMITS, "the connector cannot write null keys. Write with Flink or Spark").whenTrue("primary-key.nullable").with(IMMUTABLE, DEFAULT_ONLY),
             PINNED.option("scan.bucket", INT).with(PER_QUERY),
             PINNED.option("scan.creation-time-millis", LONG).with(PER_QUERY),
@@ -110,8 +99,6 @@ public final class RefusedOptions
             PINNED.option("scan.watermark", LONG).with(PER_QUERY),
             new Refused(COMMITS_AND_TAGS, CALLBACKS.explanation()).option("tag.callbacks", TEXTS, ""),
             new Refused(COMMITS, "the connector would append rows that should replace others. Write with Spark, or remove the option").option("upsert-key", COLUMNS),
-            DEDICATED_FILES.option("vector-field", COLUMNS).with(DEFAULT_ONLY),
-            DEDICATED_FILES.option("video-frame-field", COLUMNS).with(IMMUTABLE, DEFAULT_ONLY),
             SEQUENCES.unless("scan").option("write.sequence-number-init-mode", oneOf("scan", "snapshot"), "scan"));
 
     private RefusedOptions() {}

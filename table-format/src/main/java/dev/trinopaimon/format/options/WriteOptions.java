@@ -36,7 +36,7 @@ public final class WriteOptions
     public static final TableOption<Integer> POSTPONE_DEFAULT_BUCKETS = TableOption.of("postpone.default-bucket-num", POSITIVE_INT, "Buckets of a new partition when bucket is -2");
     public static final TableOption<Long> POSTPONE_TARGET_ROWS = TableOption.of("postpone.target-row-num-per-bucket", POSITIVE_LONG, "Waiting rows for each bucket of a new partition, unless postpone.default-bucket-num is set");
     public static final TableOption<Long> POSTPONE_TARGET_SIZE = TableOption.of("postpone.target-size-per-bucket", POSITIVE_SIZE, "1 gb", "Waiting bytes for each bucket of a new partition, unless a count of buckets or rows is set");
-    public static final TableOption<Boolean> POSTPONE_BATCH_WRITE_FIXED_BUCKET = TableOption.flag("postpone.batch-write-fixed-bucket", true, "If false, writes are refused where a partition has no buckets yet or has waiting rows");
+    public static final TableOption<Boolean> POSTPONE_BATCH_WRITE_FIXED_BUCKET = TableOption.flag("postpone.batch-write-fixed-bucket", true, "If false, a write is refused where it would have to choose a partition's bucket count");
     public static final TableOption<Boolean> DELETES_ARE_LOGGED = TableOption.flag("delete.force-produce-changelog", false, "Delete whole partitions row by row, so that streaming readers see it");
 
     private WriteOptions() {}

@@ -7,6 +7,7 @@ import dev.trinopaimon.format.options.ColumnSyntax;
 import dev.trinopaimon.format.options.MergeOptions;
 import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -14,6 +15,7 @@ import dev.trinopaimon.format.type.MultisetDataType;
 import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.VariantDataType;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -160,7 +162,7 @@ public final class ColumnOptions
             case RowDataType row -> row.fields();
             case ArrayDataType array -> fieldsWithin(array.element());
             case MapDataType map -> fieldsWithin(map.value());
-            case MultisetDataType _, ScalarType _, OpaqueType _ -> ImmutableList.of();
+            case MultisetDataType _, ScalarType _, VariantDataType _, BlobDataType _, OpaqueType _ -> ImmutableList.of();
         };
     }
 

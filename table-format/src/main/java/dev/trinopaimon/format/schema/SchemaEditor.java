@@ -8,6 +8,7 @@ import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -15,9 +16,11 @@ import dev.trinopaimon.format.type.MultisetDataType;
 import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -92,9 +95,11 @@ public final class SchemaEditor
         if (!field.type().nullable()) {
             throw refusal("the new column '%s' cannot be NOT NULL, because older files have no value for it".formatted(field.name()));
         }
+        options = new LinkedHashMap<>(options);
+        DataField added = parentPath.isEmpty() ? ColumnDirectives.apply(table.name(), field, options) : field;
         fields = editRow(fields, parentPath, siblings -> {
             checkUnused(siblings, field.name());
-            siblings.add(position.applyAsInt(siblings), fieldIds.assign(field));
+            siblings.add(position.applyAsInt(siblings), fieldIds.assign(added));
         });
     }
 
@@ -207,10 +212,10 @@ public final class SchemaEditor
         String step = path.isEmpty() ? "" : path.getFirst();
         return switch (type) {
             case RowDataType row -> new RowDataType(editRow(row.fields(), path, edit), row.nullable());
-            case ArrayDataType array when step.equals("element") -> new ArrayDataType(editWithin(array.element(), path.subList(1, path.size()), edit), array.nullable());
+            case ArrayDataType array when step.equals("element") -> array.withElement(editWithin(array.element(), path.subList(1, path.size()), edit));
             case MapDataType map when step.equals("value") -> new MapDataType(map.key(), editWithin(map.value(), path.subList(1, path.size()), edit), map.nullable());
             case MapDataType _, MultisetDataType _ -> throw refusal("the keys of %s cannot change".formatted(type));
-            case ArrayDataType _, ScalarType _, OpaqueType _ -> throw refusal("%s has no fields".formatted(type));
+            case ArrayDataType _, ScalarType _, VariantDataType _, BlobDataType _, OpaqueType _ -> throw refusal("%s has no fields".formatted(type));
         };
     }
 

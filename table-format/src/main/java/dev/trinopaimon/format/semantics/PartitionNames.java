@@ -26,6 +26,8 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_NANOSECOND;
@@ -40,6 +42,8 @@ import static java.util.stream.Collectors.joining;
 public final class PartitionNames
 {
     private static final CharMatcher ESCAPED = CharMatcher.inRange('\0', '\u001F').or(CharMatcher.anyOf("\"#%'*/:=?\\{}[]^\u007F"));
+
+    private static final Pattern ESCAPE_SEQUENCE = Pattern.compile("%(\\p{XDigit}{2})");
     private static final DateTimeFormatter TIME_OF_DAY = DateTimeFormatter.ofPattern("HH:mm:ss", ENGLISH);
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern("uuuu-MM-dd", ENGLISH);
 
@@ -90,6 +94,15 @@ public final class PartitionNames
             case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL, CHAR, VARCHAR -> false;
             case BINARY, VARBINARY, DATE, TIME, TIMESTAMP, TIMESTAMP_LTZ -> true;
         };
+    }
+
+
+    /**
+     * The text that a folder's name stands for.
+     */
+    public static String unescape(String name)
+    {
+        return ESCAPE_SEQUENCE.matcher(name).replaceAll(match -> Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(match.group(1)))));
     }
 
     private String text(DataField field, Object value)

@@ -13,4 +13,8 @@ public enum Structure
      * Independent files, in which every record is a row.
      */
     APPENDED_FILES,
+    /**
+     * Data evolution: files that cover the same range of row ids each hold some columns of those rows.
+     */
+    COLUMN_FILES,
 }

@@ -2,6 +2,7 @@ package dev.trinopaimon.format.semantics;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import dev.trinopaimon.format.TableErrors;
@@ -9,16 +10,22 @@ import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.codec.SchemaJson;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.ChangelogProducer;
+import dev.trinopaimon.format.options.ColumnFileOptions;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.Operation;
+import dev.trinopaimon.format.options.RefusedOptions;
+import dev.trinopaimon.format.options.ScanOptions;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.row.BucketHasher;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.format.type.SystemFields;
 import io.trino.spi.TrinoException;
 
 import java.time.ZoneId;
@@ -26,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static java.util.Objects.requireNonNull;
@@ -56,7 +64,8 @@ public final class TableSemantics
     public TableSemantics(TableName name, TableSchema schema, Map<String, String> options, ZoneId zone)
     {
         this.name = requireNonNull(name, "name is null");
-        this.schema = requireNonNull(schema, "schema is null");
+        boolean listsFiles = TableKind.of(options).equals(Optional.of(TableKind.FILE_LIST));
+        this.schema = listsFiles ? schema.renumbered(schema.id(), TableKind.FILE_LIST_COLUMNS, TableKind.FILE_LIST_COLUMNS.getLast().id()) : schema;
         this.options = new TableOptions(name.toString(), options);
         this.zone = requireNonNull(zone, "zone is null");
         this.partitionCodec = Suppliers.memoize(() -> new RowCodec(schema.partitionFields()));
@@ -106,7 +115,18 @@ public final class TableSemantics
 
     public Structure structure()
     {
-        return schema.hasPrimaryKey() ? Structure.LSM_TREE : Structure.APPENDED_FILES;
+        if (schema.hasPrimaryKey()) {
+            return Structure.LSM_TREE;
+        }
+        return options.get(ColumnFileOptions.DATA_EVOLUTION) ? Structure.COLUMN_FILES : Structure.APPENDED_FILES;
+    }
+
+    /**
+     * A type that cannot be read is refused before its kind matters.
+     */
+    public TableKind kind()
+    {
+        return TableKind.of(options.values()).orElse(TableKind.SNAPSHOTS);
     }
 
     /**
@@ -114,10 +134,54 @@ public final class TableSemantics
      */
     public boolean isKeyed()
     {
-        return switch (structure()) {
-            case LSM_TREE -> true;
-            case APPENDED_FILES -> false;
-        };
+        return schema.hasPrimaryKey();
+    }
+
+
+    /**
+     * Whether each row has an id, and remembers the snapshot that last changed it.
+     */
+    public boolean tracksRows()
+    {
+        return !isKeyed() && options.get(ColumnFileOptions.ROW_TRACKING);
+    }
+
+    /**
+     * What a copy of an append table's rows must store to leave them the same rows.
+     */
+    public List<DataField> copiedFields()
+    {
+        return tracksRows() ? ImmutableList.copyOf(Iterables.concat(schema.fields(), SystemFields.ROW_TRACKING)) : schema.fields();
+    }
+
+    public BlobHome homeOf(DataField blob)
+    {
+        if (Stream.of(RefusedOptions.BLOB_VIEW_COLUMNS, RefusedOptions.VIDEO_COLUMNS).anyMatch(option -> options.find(option).orElse(ImmutableList.of()).contains(blob.name()))) {
+            return BlobHome.UNREADABLE;
+        }
+        if (options.get(ColumnFileOptions.BLOB_DESCRIPTOR_COLUMNS).contains(blob.name())) {
+            return BlobHome.ELSEWHERE;
+        }
+        return isKeyed() ? BlobHome.MANAGED_PACKS : BlobHome.BLOB_FILES;
+    }
+
+    /**
+     * Whether new values of a column go to blob or vector files.
+     */
+    public boolean hasDedicatedFiles(DataField column)
+    {
+        if (column.type() instanceof BlobDataType) {
+            return homeOf(column) == BlobHome.BLOB_FILES;
+        }
+        return ArrayDataType.isVector(column.type()) && options.find(ColumnFileOptions.VECTOR_FILE_FORMAT).isPresent();
+    }
+
+    /**
+     * Whether queries merge in the rows that wait in the postpone bucket.
+     */
+    public boolean showsWaitingRows()
+    {
+        return layout().postponesRows() && options.get(ScanOptions.POSTPONE_MERGE_ON_READ);
     }
 
     public MergeEngineType engine()

@@ -63,9 +63,9 @@ public final class Locations
     }
 
     /**
-     * Whether a remote location is the directory or lies below it.
-     */
-    static boolean contains(Location directory, Location location)
+ * Whether a location is the directory or lies below it, going by their spelling alone.
+ */
+    public static boolean contains(Location directory, Location location)
     {
         List<String> prefix = segments(directory.path());
         List<String> path = segments(location.path());

@@ -74,6 +74,13 @@ public final class StoredFile
         return ask(0, () -> storage.fileSystem().newInputFile(location).lastModified());
     }
 
+
+    public long length()
+            throws IOException
+    {
+        return ask(0, () -> storage.fileSystem().newInputFile(location).length());
+    }
+
     /**
      * Leaves the file open for the next range, until {@link #close()}.
      *

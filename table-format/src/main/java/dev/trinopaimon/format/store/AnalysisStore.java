@@ -40,6 +40,15 @@ public final class AnalysisStore
         });
     }
 
+
+    /**
+     * The file as it is stored, with the bounds that {@link #read} leaves out.
+     */
+    public JsonNode readJson(String fileName)
+    {
+        return MetadataFiles.readJson(table.name(), table.storage(), "statistics", location(fileName), Json::parse);
+    }
+
     /**
      * Returns the name of the new file.
      */

@@ -1,5 +1,6 @@
 package dev.trinopaimon.format.store;
 
+import com.google.common.base.CharMatcher;
 import dev.trinopaimon.format.model.BucketId;
 import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.IndexFileMeta;
@@ -54,6 +55,15 @@ public final class DataPaths
         String partition = partitionNames.path(bucket.partition());
         String name = "bucket-" + (bucket.bucket() == CoreOptions.POSTPONE_BUCKET ? "postpone" : String.valueOf(bucket.bucket()));
         return dataRoot.appendPath(partition.isEmpty() ? name : partition + "/" + name);
+    }
+
+
+    /**
+     * The path of a bucket's folder below the table's, or below an external path.
+     */
+    String relativeBucketPath(BucketId bucket)
+    {
+        return CharMatcher.is('/').trimLeadingFrom(bucketDirectory(bucket).path().substring(paths.root().path().length()));
     }
 
     public Location dataFile(BucketId bucket, DataFileMeta file)

@@ -285,6 +285,7 @@ public final class ManifestStore
     private ManifestFileMeta summarize(String fileName, long size, List<ManifestEntry> entries)
     {
         long added = entries.stream().filter(entry -> entry.kind() == FileKind.ADD).count();
+        boolean hasRowIds = entries.stream().allMatch(entry -> entry.file().firstRowId().isPresent());
         return new ManifestFileMeta(
                 fileName,
                 size,
@@ -298,8 +299,8 @@ public final class ManifestStore
                 entries.stream().mapToInt(entry -> entry.bucket().bucket()).max(),
                 entries.stream().mapToInt(entry -> entry.file().level()).min(),
                 entries.stream().mapToInt(entry -> entry.file().level()).max(),
-                OptionalLong.empty(),
-                OptionalLong.empty());
+                hasRowIds ? entries.stream().mapToLong(entry -> entry.file().firstRowId().orElseThrow()).min() : OptionalLong.empty(),
+                hasRowIds ? entries.stream().mapToLong(entry -> entry.file().firstRowId().orElseThrow() + entry.file().rowCount() - 1).max() : OptionalLong.empty());
     }
 
     private SimpleStats partitionStats(Multiset<BinaryRow> partitions)

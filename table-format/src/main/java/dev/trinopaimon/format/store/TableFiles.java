@@ -3,12 +3,20 @@ package dev.trinopaimon.format.store;
 import com.google.common.base.Suppliers;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.memory.NodeMemory;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.options.ColumnFileOptions;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.row.TypeWidening;
+import dev.trinopaimon.format.semantics.Structure;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.storage.TableLocation;
+import dev.trinopaimon.format.type.DataField;
 
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 import static java.util.Objects.requireNonNull;
@@ -24,6 +32,8 @@ public final class TableFiles
     private final SchemaStore schemas;
     private final StoredKeys keys;
     private final NodeMemory memory;
+    private final Map<Long, Optional<List<String>>> impliedColumns = new ConcurrentHashMap<>();
+
     private final Supplier<DataPaths> dataPaths = Suppliers.memoize(this::createDataPaths);
 
     public TableFiles(TableSemantics semantics, TableLocation location, NodeMemory memory)
@@ -73,6 +83,23 @@ public final class TableFiles
         return schemas;
     }
 
+
+    /**
+     * Whether a file holds a column of the schema that it was written with.
+     */
+    public boolean holds(DataFileMeta file, DataField column)
+    {
+        return storedNames(file).map(names -> names.contains(column.name())).orElse(true);
+    }
+
+    /**
+     * The names of a file's columns in the order of its statistics. Empty if they are all those of its schema.
+     */
+    public Optional<List<String>> statisticsNames(DataFileMeta file)
+    {
+        return file.valueStatsColumns().or(() -> storedNames(file));
+    }
+
     public TableFiles under(TableSchema other)
     {
         return new TableFiles(semantics.under(other), location, memory);
@@ -109,5 +136,15 @@ public final class TableFiles
     private DataPaths createDataPaths()
     {
         return new DataPaths(location.paths(), semantics.partitionNames(), options(), id -> (id == schema().id() ? this : under(schema(id))).dataPaths());
+    }
+
+    private Optional<List<String>> storedNames(DataFileMeta file)
+    {
+        if (file.writeColumns().isPresent() || semantics.structure() != Structure.COLUMN_FILES) {
+            return file.writeColumns();
+        }
+        return impliedColumns.computeIfAbsent(file.schemaId(), id -> Optional.of(semantics.under(schema(id)))
+                .filter(then -> then.options().get(ColumnFileOptions.IMPLIED_WRITE_COLUMNS))
+                .map(then -> then.schema().fields().stream().filter(field -> !then.hasDedicatedFiles(field)).map(DataField::name).toList()));
     }
 }

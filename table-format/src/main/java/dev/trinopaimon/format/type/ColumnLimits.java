@@ -28,7 +28,7 @@ public final class ColumnLimits
     private static int nesting(DataType type)
     {
         return switch (type) {
-            case ScalarType _, OpaqueType _ -> 0;
+            case ScalarType _, VariantDataType _, BlobDataType _, OpaqueType _ -> 0;
             case ArrayDataType array -> 1 + nesting(array.element());
             case MultisetDataType multiset -> 1 + nesting(multiset.element());
             case MapDataType map -> 1 + Math.max(nesting(map.key()), nesting(map.value()));

@@ -8,6 +8,7 @@ import com.google.common.primitives.Ints;
 import dev.trinopaimon.format.Json;
 
 import java.util.List;
+import java.util.OptionalInt;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
@@ -47,7 +48,14 @@ public final class DataTypeJson
         String name = TypeText.withoutNullability(text);
         boolean nullable = TypeText.isNullable(text);
         if (node.isTextual()) {
-            return TypeText.parse(text).orElseGet(() -> new OpaqueType(name, node.toString(), nullable));
+            return switch (name) {
+                case VariantDataType.NAME -> new VariantDataType(nullable);
+                case BlobDataType.NAME -> new BlobDataType(nullable);
+                default -> TypeText.parse(text).orElseGet(() -> new OpaqueType(name, node.toString(), nullable));
+            };
+        }
+        if (name.startsWith("VECTOR")) {
+            return new ArrayDataType(readType(Json.required(node, "element")), nullable, OptionalInt.of(Ints.checkedCast(Json.requiredLong(node, "length"))));
         }
         if (name.startsWith("ARRAY")) {
             return new ArrayDataType(readType(Json.required(node, "element")), nullable);
@@ -67,9 +75,13 @@ public final class DataTypeJson
     static JsonNode writeType(DataType type)
     {
         return switch (type) {
-            case ScalarType scalar -> TextNode.valueOf(scalar.toString());
+            case ScalarType _, VariantDataType _, BlobDataType _ -> TextNode.valueOf(type.toString());
             case OpaqueType opaque -> Json.parse(opaque.json());
-            case ArrayDataType array -> nested("ARRAY", type).set("element", writeType(array.element()));
+            case ArrayDataType array -> {
+                ObjectNode node = nested(array.length().isPresent() ? "VECTOR" : "ARRAY", type).set("element", writeType(array.element()));
+                array.length().ifPresent(length -> node.put("length", length));
+                yield node;
+            }
             case MultisetDataType multiset -> nested("MULTISET", type).set("element", writeType(multiset.element()));
             case MapDataType map -> nested("MAP", type).<ObjectNode>set("key", writeType(map.key())).set("value", writeType(map.value()));
             case RowDataType row -> {

@@ -1,7 +1,7 @@
 package dev.trinopaimon.format.type;
 
 /**
- * A type whose values cannot be decoded here, such as VARIANT. Its JSON is kept so that schema changes preserve it.
+ * A type whose values cannot be decoded here, such as GEOMETRY. Its JSON is kept so that schema changes preserve it.
  */
 public record OpaqueType(String name, String json, boolean nullable)
         implements DataType

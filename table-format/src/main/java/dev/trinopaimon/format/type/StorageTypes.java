@@ -20,9 +20,11 @@ import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeOperators;
 import io.trino.spi.type.VarbinaryType;
 import io.trino.spi.type.VarcharType;
+import io.trino.spi.type.VariantType;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -47,6 +49,8 @@ public final class StorageTypes
     {
         return switch (type) {
             case ScalarType scalar -> ofScalar(scalar);
+            case VariantDataType _ -> VariantType.VARIANT;
+            case BlobDataType _ -> VarbinaryType.VARBINARY;
             case ArrayDataType array -> new ArrayType(of(array.element()));
             case MapDataType map -> new MapType(of(map.key()), of(map.value()), TYPE_OPERATORS);
             case MultisetDataType multiset -> of(multiset.asMap());
@@ -56,18 +60,17 @@ public final class StorageTypes
     }
 
     /**
-     * Returns the first type within the given one that has no storage type.
+     * Names the first type within a column's type that cannot be decoded.
      */
-    public static Optional<OpaqueType> findOpaque(DataType type)
+    public static Optional<String> findUnsupported(DataType column)
     {
-        return switch (type) {
-            case ScalarType _ -> Optional.empty();
-            case ArrayDataType array -> findOpaque(array.element());
-            case MapDataType map -> findOpaque(map.key()).or(() -> findOpaque(map.value()));
-            case MultisetDataType multiset -> findOpaque(multiset.element());
-            case RowDataType row -> row.fields().stream().flatMap(field -> findOpaque(field.type()).stream()).findFirst();
-            case OpaqueType opaque -> Optional.of(opaque);
-        };
+        return column.withNestedTypes()
+                .flatMap(type -> switch (type) {
+                    case OpaqueType opaque -> Stream.of(opaque.name());
+                    case BlobDataType _ when !(column instanceof BlobDataType) -> Stream.of(column.withNullable(true).toString());
+                    default -> Stream.<String>empty();
+                })
+                .findFirst();
     }
 
     private static Type ofScalar(ScalarType type)

@@ -1,6 +1,8 @@
 package dev.trinopaimon.format.testing;
 
 import org.apache.paimon.data.BinaryString;
+import org.apache.paimon.data.BinaryVector;
+import org.apache.paimon.data.Blob;
 import org.apache.paimon.data.Decimal;
 import org.apache.paimon.data.GenericArray;
 import org.apache.paimon.data.GenericMap;
@@ -9,6 +11,8 @@ import org.apache.paimon.data.InternalArray;
 import org.apache.paimon.data.InternalMap;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.Timestamp;
+import org.apache.paimon.data.variant.GenericVariant;
+import org.apache.paimon.data.variant.Variant;
 import org.apache.paimon.types.ArrayType;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeRoot;
@@ -17,6 +21,7 @@ import org.apache.paimon.types.DecimalType;
 import org.apache.paimon.types.MapType;
 import org.apache.paimon.types.MultisetType;
 import org.apache.paimon.types.RowType;
+import org.apache.paimon.types.VectorType;
 
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -55,7 +60,10 @@ public final class PaimonValues
     {
         return switch (value) {
             case null -> null;
+            case String json when type.is(DataTypeRoot.VARIANT) -> GenericVariant.fromJson(json);
             case String text -> BinaryString.fromString(text);
+            case byte[] content when type.is(DataTypeRoot.BLOB) -> Blob.fromData(content);
+            case List<?> elements when type instanceof VectorType vector -> BinaryVector.fromInternalArray(new GenericArray(elements.toArray()), vector.getElementType());
             case BigDecimal decimal -> Decimal.fromBigDecimal(decimal, ((DecimalType) type).getPrecision(), ((DecimalType) type).getScale());
             case Number number when type.is(DataTypeRoot.TINYINT) -> number.byteValue();
             case Number number when type.is(DataTypeRoot.SMALLINT) -> number.shortValue();
@@ -85,6 +93,9 @@ public final class PaimonValues
             case Integer millis when type.is(DataTypeRoot.TIME_WITHOUT_TIME_ZONE) -> LocalTime.ofNanoOfDay(millis * 1_000_000L);
             case Timestamp timestamp when type.is(DataTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE) -> timestamp.toLocalDateTime();
             case Timestamp timestamp -> Instant.ofEpochMilli(timestamp.getMillisecond()).plusNanos(timestamp.getNanoOfMillisecond());
+            case Variant variant -> variant.toJson();
+            case Blob blob -> blob.toData();
+            case InternalArray array when type instanceof VectorType vector -> toJavaList(vector.getElementType(), array);
             case InternalArray array -> toJavaList(((ArrayType) type).getElementType(), array);
             case InternalRow row -> toJavaRow((RowType) type, row);
             case InternalMap map -> {

@@ -68,6 +68,17 @@ public final class ChildJvm
         return new String(Files.readAllBytes(logFile), UTF_8);
     }
 
+
+    /**
+     * Writes a line to the program's input.
+     */
+    public void send(String line)
+            throws IOException
+    {
+        process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+        process.getOutputStream().flush();
+    }
+
     public void checkAlive()
             throws IOException
     {

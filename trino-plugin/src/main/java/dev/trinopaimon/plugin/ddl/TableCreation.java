@@ -11,11 +11,14 @@ import dev.trinopaimon.format.catalog.NewRows;
 import dev.trinopaimon.format.model.FieldIds;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.IcebergOptions;
+import dev.trinopaimon.format.schema.ColumnDirectives;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.maintenance.iceberg.IcebergMirror;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
@@ -59,7 +62,7 @@ public final class TableCreation
     @Inject
     public TableCreation(Catalog catalog, TableEnvironment environment, CommitHooks hooks)
     {
-        this.emptyingHooks = new CommitHooks(CommitHooks.NONE.recompactor(), CommitHooks.NONE.afterCommit(), hooks.listener());
+        this.emptyingHooks = new CommitHooks(CommitHooks.NONE.recompactor(), IcebergMirror::update, hooks.listener());
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.replacement = new TableReplacement(catalog);
         this.environment = requireNonNull(environment, "environment is null");
@@ -126,6 +129,9 @@ public final class TableCreation
         if (!catalog.publishTable(table, rows, pending.replace())) {
             throw pending.replace() ? new TrinoException(TRANSACTION_CONFLICT, "Cannot replace table %s: another statement has just replaced it".formatted(table.name())) : alreadyExists(table.name());
         }
+        if (IcebergOptions.isMirrored(table.options())) {
+            catalog.loadTable(table.name()).ifPresent(IcebergMirror::update);
+        }
     }
 
     /**
@@ -150,11 +156,12 @@ public final class TableCreation
         List<DataField> columns = ids.assign(metadata.getColumns().stream().map(column -> Columns.toField(session, column, environment.zone())).collect(toImmutableList()));
         List<String> primaryKeys = TableProperties.columns(TableProperties.PRIMARY_KEY, properties.getOrDefault(TableProperties.PRIMARY_KEY, Optional.empty()), columns);
         List<String> partitionKeys = TableProperties.columns(TableProperties.PARTITIONED_BY, properties.getOrDefault(TableProperties.PARTITIONED_BY, Optional.empty()), columns);
+        Map<String, String> options = new TreeMap<>(TableProperties.apply(properties, ImmutableMap.of(), columns));
+        TableName name = new TableName(metadata.getTable().getSchemaName(), metadata.getTable().getTableName());
         List<DataField> fields = columns.stream()
                 .map(field -> primaryKeys.contains(field.name()) ? field.withType(field.type().withNullable(false)) : field)
+                .map(field -> ColumnDirectives.apply(name, field, options))
                 .collect(toImmutableList());
-
-        Map<String, String> options = new TreeMap<>(TableProperties.apply(properties, ImmutableMap.of(), fields));
         if (fields.stream().anyMatch(field -> partitionKeys.contains(field.name()) && field.type().withNullable(true).equals(ScalarType.BYTES))) {
             // The legacy folder name of a binary value is the identity of a Java array
             options.putIfAbsent(CoreOptions.PARTITION_LEGACY_NAME.key(), "false");

@@ -9,12 +9,14 @@ import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.IcebergOptions;
 import dev.trinopaimon.format.schema.OptionChanges;
 import dev.trinopaimon.format.schema.SchemaEditor;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.maintenance.iceberg.IcebergMirror;
 import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
 import dev.trinopaimon.plugin.handle.PaimonTableHandle;
 import dev.trinopaimon.plugin.handle.TableHandles;
@@ -63,14 +65,21 @@ public final class TableStatements
 
     public void dropTable(ConnectorTableHandle table)
     {
-        catalog.dropTable(TableHandles.storedName(table));
+        TableRemoval.drop(catalog, table);
     }
 
     public void renameTable(ConnectorTableHandle table, SchemaTableName target)
     {
         CatalogNames.checkNewTable(target.getTableName());
         String database = catalog.findDatabase(target.getSchemaName()).orElseThrow(() -> new SchemaNotFoundException(target.getSchemaName()));
-        catalog.renameTable(TableHandles.storedName(table), new TableName(database, target.getTableName()));
+        TableName renamed = new TableName(database, target.getTableName());
+        catalog.renameTable(TableHandles.storedName(table), renamed);
+        // Iceberg's manifests hold whole paths
+        Optional<Table> before = table instanceof PaimonTableHandle readable ? Optional.of(readable.table().open(catalog.environment())) : Optional.empty();
+        if (before.filter(old -> IcebergOptions.isMirrored(old.options())).isPresent()) {
+            IcebergMirror.remove(before.orElseThrow());
+            catalog.loadTable(renamed).ifPresent(IcebergMirror::update);
+        }
     }
 
     public void setProperties(ConnectorTableHandle table, Map<String, Optional<Object>> properties)
@@ -190,6 +199,7 @@ public final class TableStatements
             Table after = before.withSchema(editor.build());
             Definitions.checkChange(before, after);
             if (catalog.alterBranch(before, after.schema())) {
+                IcebergMirror.update(after);
                 return;
             }
         }

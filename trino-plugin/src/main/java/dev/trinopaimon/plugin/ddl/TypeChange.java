@@ -87,12 +87,12 @@ final class TypeChange
 
     private DataType convert(DataType current, Type wanted)
     {
-        if (StorageTypes.findOpaque(current).isEmpty() && SqlTypes.toSql(current).equals(wanted)) {
+        if (StorageTypes.findUnsupported(current).isEmpty() && SqlTypes.toSql(current).equals(wanted)) {
             return current;
         }
         return switch (current) {
             case RowDataType row when wanted instanceof RowType rowType -> convertRow(row, rowType);
-            case ArrayDataType array when wanted instanceof ArrayType arrayType -> new ArrayDataType(convert(array.element(), arrayType.getElementType()), array.nullable());
+            case ArrayDataType array when array.length().isEmpty() && wanted instanceof ArrayType arrayType -> new ArrayDataType(convert(array.element(), arrayType.getElementType()), array.nullable());
             case MapDataType map when wanted instanceof MapType mapType -> {
                 if (!SqlTypes.toSql(map.key()).equals(mapType.getKeyType())) {
                     throw refusal("the keys of a map cannot change their type");

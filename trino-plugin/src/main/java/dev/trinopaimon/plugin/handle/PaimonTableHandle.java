@@ -68,6 +68,12 @@ public record PaimonTableHandle(
         return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, keyLimit, bucketed);
     }
 
+
+    public PaimonTableHandle at(Optional<Snapshot> snapshot)
+    {
+        return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, keyLimit, bucketed);
+    }
+
     public PaimonTableHandle withPartitions(Optional<Set<BinaryRow>> partitions)
     {
         return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, keyLimit, bucketed);

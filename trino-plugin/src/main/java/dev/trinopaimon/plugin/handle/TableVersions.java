@@ -1,16 +1,19 @@
 package dev.trinopaimon.plugin.handle;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Longs;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.model.Tag;
+import dev.trinopaimon.format.semantics.TableKind;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.store.TagStore;
 import dev.trinopaimon.format.table.SnapshotHistory;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.EpochTime;
 import dev.trinopaimon.plugin.config.PaimonSessionProperties;
+import dev.trinopaimon.plugin.type.TimeText;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import dev.trinopaimon.reader.scan.TableScan;
 import io.airlift.slice.Slice;
@@ -29,6 +32,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -48,6 +52,9 @@ public final class TableVersions
     // The versions that TableViews asks for, after the name of a branch or a snapshot id if it has one. No tag or branch has a slash in its name.
     public static final String READ_OPTIMIZED = "/ro";
     public static final String AUDIT_LOG = "/audit_log";
+    public static final String ROWS = "/row_tracking";
+
+    private static final Map<String, Selection> VIEW_SELECTIONS = ImmutableMap.of(READ_OPTIMIZED, new Selection.ReadOptimized(), AUDIT_LOG, new Selection.AuditLog(), ROWS, new Selection.Past());
 
     private TableVersions() {}
 
@@ -79,7 +86,7 @@ public final class TableVersions
             return past(table, new SnapshotHistory(table).byTime(epochMillis(session, type, version.getVersion())));
         }
         if (type instanceof VarcharType) {
-            return named(table, ((Slice) version.getVersion()).toStringUtf8(), latest);
+            return named(session, table, ((Slice) version.getVersion()).toStringUtf8(), latest);
         }
         if (ImmutableSet.<Type>of(TINYINT, SMALLINT, INTEGER, BIGINT).contains(type)) {
             return past(table, new SnapshotHistory(table).byId((long) version.getVersion()));
@@ -98,16 +105,20 @@ public final class TableVersions
     public static PaimonTableHandle select(TableFiles table, PaimonTableHandle handle, Selection selection)
     {
         ReadSupport.check(table);
+        if (table.semantics().kind() != TableKind.SNAPSHOTS) {
+            throw TableErrors.unsupported(table.name(), "read the history of", "with its option 'type' it has no snapshots");
+        }
         TableScan.otherBranchOption(table).ifPresent(option -> {
             throw TableErrors.unsupported(table.name(), "read the history of", "option '%s' makes it show rows of another branch".formatted(option));
         });
         return handle.withSelection(selection);
     }
 
-    private static PaimonTableHandle named(Table table, String name, Function<Table, PaimonTableHandle> latest)
+    private static PaimonTableHandle named(ConnectorSession session, Table table, String name, Function<Table, PaimonTableHandle> latest)
     {
-        if (name.endsWith(READ_OPTIMIZED) || name.endsWith(AUDIT_LOG)) {
-            Selection selection = name.endsWith(AUDIT_LOG) ? new Selection.AuditLog() : new Selection.ReadOptimized();
+        Optional<Selection> ofView = Optional.ofNullable(VIEW_SELECTIONS.get(name.substring(Math.max(0, name.lastIndexOf('/')))));
+        if (ofView.isPresent()) {
+            Selection selection = ofView.orElseThrow();
             String version = name.substring(0, name.lastIndexOf('/'));
             Optional<Snapshot> snapshot = Optional.ofNullable(Longs.tryParse(version)).map(new SnapshotHistory(table)::byId);
             if (snapshot.isPresent()) {
@@ -117,6 +128,9 @@ public final class TableVersions
             return select(branch.files(), latest.apply(branch), selection);
         }
         Optional<Tag> tag = new TagStore(table.files()).find(name);
+        if (tag.isEmpty() && name.contains("/")) {
+            return withinBranch(session, branch(table, branchOf(name)), name.substring(name.indexOf('/') + 1));
+        }
         Optional<Table> branch = TagStore.isValidName(name) ? table.loadBranch(name) : Optional.empty();
         if (tag.isPresent() && branch.isPresent()) {
             // The engine asks for t@name and FOR VERSION AS OF 'name' in the same way
@@ -126,6 +140,26 @@ public final class TableVersions
         return branch.map(latest).orElseGet(() -> past(table, tag.map(Tag::snapshot)
                 .or(() -> Optional.ofNullable(Longs.tryParse(name)).map(history::byId))
                 .orElseThrow(() -> history.missing("tag or branch '%s'".formatted(name)))));
+    }
+
+    /**
+     * The branch that a version such as {@code dev} or {@code dev/3} reads, if it names one.
+     */
+    public static String branchOf(String version)
+    {
+        return version.contains("/") ? version.substring(0, version.indexOf('/')) : version;
+    }
+
+    /**
+     * @param version a tag, a snapshot id, or a time in the session's zone unless it has its own
+     */
+    private static PaimonTableHandle withinBranch(ConnectorSession session, Table branch, String version)
+    {
+        SnapshotHistory history = new SnapshotHistory(branch);
+        return past(branch, new TagStore(branch.files()).find(version).map(Tag::snapshot)
+                .or(() -> Optional.ofNullable(Longs.tryParse(version)).map(history::byId))
+                .or(() -> TimeText.parse(version, session.getTimeZoneKey().getZoneId()).map(time -> history.byTime(time.toEpochMilli())))
+                .orElseThrow(() -> history.missing("tag, snapshot or time '%s' on branch '%s'".formatted(version, branch.paths().branch()))));
     }
 
     public static Table branch(Table table, String name)

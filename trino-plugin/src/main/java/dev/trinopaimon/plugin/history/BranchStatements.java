@@ -8,6 +8,7 @@ import dev.trinopaimon.format.table.BranchStore;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.history.Branches;
 import dev.trinopaimon.maintenance.history.FastForward;
+import dev.trinopaimon.maintenance.iceberg.IcebergMirror;
 import dev.trinopaimon.plugin.handle.TableHandles;
 import dev.trinopaimon.plugin.handle.TableVersions;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -59,6 +60,7 @@ public final class BranchStatements
     public void fastForward(ConnectorTableHandle handle, String behind, String ahead)
     {
         new FastForward(open(handle, behind), open(handle, ahead)).run();
+        IcebergMirror.update(open(handle, behind));
     }
 
     private Table open(ConnectorTableHandle handle, String branch)

@@ -3,8 +3,10 @@ package dev.trinopaimon.plugin.procedure;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.table.TableReference;
+import dev.trinopaimon.maintenance.iceberg.IcebergMirror;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
 import dev.trinopaimon.plugin.handle.PaimonExecuteHandle;
@@ -66,7 +68,13 @@ public final class ProcedureMetadata
     public Map<String, Long> executeTableExecute(ConnectorTableExecuteHandle executeHandle)
     {
         PaimonExecuteHandle call = (PaimonExecuteHandle) executeHandle;
-        return procedures.get(call.arguments(), CoordinatorProcedure.class).execute(call.table().open(environment), call.arguments());
+        Table table = call.table().open(environment);
+        Map<String, Long> metrics = procedures.get(call.arguments(), CoordinatorProcedure.class).execute(table, call.arguments());
+        // Tags, expiry and rollbacks change the history without a commit
+        if (!call.arguments().flag("dry_run")) {
+            IcebergMirror.update(table);
+        }
+        return metrics;
     }
 
     public Set<ColumnHandle> getColumnHandlesForTableExecute()

@@ -29,6 +29,7 @@ public final class ProcedureModule
         binder.bind(CompactionOnWrite.class).in(SINGLETON);
         newOptionalBinder(binder, BucketCompactor.class).setBinding().to(CompactionOnWrite.class);
         bindCompactAlternative(binder, Clustering.class);
+        bindCompactAlternative(binder, PostponedCompaction.class);
         bindProcedure(binder, RescaleProcedure.class);
     }
 

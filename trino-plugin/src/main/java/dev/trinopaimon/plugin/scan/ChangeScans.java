@@ -17,9 +17,11 @@ import dev.trinopaimon.plugin.handle.PartitionFilter;
 import dev.trinopaimon.plugin.handle.Selection;
 import dev.trinopaimon.plugin.handle.SqlDomains;
 import dev.trinopaimon.plugin.type.SqlBlocks;
+import dev.trinopaimon.reader.file.BlobContents;
 import dev.trinopaimon.reader.scan.ChangePlanner;
 import dev.trinopaimon.reader.scan.ChangeTask;
 import dev.trinopaimon.reader.scan.ScanFilter;
+import io.trino.filesystem.Location;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.DictionaryBlock;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -68,10 +71,10 @@ public final class ChangeScans
         return new FixedSplitSource(tasks.map(ChangeSplit::new).collect(toImmutableList()));
     }
 
-    public static PageReader open(TableFiles table, ChangeTask task, List<PaimonColumnHandle> columns, ReadContext context)
+    public static PageReader open(TableFiles table, ChangeTask task, List<PaimonColumnHandle> columns, Predicate<Location> external, ReadContext context)
     {
         List<DataField> fields = columns.stream().filter(column -> column.id() >= 0).map(PaimonColumnHandle::field).distinct().collect(toImmutableList());
-        return task.open(table, fields, context).map(page -> new ProjectedPage(page, columns.size(), channel -> {
+        return BlobContents.forQuery(table, task.open(table, fields, context), fields, external, context).map(page -> new ProjectedPage(page, columns.size(), channel -> {
             PaimonColumnHandle column = columns.get(channel);
             if (column.id() >= 0) {
                 return SqlBlocks.toSql(table.name(), column.name(), column.type(), page.getBlock(fields.indexOf(column.field())));

@@ -108,13 +108,10 @@ public final class ColumnProjection
         if (field.equals(PaimonColumnHandle.BUCKET)) {
             return Optional.of((long) task.bucket().bucket());
         }
-        if (field.equals(PaimonColumnHandle.FILE_NAME) && task.files().size() == 1) {
-            return Optional.of(utf8Slice(task.files().getFirst().meta().fileName()));
+        if (field.equals(PaimonColumnHandle.FILE_NAME)) {
+            return task.home().map(file -> utf8Slice(file.fileName()));
         }
-        if (field.equals(PATH) && task.files().size() == 1) {
-            return Optional.of(utf8Slice(path(task.files().getFirst().meta())));
-        }
-        return Optional.empty();
+        return field.equals(PATH) ? task.home().map(file -> utf8Slice(path(file))) : Optional.empty();
     }
 
     /**

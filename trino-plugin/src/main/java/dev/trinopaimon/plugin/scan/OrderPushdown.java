@@ -70,7 +70,7 @@ public final class OrderPushdown
         Table table = handle.table().open(environment);
         List<PaimonColumnHandle> partitionColumns = table.schema().partitionFields().stream().filter(field -> KeyLimit.supports(field.type())).map(PaimonColumnHandle::of).toList();
         List<PaimonColumnHandle> distinct = Lists.transform(groupingSets.getFirst(), PaimonColumnHandle.class::cast);
-        if (TableScan.otherBranchOption(table.files()).isPresent() || !partitionColumns.containsAll(distinct)) {
+        if (!TableScan.showsOnlyItsBuckets(table.files()) || !partitionColumns.containsAll(distinct)) {
             return Optional.empty();
         }
         List<PaimonColumnHandle> ordered = Stream.concat(partitionColumns.stream(), orderedKeys(table.semantics()).stream().limit(1)).toList();

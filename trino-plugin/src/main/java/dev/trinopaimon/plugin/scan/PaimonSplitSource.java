@@ -149,12 +149,16 @@ public final class PaimonSplitSource
      */
     private Optional<String> affinityKey(ScanTask task)
     {
+        if (task.files().isEmpty()) {
+            return Optional.empty();
+        }
         DataFileMeta largest = Collections.max(Lists.transform(task.files(), LiveFile::meta), comparingLong(DataFileMeta::fileSize));
         return switch (task) {
             case ScanTask.FileScan scan -> affinity.getKey(largest.fileName(), scan.start(), 0);
             // The merge cache helps whether or not the file system has a cache
             case ScanTask.MergeScan scan -> Optional.of(largest.fileName() + ":" + scan.keys().hashCode());
-            case ScanTask.EndScan _ -> affinity.getKey(largest.fileName(), 0, 0);
+            case ScanTask.RangeScan scan -> affinity.getKey(largest.fileName(), scan.start(), 0);
+            case ScanTask.EndScan _, ScanTask.WaitingScan _, ScanTask.FolderScan _ -> affinity.getKey(largest.fileName(), 0, 0);
         };
     }
 }

@@ -2,10 +2,12 @@ package dev.trinopaimon.plugin.scan;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
+import dev.trinopaimon.format.options.ColumnFileOptions;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.SystemFields;
 import dev.trinopaimon.plugin.config.PaimonSessionProperties;
 import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
 import dev.trinopaimon.plugin.handle.PaimonTableHandle;
@@ -62,7 +64,9 @@ public final class ScanMetadata
      */
     public static Stream<PaimonColumnHandle> hiddenColumns(TableSemantics table, Selection selection)
     {
-        return Stream.of(selection instanceof Selection.Changes ? ChangeScans.ROW_KIND : PaimonColumnHandle.of(ColumnProjection.PATH), PaimonColumnHandle.JOB_RESULT)
+        boolean tracksRows = !table.options().holdsInvalid(ColumnFileOptions.ROW_TRACKING) && table.tracksRows();
+        Stream<PaimonColumnHandle> tracking = SystemFields.ROW_TRACKING.stream().filter(_ -> tracksRows).map(PaimonColumnHandle::of);
+        return Stream.concat(Stream.of(selection instanceof Selection.Changes ? ChangeScans.ROW_KIND : PaimonColumnHandle.of(ColumnProjection.PATH), PaimonColumnHandle.JOB_RESULT), tracking)
                 .filter(column -> table.schema().fields().stream().noneMatch(field -> field.name().equalsIgnoreCase(column.name())));
     }
 

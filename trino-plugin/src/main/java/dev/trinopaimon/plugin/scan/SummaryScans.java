@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin.scan;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.files.blocks.PageReader;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.files.io.ReadContext;
@@ -18,9 +19,7 @@ import dev.trinopaimon.reader.scan.ScanFilter;
 import dev.trinopaimon.reader.scan.TableSummary;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
-import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.connector.ConnectorSplit;
-import io.trino.spi.type.Type;
 
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +29,6 @@ import java.util.concurrent.Executor;
 import java.util.function.ToIntFunction;
 
 import static io.airlift.slice.SizeOf.instanceSize;
-import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
 /**
  * The split and the page of a scan that gives a {@link Selection.Summary}.
@@ -74,9 +72,6 @@ public final class SummaryScans
 
     private static Block toBlock(TableName table, PaimonColumnHandle column, List<Optional<Object>> values)
     {
-        Type type = column.field().storageType();
-        BlockBuilder block = type.createBlockBuilder(null, values.size());
-        values.forEach(value -> writeNativeValue(type, block, value.orElse(null)));
-        return SqlBlocks.toSql(table, column.name(), column.type(), block.build());
+        return SqlBlocks.toSql(table, column.name(), column.type(), Blocks.ofNativeValues(column.field().storageType(), values));
     }
 }

@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.plugin.handle.DerivedName;
+import dev.trinopaimon.plugin.handle.TableVersions;
 import dev.trinopaimon.plugin.history.TableChangesFunction;
 import dev.trinopaimon.plugin.history.TableViews;
 import dev.trinopaimon.plugin.system.SystemTables;
@@ -56,14 +57,14 @@ public final class TableRules
     public void checkCanSelectFromColumns(ConnectorSecurityContext context, SchemaTableName name, Optional<String> branch, Set<String> columns)
     {
         checkNoVersion(name, branch);
-        rules.checkCanSelectFromColumns(context, governing(name), branch, isDerived(name) ? ImmutableSet.of() : columns);
+        rules.checkCanSelectFromColumns(context, governing(name), branch.map(TableVersions::branchOf), isDerived(name) ? ImmutableSet.of() : columns);
     }
 
     @Override
     public void checkCanCreateViewWithSelectFromColumns(ConnectorSecurityContext context, SchemaTableName name, Optional<String> branch, Set<String> columns)
     {
         checkNoVersion(name, branch);
-        rules.checkCanCreateViewWithSelectFromColumns(context, governing(name), branch, isDerived(name) ? ImmutableSet.of() : columns);
+        rules.checkCanCreateViewWithSelectFromColumns(context, governing(name), branch.map(TableVersions::branchOf), isDerived(name) ? ImmutableSet.of() : columns);
     }
 
     @Override
@@ -125,7 +126,7 @@ public final class TableRules
         }
         String refusal = "Cannot read %s at version '%s': only a table has versions; ".formatted(name, version.orElseThrow());
         if (isDerived(name)) {
-            throw new TrinoException(NOT_SUPPORTED, refusal + "put FOR VERSION AS OF on table %s, or set the session property scan_snapshot_id".formatted(governing(name)));
+            throw new TrinoException(NOT_SUPPORTED, refusal + "put FOR VERSION AS OF on table %s, as 'branch/version' for a branch, or set the session property scan_snapshot_id".formatted(governing(name)));
         }
         if (isStoredView.test(name)) {
             throw new TrinoException(NOT_SUPPORTED, refusal + "put FOR VERSION AS OF on the tables in the view's query");

@@ -9,11 +9,13 @@ import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.semantics.Structure;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.reader.range.RowRange;
 import dev.trinopaimon.reader.scan.ColumnBounds;
 import dev.trinopaimon.reader.scan.FileStatistics;
 import io.trino.spi.statistics.ColumnStatistics;
@@ -28,6 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
@@ -46,6 +50,8 @@ final class ColumnEstimates
     private final TableSemantics table;
     private final FileStatistics fileStatistics;
     private final List<DataFileMeta> files;
+    // The files that decide a column, by its id
+    private final IntFunction<Stream<DataFileMeta>> filesOfColumn;
     private final Map<BinaryRow, Long> partitionRecords = new HashMap<>();
     private final double rows;
     private final Optional<Analysis> analysis;
@@ -55,6 +61,8 @@ final class ColumnEstimates
         this.table = table.semantics();
         this.fileStatistics = new FileStatistics(table);
         this.files = buckets.stream().flatMap(bucket -> bucket.files().stream()).map(LiveFile::meta).collect(toImmutableList());
+        List<RowRange> ranges = this.table.structure() == Structure.COLUMN_FILES ? buckets.stream().flatMap(bucket -> RowRange.of(table.name(), bucket.files()).stream()).toList() : ImmutableList.of();
+        this.filesOfColumn = id -> ranges.isEmpty() ? files.stream() : ranges.stream().map(range -> range.holderOf(table, id).orElseGet(range::anchor).meta());
         this.rows = rows;
         this.analysis = analysis;
         buckets.forEach(bucket -> partitionRecords.merge(bucket.bucket().partition(), bucket.files().stream().mapToLong(file -> file.meta().rowCount()).sum(), Long::sum));
@@ -91,7 +99,7 @@ final class ColumnEstimates
         if (files.size() > Math.min(MAX_FILES_FOR_BOUNDS, MAX_BOUNDS / table.schema().fields().size()) || !(rowsAreRecords || table.schema().primaryKeys().contains(field.name()))) {
             return ImmutableList.of();
         }
-        return files.stream().map(file -> fileStatistics.bounds(file, field.id())).collect(toImmutableList());
+        return filesOfColumn.apply(field.id()).map(file -> fileStatistics.bounds(file, field.id())).collect(toImmutableList());
     }
 
     /**

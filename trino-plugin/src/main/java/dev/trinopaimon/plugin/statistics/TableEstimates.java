@@ -9,6 +9,7 @@ import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.CommitKind;
 import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.storage.TableLocation;
 import dev.trinopaimon.format.store.AnalysisStore;
 import dev.trinopaimon.format.table.Table;
@@ -23,6 +24,7 @@ import dev.trinopaimon.plugin.handle.Selection;
 import dev.trinopaimon.plugin.handle.SqlDomains;
 import dev.trinopaimon.reader.scan.ManifestScan;
 import dev.trinopaimon.reader.scan.ReadSupport;
+import dev.trinopaimon.reader.scan.RowCounts;
 import dev.trinopaimon.reader.scan.ScanFilter;
 import dev.trinopaimon.reader.scan.TableScan;
 import io.airlift.log.Logger;
@@ -62,7 +64,7 @@ public final class TableEstimates
     public TableStatistics of(PaimonTableHandle handle)
     {
         Table table = handle.table().open(environment);
-        if (!(handle.selection() instanceof Selection.Rows) || TableScan.otherBranchOption(table.files()).isPresent()) {
+        if (!(handle.selection() instanceof Selection.Rows) || !TableScan.showsOnlyItsBuckets(table.files())) {
             return TableStatistics.empty();
         }
         if (handle.snapshot().isEmpty()) {
@@ -84,7 +86,7 @@ public final class TableEstimates
         List<BucketFiles> buckets = new ManifestScan(table, filter, executor, new ReadMetrics()).buckets(snapshot);
         Optional<Analysis> analysis = snapshot.statistics().flatMap(fileName -> readAnalysis(table.location(), fileName));
 
-        long rows = buckets.stream().mapToLong(TableEstimates::rows).sum();
+        long rows = buckets.stream().mapToLong(bucket -> rows(table.semantics(), bucket)).sum();
         if (scan.partitions().isAll() && snapshot.commitKind() == CommitKind.ANALYZE) {
             rows = analysis.filter(found -> found.snapshotId() == snapshot.id() - 1).map(Analysis::rowCount).orElse(OptionalLong.empty()).orElse(rows);
         }
@@ -101,10 +103,10 @@ public final class TableEstimates
     /**
      * Records that a newer one supersedes are counted, because only a merge finds them.
      */
-    private static long rows(BucketFiles bucket)
+    private static long rows(TableSemantics table, BucketFiles bucket)
     {
         long records = 0;
-        for (LiveFile file : bucket.files()) {
+        for (LiveFile file : RowCounts.countable(table, bucket.files())) {
             records += Math.max(0, file.meta().rowCount() - file.deletedRows().orElse(0) - file.meta().deleteRowCount().orElse(0));
         }
         return records;

@@ -62,7 +62,9 @@ public final class StorageModule
         warehouse = config.getWarehouse()
                 .filter(value -> config.getMetastore() != MetastoreKind.REST || Locations.isLocation(value))
                 .map(value -> StoreProperties.parseLocation("warehouse", value));
-        roots = Stream.concat(warehouse.stream(), config.getExternalLocations().stream().map(value -> StoreProperties.parseLocation("paimon.external-locations", value))).collect(toImmutableList());
+        List<Location> external = config.getExternalLocations().stream().map(value -> StoreProperties.parseLocation("paimon.external-locations", value)).toList();
+        binder.bind(ExternalLocations.class).toInstance(new ExternalLocations(external));
+        roots = Stream.concat(warehouse.stream(), external.stream()).collect(toImmutableList());
         hasS3Endpoint = getProperties().containsKey("s3.endpoint");
 
         configBinder(binder).bindConfig(KerberosConfig.class);

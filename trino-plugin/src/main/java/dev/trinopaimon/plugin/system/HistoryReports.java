@@ -3,6 +3,7 @@ package dev.trinopaimon.plugin.system;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.codec.SchemaJson;
@@ -15,10 +16,12 @@ import dev.trinopaimon.format.options.SecretOptions;
 import dev.trinopaimon.format.storage.NumberedFiles;
 import dev.trinopaimon.format.storage.StoredFile;
 import dev.trinopaimon.format.storage.TableLocation;
+import dev.trinopaimon.format.store.AnalysisStore;
 import dev.trinopaimon.format.store.ConsumerStore;
 import dev.trinopaimon.format.store.TagStore;
 import dev.trinopaimon.format.table.BranchStore;
 import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.type.DataField;
 import io.trino.filesystem.Location;
 
 import java.io.IOException;
@@ -42,7 +45,7 @@ final class HistoryReports
 
     static List<TableReport> all()
     {
-        return ImmutableList.of(snapshots(), schemas(), options(), tags(), branches(), consumers());
+        return ImmutableList.of(snapshots(), schemas(), options(), tags(), branches(), consumers(), statistics(), aggregationFields());
     }
 
     private static TableReport snapshots()
@@ -109,6 +112,33 @@ final class HistoryReports
         return new ListedReport<Map.Entry<String, Long>>("consumers", _ -> ImmutableList.of(), table -> new ConsumerStore(table.location()).nextSnapshots().entrySet().iterator())
                 .with("consumer_id", VARCHAR, (_, consumer) -> consumer.getKey())
                 .with("next_snapshot_id", BIGINT, (_, consumer) -> consumer.getValue());
+    }
+
+
+    private static TableReport statistics()
+    {
+        return new ListedReport<JsonNode>("statistics", table -> table.schema().fields(), (table, snapshot) -> snapshot.flatMap(Snapshot::statistics).map(new AnalysisStore(table.location())::readJson).stream().iterator())
+                .with("snapshot_id", BIGINT, (_, json) -> Json.optionalLong(json, "snapshotId"))
+                .with("schema_id", BIGINT, (_, json) -> Json.optionalLong(json, "schemaId"))
+                .with("mergedrecordcount", BIGINT, (_, json) -> Json.optionalLong(json, "mergedRecordCount"))
+                .with("mergedrecordsize", BIGINT, (_, json) -> Json.optionalLong(json, "mergedRecordSize"))
+                .with("colstat", VARCHAR, (_, json) -> Json.optional(json, "colStats").map(JsonNode::toString));
+    }
+
+    private static TableReport aggregationFields()
+    {
+        // Paimon lists the values of a column's options as its function, and their keys as the function's options
+        return new ListedReport<DataField>("aggregation_fields", table -> table.schema().fields(), table -> table.schema().fields().iterator())
+                .with("field_name", VARCHAR, (_, field) -> field.name())
+                .with("field_type", VARCHAR, (_, field) -> field.type().toString())
+                .with("function", VARCHAR, (table, field) -> optionsOf(table.schema(), field).values().toString())
+                .with("function_options", VARCHAR, (table, field) -> optionsOf(table.schema(), field).keySet().toString())
+                .with("comment", VARCHAR, (_, field) -> field.description());
+    }
+
+    private static Map<String, String> optionsOf(TableSchema schema, DataField field)
+    {
+        return Maps.filterKeys(SecretOptions.mask(schema.options()), key -> key.startsWith("fields.%s.".formatted(field.name())));
     }
 
     private static Optional<StoredSnapshot> readSnapshot(TableLocation table, long id)

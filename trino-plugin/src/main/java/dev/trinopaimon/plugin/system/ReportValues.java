@@ -109,7 +109,7 @@ final class ReportValues
         for (DataField column : table.schema().fields()) {
             texts.put(column.name(), written.findField(column.id())
                     .map(field -> {
-                        int position = file.valueStatsColumns().map(names -> names.indexOf(field.name())).orElseGet(() -> written.fields().indexOf(field));
+                        int position = table.statisticsNames(file).map(names -> names.indexOf(field.name())).orElseGet(() -> written.fields().indexOf(field));
                         return position < 0 ? "null" : atPosition.apply(position, field.type());
                     })
                     .orElse(ifAddedLater));

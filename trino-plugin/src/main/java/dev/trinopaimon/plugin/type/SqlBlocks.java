@@ -7,6 +7,7 @@ import dev.trinopaimon.files.blocks.NestedCasts;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -16,6 +17,7 @@ import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.airlift.slice.SliceUtf8;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
@@ -98,7 +100,7 @@ public final class SqlBlocks
             case MapDataType map -> NestedCasts.map((MapType) targetTypes.apply(type), part.apply(map.key()), part.apply(map.value()));
             case MultisetDataType multiset -> part.apply(multiset.asMap());
             case RowDataType row -> NestedCasts.fieldByField(row.fields().stream().map(DataField::type).map(part).toList());
-            case OpaqueType _ -> BlockCast.IDENTITY;
+            case VariantDataType _, BlobDataType _, OpaqueType _ -> BlockCast.IDENTITY;
         };
     }
 
@@ -110,7 +112,7 @@ public final class SqlBlocks
             case MapDataType map -> mayDiffer(map.key()) || mayDiffer(map.value());
             case MultisetDataType multiset -> mayDiffer(multiset.element());
             case RowDataType row -> row.fields().stream().anyMatch(field -> mayDiffer(field.type()));
-            case OpaqueType _ -> false;
+            case VariantDataType _, BlobDataType _, OpaqueType _ -> false;
         };
     }
 

@@ -1,6 +1,7 @@
 package dev.trinopaimon.plugin.type;
 
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -10,6 +11,7 @@ import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.TrinoException;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.BigintType;
@@ -30,6 +32,7 @@ import io.trino.spi.type.TinyintType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.VarbinaryType;
 import io.trino.spi.type.VarcharType;
+import io.trino.spi.type.VariantType;
 
 import java.util.function.IntSupplier;
 
@@ -50,7 +53,7 @@ public final class SqlTypes
      */
     public static boolean isVisible(DataField column)
     {
-        return StorageTypes.findOpaque(column.type()).isEmpty();
+        return StorageTypes.findUnsupported(column.type()).isEmpty();
     }
 
     public static Type toSql(DataType type)
@@ -61,7 +64,7 @@ public final class SqlTypes
             case MapDataType map -> new MapType(toSql(map.key()), toSql(map.value()), StorageTypes.TYPE_OPERATORS);
             case MultisetDataType multiset -> toSql(multiset.asMap());
             case RowDataType row -> RowType.from(row.fields().stream().map(field -> RowType.field(field.name(), toSql(field.type()))).collect(toImmutableList()));
-            case OpaqueType _ -> StorageTypes.of(type);
+            case VariantDataType _, BlobDataType _, OpaqueType _ -> StorageTypes.of(type);
         };
     }
 
@@ -83,6 +86,7 @@ public final class SqlTypes
             case CharType text -> ScalarType.of(ScalarKind.CHAR, Math.max(1, text.getLength()));
             case VarcharType text -> ScalarType.of(ScalarKind.VARCHAR, Math.max(1, text.getLength().orElse(ScalarType.UNBOUNDED)));
             case VarbinaryType _ -> ScalarType.BYTES;
+            case VariantType _ -> new VariantDataType(true);
             case DateType _ -> ScalarType.of(ScalarKind.DATE);
             case TimeType time when time.getPrecision() <= MAX_TIME_PRECISION -> ScalarType.of(ScalarKind.TIME, time.getPrecision());
             case TimestampType timestamp when timestamp.getPrecision() <= MAX_TIME_PRECISION -> ScalarType.of(ScalarKind.TIMESTAMP, timestamp.getPrecision());

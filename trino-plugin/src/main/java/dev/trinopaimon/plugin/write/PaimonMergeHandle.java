@@ -1,5 +1,7 @@
 package dev.trinopaimon.plugin.write;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import dev.trinopaimon.plugin.handle.PaimonTableHandle;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -17,5 +19,13 @@ public record PaimonMergeHandle(PaimonTableHandle table, WriteTarget target, Lis
     public ConnectorTableHandle getTableHandle()
     {
         return table;
+    }
+
+    /**
+     * The columns that any SET clause names.
+     */
+    static Set<Integer> union(List<Set<Integer>> assignedFields)
+    {
+        return ImmutableSet.copyOf(Iterables.concat(assignedFields));
     }
 }

@@ -1,6 +1,7 @@
 package dev.trinopaimon.plugin.write;
 
 import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.format.semantics.Structure;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.writer.NestedDefaults;
@@ -47,9 +48,9 @@ public final class PaimonMergeSink
     {
         this.table = context.table().semantics();
         this.updatedKeys = new UpdatedKeys(table, assignedFields);
-        this.updatesKeepKey = updatedKeys.staySame();
+        this.updatesKeepKey = updatedKeys.staySame() || table.structure() == Structure.COLUMN_FILES;
         this.defaults = new NestedDefaults(table);
-        this.changes = RowChangeWriter.create(context);
+        this.changes = RowChangeWriter.create(context, PaimonMergeHandle.union(assignedFields));
         this.cleanable = CLEANER.register(this, abortUnless(finished, changes.writer()));
     }
 
@@ -131,7 +132,7 @@ public final class PaimonMergeSink
             switch (operation) {
                 case INSERT_OPERATION_NUMBER -> inserted.add(position);
                 case DELETE_OPERATION_NUMBER -> deleted.add(position);
-                case UPDATE_INSERT_OPERATION_NUMBER -> updated.add(position);
+                case UPDATE_OPERATION_NUMBER, UPDATE_INSERT_OPERATION_NUMBER -> updated.add(position);
                 case UPDATE_DELETE_OPERATION_NUMBER -> {
                     replaced.add(position);
                     if (!updatesKeepKey) {
@@ -152,11 +153,12 @@ public final class PaimonMergeSink
         }
         if (!updated.isEmpty()) {
             Page rows = RoutingColumns.toStorage(table, fields, Pages.select(columns, updated));
+            Page oldRowIds = RoutingColumns.fieldsOf(rowIds.copyPositions(updated.elements(), 0, updated.size()));
             if (updatesKeepKey) {
-                changes.replace(rows);
+                changes.replace(rows, oldRowIds);
             }
             else {
-                changes.insert(rows);
+                changes.insertUpdated(rows, oldRowIds);
             }
         }
     }

@@ -74,7 +74,7 @@ public final class PaimonPartitioningProvider
         return new SlotFunction(bucketCount, context.base(), () -> {
             Function<Page, IntUnaryOperator> slots = switch (table.structure()) {
                 case LSM_TREE -> slotsOfColumns(context, RoutingColumns.rowId(table));
-                case APPENDED_FILES -> slotsOfFiles(table);
+                case APPENDED_FILES, COLUMN_FILES -> slotsOfFiles(table);
             };
             return slots.compose(page -> RoutingColumns.fieldsOf(page.getBlock(0)));
         });

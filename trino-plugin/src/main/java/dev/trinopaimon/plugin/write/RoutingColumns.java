@@ -51,7 +51,7 @@ final class RoutingColumns
     {
         return switch (table.structure()) {
             case LSM_TREE -> KeyRowChanges.rowIdFields(table);
-            case APPENDED_FILES -> APPEND_ROW_ID;
+            case APPENDED_FILES, COLUMN_FILES -> table.tracksRows() ? ImmutableList.<DataField>builder().addAll(APPEND_ROW_ID).add(SystemFields.ROW_ID).build() : APPEND_ROW_ID;
         };
     }
 

@@ -7,10 +7,12 @@ import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.semantics.Structure;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.table.TableEnvironment;
+import dev.trinopaimon.maintenance.compaction.BucketAssignment;
 import dev.trinopaimon.maintenance.expire.PartitionTimes;
 import dev.trinopaimon.plugin.config.PaimonSessionProperties;
 import dev.trinopaimon.plugin.ddl.PendingTable;
@@ -25,7 +27,9 @@ import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.change.KeyRowChanges;
 import dev.trinopaimon.writer.change.OrcKeys;
+import dev.trinopaimon.writer.change.RangeRowChanges;
 import dev.trinopaimon.writer.commit.BucketChange;
+import dev.trinopaimon.writer.commit.CommitBudget;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
 import io.airlift.slice.Slice;
@@ -40,13 +44,16 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableLayout;
 import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.RowChangeParadigm;
 
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -66,12 +73,14 @@ public final class WriteMetadata
     private final TableCreation creation;
     private final PartitionDeletes partitionDeletes;
     private final CommitHooks hooks;
+    private final Path spillDirectory;
     // Fixed at first use, because a statement's layouts and writers must agree on what depends on it
     private final Supplier<Integer> workerCount;
 
     @Inject
-    WriteMetadata(TableEnvironment environment, TableCreation creation, PartitionDeletes partitionDeletes, CommitHooks hooks, NodeManager nodes)
+    WriteMetadata(TableEnvironment environment, TableCreation creation, PartitionDeletes partitionDeletes, CommitHooks hooks, NodeManager nodes, WriteConfig config)
     {
+        this.spillDirectory = Path.of(config.getSpillDirectory());
         this.environment = requireNonNull(environment, "environment is null");
         this.creation = requireNonNull(creation, "creation is null");
         this.partitionDeletes = requireNonNull(partitionDeletes, "partitionDeletes is null");
@@ -117,7 +126,10 @@ public final class WriteMetadata
         List<BucketChange> changes = changes(table, target, fragments);
         Committer committer = new Committer(table, hooks);
         switch (target.mode()) {
-            case APPEND -> committer.insert(target.base(), changes);
+            case APPEND -> {
+                assignWaitingRows(table, target.base(), changes, _ -> true);
+                committer.insert(target.base(), changes);
+            }
             case NEW_PARTITIONS_ONLY -> committer.insertIntoEmptyPartitions(target.base(), changes);
             case OVERWRITE -> {
                 Set<BinaryRow> written = changes.stream().map(change -> change.bucket().partition()).collect(toImmutableSet());
@@ -135,6 +147,19 @@ public final class WriteMetadata
         return PaimonColumnHandle.rowId(RoutingColumns.rowId(table.semantics()));
     }
 
+
+    /**
+     * An update that may move its row is sent as a delete and an insert, each to its own writer. In a data-evolution table it
+     * stays in place.
+     */
+    public RowChangeParadigm getRowChangeParadigm(PaimonTableHandle handle)
+    {
+        return switch (handle.table().open(environment).semantics().structure()) {
+            case LSM_TREE, APPENDED_FILES -> RowChangeParadigm.DELETE_ROW_AND_INSERT_ROW;
+            case COLUMN_FILES -> RowChangeParadigm.CHANGE_ONLY_UPDATED_COLUMNS;
+        };
+    }
+
     /**
      * Whether the table's rows must not be joined where they are read. For a MERGE, Trino 483 numbers the rows of the target
      * and of the source, and both counts start alike if they run in one stage. It then takes two rows with the same number for a
@@ -150,9 +175,9 @@ public final class WriteMetadata
         return Optional.of(new WritePartitioning(target(handle.table().open(environment), handle.snapshot(), WriteMode.CHANGE_ROWS), true));
     }
 
-    public ConnectorMergeTableHandle beginMerge(PaimonTableHandle handle, Map<Integer, Collection<ColumnHandle>> updateCaseColumns)
+    public ConnectorMergeTableHandle beginMerge(PaimonTableHandle planned, Map<Integer, Collection<ColumnHandle>> updateCaseColumns)
     {
-        Table table = openToCommit(handle);
+        Table table = openToCommit(planned);
         List<Set<Integer>> assigned = updateCaseColumns.values().stream()
                 .filter(columns -> !columns.isEmpty())
                 .map(columns -> columns.stream().map(column -> ((PaimonColumnHandle) column).id()).collect(toImmutableSet()))
@@ -161,7 +186,12 @@ public final class WriteMetadata
             KeyRowChanges.checkUpdatable(table.semantics());
         }
         KeyRowChanges.checkPartitionsAreKnown(table.semantics());
-        PostponedRows.checkNoneWaits(table, handle.snapshot(), PartitionFilter.of(table.semantics(), handle));
+        if (table.semantics().structure() == Structure.COLUMN_FILES) {
+            RangeRowChanges.checkAssignable(table.semantics(), PaimonMergeHandle.union(assigned));
+        }
+        // The statement must see the rows that have waited since before it, so it starts from the snapshot that shows them
+        boolean assignedRows = BucketAssignment.beforeStatement(table, hooks, planned.snapshot(), PartitionFilter.of(table.semantics(), planned), CommitBudget.MAX_BYTES, spillDirectory);
+        PaimonTableHandle handle = assignedRows ? planned.at(table.snapshots().latest()) : planned;
         handle.snapshot().ifPresent(snapshot -> OrcKeys.checkAddressable(table, snapshot));
         return new PaimonMergeHandle(handle, target(table, handle.snapshot(), WriteMode.CHANGE_ROWS), assigned);
     }
@@ -171,7 +201,11 @@ public final class WriteMetadata
         WriteTarget target = ((PaimonMergeHandle) handle).target();
         Table table = target.table().open(environment);
         Refusal.throwIfAny(table, fragments);
-        new Committer(table, hooks).changeRows(target.base(), changes(table, target, fragments));
+        List<BucketChange> changes = changes(table, target, fragments);
+        // An update can move rows into a partition that the statement did not read
+        Predicate<BinaryRow> read = PartitionFilter.of(table.semantics(), ((PaimonMergeHandle) handle).table());
+        assignWaitingRows(table, target.base(), changes, read.negate());
+        new Committer(table, hooks).changeRows(target.base(), changes);
     }
 
     public Optional<ConnectorTableHandle> applyDelete(PaimonTableHandle handle)
@@ -202,6 +236,22 @@ public final class WriteMetadata
         Table table = handle.table().open(environment);
         table.location().storage().checkCanPublish(table.paths().snapshotDirectory());
         return table;
+    }
+
+
+    /**
+     * Commits the rows that wait in the written partitions, so that the statement's own are newer.
+     */
+    private void assignWaitingRows(Table table, Optional<Snapshot> base, List<BucketChange> changes, Predicate<BinaryRow> candidates)
+    {
+        Set<BinaryRow> written = changes.stream().map(change -> change.bucket().partition()).collect(toImmutableSet());
+        try {
+            BucketAssignment.beforeStatement(table, hooks, base, candidates.and(written::contains), Long.MAX_VALUE, spillDirectory);
+        }
+        catch (RuntimeException e) {
+            new Committer(table, CommitHooks.NONE).discard(changes);
+            throw e;
+        }
     }
 
     private WriteTarget target(Table table, Optional<Snapshot> snapshot, WriteMode mode)
@@ -255,7 +305,7 @@ public final class WriteMetadata
         List<BucketChange> changes = BucketChange.fromFragments(fragments);
         try {
             PartitionTimes.checkStrict(table.semantics(), Lists.transform(changes, change -> change.bucket().partition()));
-            PostponedRows.checkWritten(table, target.base(), target.mode(), changes);
+            PostponedRows.checkWritten(table, target.base(), changes);
         }
         catch (TrinoException e) {
             new Committer(table, CommitHooks.NONE).discard(changes);

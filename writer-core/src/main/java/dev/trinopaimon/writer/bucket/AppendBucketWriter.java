@@ -24,18 +24,25 @@ public final class AppendBucketWriter
     private final WriterFiles files;
     private final BucketFiles base;
     private final boolean streaming;
-    private final int fieldCount;
+    private final List<DataField> fields;
     private final RowBuffer buffer;
     private final List<SpillFile.Run> spilled = new ArrayList<>();
     private Optional<RollingFileWriter> writer = Optional.empty();
 
     public AppendBucketWriter(WriterFiles files, BucketFiles base, boolean streaming)
     {
-        List<DataField> fields = files.table().schema().fields();
+        this(files, files.table().schema().fields(), base, streaming);
+    }
+
+    /**
+     * @param fields the leading channels of the changes
+     */
+    public AppendBucketWriter(WriterFiles files, List<DataField> fields, BucketFiles base, boolean streaming)
+    {
         this.files = files;
         this.base = base;
         this.streaming = streaming;
-        this.fieldCount = fields.size();
+        this.fields = fields;
         this.buffer = new RowBuffer(StorageTypes.of(fields));
     }
 
@@ -43,7 +50,7 @@ public final class AppendBucketWriter
     public void append(Page changes)
     {
         if (streaming) {
-            writer().write(Pages.firstChannels(changes, fieldCount));
+            writer().write(Pages.firstChannels(changes, fields.size()));
         }
         else {
             buffer.append(changes);
@@ -94,7 +101,7 @@ public final class AppendBucketWriter
     private RollingFileWriter writer()
     {
         if (writer.isEmpty()) {
-            writer = Optional.of(files.appendFiles(base.bucket(), base.nextSequenceNumber()));
+            writer = Optional.of(files.appendFiles(fields, base.bucket(), base.nextSequenceNumber()));
         }
         return writer.orElseThrow();
     }

@@ -6,6 +6,7 @@ import dev.trinopaimon.format.model.FileSource;
 import dev.trinopaimon.format.model.IndexFileMeta;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.writer.buffer.SpillFile;
 import dev.trinopaimon.writer.commit.FileChanges;
 import dev.trinopaimon.writer.file.Cleanup;
@@ -63,9 +64,12 @@ public final class WriterFiles
         return track(RollingFileWriter.changelogFiles(table, bucket, 0).countedOnNode());
     }
 
-    public RollingFileWriter appendFiles(BucketId bucket, long firstSequenceNumber)
+    /**
+ * @param fields one for each channel
+ */
+    public RollingFileWriter appendFiles(List<DataField> fields, BucketId bucket, long firstSequenceNumber)
     {
-        RollingFileWriter writer = RollingFileWriter.appendFiles(table, bucket, firstSequenceNumber, FileSource.APPEND);
+        RollingFileWriter writer = RollingFileWriter.appendFiles(table, fields, bucket, firstSequenceNumber, FileSource.APPEND);
         return track(countedByTrino ? writer : writer.countedOnNode());
     }
 

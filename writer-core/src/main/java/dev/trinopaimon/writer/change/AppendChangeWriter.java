@@ -8,6 +8,7 @@ import dev.trinopaimon.format.index.DeletionVectorFiles;
 import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.LiveFile;
+import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.SystemFields;
@@ -42,6 +43,8 @@ final class AppendChangeWriter
     private final WriterFiles files;
     private final BucketFiles base;
     private final AppendBucketWriter inserts;
+    // Updated rows that keep their ids cannot share a file with new rows
+    private final AppendBucketWriter trackedUpdates;
     private final Map<String, DeletionVector> deletions = new HashMap<>();
 
     AppendChangeWriter(WriterFiles files, BucketFiles base, boolean streaming)
@@ -50,6 +53,7 @@ final class AppendChangeWriter
         this.files = files;
         this.base = base;
         this.inserts = new AppendBucketWriter(files, base, streaming);
+        this.trackedUpdates = new AppendBucketWriter(files, table.semantics().copiedFields(), base, false);
     }
 
     DeletionVector deletionsOf(String fileName)
@@ -60,19 +64,20 @@ final class AppendChangeWriter
     @Override
     public void append(Page changes)
     {
-        inserts.append(changes);
+        (Pages.kind(changes, 0) == RowKind.UPDATE_AFTER ? trackedUpdates : inserts).append(changes);
     }
 
     @Override
     public long bufferedBytes()
     {
-        return inserts.bufferedBytes();
+        return inserts.bufferedBytes() + trackedUpdates.bufferedBytes();
     }
 
     @Override
     public void releaseBuffer()
     {
         inserts.releaseBuffer();
+        trackedUpdates.releaseBuffer();
     }
 
     @Override
@@ -84,7 +89,7 @@ final class AppendChangeWriter
     @Override
     public FileChanges finish()
     {
-        FileChanges inserted = inserts.finish();
+        FileChanges inserted = inserts.finish().plus(trackedUpdates.finish());
         List<DataFileMeta> removed = new ArrayList<>();
         List<DataFileMeta> rewritten = new ArrayList<>();
         Map<String, DeletionVector> vectors = new LinkedHashMap<>();
@@ -116,9 +121,9 @@ final class AppendChangeWriter
      */
     private List<DataFileMeta> rewrite(DataFileMeta file, DeletionVector deleted)
     {
-        List<DataField> fields = table.schema().fields();
+        List<DataField> fields = table.semantics().copiedFields();
         FileRead read = FileRead.wholeFile(file, ImmutableList.<DataField>builder().addAll(fields).add(SystemFields.ROW_POSITION).build(), TupleDomain.all());
-        RollingFileWriter writer = files.appendFiles(base.bucket(), file.minSequenceNumber());
+        RollingFileWriter writer = files.appendFiles(fields, base.bucket(), file.minSequenceNumber());
         Pages.drain(DataFiles.open(table, base.bucket(), LiveFile.of(file), read, ReadContext.onNode(table.memory(), table.name())), page -> {
             Block rowPositions = page.getBlock(fields.size());
             IntArrayList kept = new IntArrayList(page.getPositionCount());

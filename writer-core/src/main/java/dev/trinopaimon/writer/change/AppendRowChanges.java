@@ -1,21 +1,16 @@
 package dev.trinopaimon.writer.change;
 
 import dev.trinopaimon.files.blocks.Pages;
-import dev.trinopaimon.files.blocks.ValueOrder;
-import dev.trinopaimon.format.index.DeletionVector;
-import dev.trinopaimon.format.model.BucketId;
-import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.check.NotNullCheck;
+import dev.trinopaimon.writer.check.ValueCheck;
 import io.trino.spi.Page;
-import io.trino.spi.block.Block;
-import io.trino.spi.type.BigintType;
-import io.trino.spi.type.IntegerType;
-import io.trino.spi.type.VarbinaryType;
-import io.trino.spi.type.VarcharType;
+import io.trino.spi.block.RunLengthEncodedBlock;
+
+import static io.trino.spi.type.BigintType.BIGINT;
 
 final class AppendRowChanges
         implements RowChangeWriter
@@ -32,32 +27,33 @@ final class AppendRowChanges
     @Override
     public void delete(Page rowIds)
     {
-        Block fileNames = rowIds.getBlock(2);
-        ValueOrder order = ValueOrder.of(VarcharType.VARCHAR);
-        int position = 0;
-        while (position < rowIds.getPositionCount()) {
-            int first = position;
-            BucketId bucket = new BucketId(
-                    BinaryRow.deserialize(VarbinaryType.VARBINARY.getSlice(rowIds.getBlock(0), first).getBytes()),
-                    IntegerType.INTEGER.getInt(rowIds.getBlock(1), first));
-            DeletionVector deletions = writer.writerOf(bucket).deletionsOf(VarcharType.VARCHAR.getSlice(fileNames, first).toStringUtf8());
-            // File names hold a UUID, so they are unique across buckets
-            while (position < rowIds.getPositionCount() && order.compareNullsFirst(fileNames, first, fileNames, position) == 0) {
-                deletions.delete(BigintType.BIGINT.getLong(rowIds.getBlock(3), position));
-                position++;
-            }
-        }
+        FilePositions.of(rowIds).forEach(rows -> rows.deleteIn(writer.writerOf(rows.bucket()).deletionsOf(rows.fileName()), rowIds));
     }
 
     @Override
     public void insert(Page rows)
     {
-        NotNullCheck.check(table, rows);
+        check(rows);
         writer.write(Pages.withKind(rows, RowKind.INSERT));
     }
 
+    /**
+     * A tracked row keeps its id. Its version stays null, which stands for that of the commit.
+     */
     @Override
-    public void replace(Page rows)
+    public void insertUpdated(Page rows, Page oldRowIds)
+    {
+        if (!table.tracksRows()) {
+            insert(rows);
+            return;
+        }
+        check(rows);
+        Page tracked = rows.appendColumn(oldRowIds.getBlock(FilePositions.LASTING_ID_CHANNEL)).appendColumn(RunLengthEncodedBlock.create(BIGINT, null, rows.getPositionCount()));
+        writer.write(Pages.withKind(tracked, RowKind.UPDATE_AFTER));
+    }
+
+    @Override
+    public void replace(Page rows, Page rowIds)
     {
         throw new UnsupportedOperationException("An append table has no keys");
     }
@@ -66,5 +62,11 @@ final class AppendRowChanges
     public TableWriter<?> writer()
     {
         return writer;
+    }
+
+    private void check(Page rows)
+    {
+        NotNullCheck.check(table, rows);
+        ValueCheck.check(table, table.schema().fields(), rows);
     }
 }

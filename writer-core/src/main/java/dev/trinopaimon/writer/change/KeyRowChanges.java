@@ -14,6 +14,7 @@ import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.check.NotNullCheck;
+import dev.trinopaimon.writer.check.ValueCheck;
 import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -71,7 +72,7 @@ public final class KeyRowChanges
     }
 
     /**
-     * Whether updates that keep their key may come through {@link #replace}, without their old rows.
+     * Whether updates that keep their key may come through {@link #replace}, without the deletes of their old rows.
      */
     public static boolean acceptsReplace(TableSemantics table)
     {
@@ -129,13 +130,15 @@ public final class KeyRowChanges
     public void insert(Page rows)
     {
         NotNullCheck.check(table, rows);
+        ValueCheck.check(table, table.schema().fields(), rows);
         writer.write(Pages.withKind(rows, RowKind.INSERT));
     }
 
     @Override
-    public void replace(Page rows)
+    public void replace(Page rows, Page rowIds)
     {
         NotNullCheck.check(table, rows);
+        ValueCheck.check(table, table.schema().fields(), rows);
         writer.write(Pages.withKind(rows, RowKind.UPDATE_AFTER));
     }
 

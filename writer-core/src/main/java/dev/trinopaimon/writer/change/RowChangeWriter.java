@@ -4,32 +4,44 @@ import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
 import io.trino.spi.Page;
 
+import java.util.Set;
+
 /**
- * Gives the rows of an UPDATE, DELETE or MERGE their exact SQL effect, or fails. Changes may come in any order. Rows
- * have one channel per field of the table, in storage types.
+ * Gives the rows of an UPDATE, DELETE or MERGE their exact SQL effect, or fails. Changes may come in any order. Rows have one
+ * channel per field of the table, in storage types.
+ * <p>
+ * Row ids have the {@link KeyRowChanges#rowIdFields} of a primary-key table, and else the channels of {@link FilePositions}.
  */
 public interface RowChangeWriter
 {
-    static RowChangeWriter create(WriteContext context)
+    /**
+     * @param assigned the ids of the columns that some SET clause names
+     */
+    static RowChangeWriter create(WriteContext context, Set<Integer> assigned)
     {
         return switch (context.table().semantics().structure()) {
             case LSM_TREE -> new KeyRowChanges(context);
             case APPENDED_FILES -> new AppendRowChanges(context);
+            case COLUMN_FILES -> new RangeRowChanges(context, assigned);
         };
     }
 
-    /**
-     * @param rowIds has the {@link KeyRowChanges#rowIdFields} of a primary-key table. For an append table its channels
-     *         are the serialized partition, the bucket, the file name and the position in the file.
-     */
     void delete(Page rowIds);
 
     void insert(Page rows);
 
     /**
-     * Replaces the existing rows that have the same key and partition. Only for primary-key tables.
+     * Adds the new rows of an update whose old rows come through {@link #delete}.
      */
-    void replace(Page rows);
+    default void insertUpdated(Page rows, Page oldRowIds)
+    {
+        insert(rows);
+    }
+
+    /**
+     * Updates rows that stay where they are: with their key and partition, or at their position in a row range.
+     */
+    void replace(Page rows, Page rowIds);
 
     TableWriter<?> writer();
 }

@@ -13,6 +13,7 @@ import dev.trinopaimon.format.row.Bytes;
 import dev.trinopaimon.format.row.RowEncoder;
 import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.type.SystemFields;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.memory.context.AggregatedMemoryContext;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 import static io.trino.memory.context.AggregatedMemoryContext.newSimpleAggregatedMemoryContext;
+import static io.trino.spi.type.BigintType.BIGINT;
 
 /**
  * Writes one file and gathers what its manifest entry says about it.
@@ -39,12 +41,14 @@ final class DataFileWriter
     private final FileLayout layout;
     private final TableFiles table;
     private final Location location;
+    private final boolean external;
     private final StatisticsCollector statistics;
     private final Optional<FileIndexWriter> indexWriter;
     private final AggregatedMemoryContext streamMemory = newSimpleAggregatedMemoryContext();
     private final CountingOutputStream output;
     private final FormatWriter writer;
 
+    private boolean hasNewVersion;
     private long rowCount;
     private long retractionCount;
     private long minSequenceNumber;
@@ -55,14 +59,15 @@ final class DataFileWriter
     /**
      * @param firstSequenceNumber counts only in append tables, whose rows carry no numbers
      */
-    DataFileWriter(FileLayout layout, Location location, long firstSequenceNumber)
+    DataFileWriter(FileLayout layout, Location location, boolean external, long firstSequenceNumber)
     {
+        this.external = external;
         this.layout = layout;
         this.table = layout.table();
         this.location = location;
-        this.statistics = new StatisticsCollector(table.semantics(), layout.statsMode());
+        this.statistics = new StatisticsCollector(layout);
         this.indexWriter = layout.newIndexWriter();
-        this.minSequenceNumber = table.semantics().isKeyed() ? Long.MAX_VALUE : firstSequenceNumber;
+        this.minSequenceNumber = table.semantics().isKeyed() || table.semantics().tracksRows() ? Long.MAX_VALUE : firstSequenceNumber;
         try {
             this.output = new CountingOutputStream(table.location().fileSystem().newOutputFile(location).create(streamMemory));
         }
@@ -80,7 +85,7 @@ final class DataFileWriter
 
     void write(Page page)
     {
-        NullConstraints.check(table.semantics(), page);
+        NullConstraints.check(table.semantics(), layout.fields(), page);
         try {
             writer.write(layout.storedColumns(page));
             statistics.add(page);
@@ -91,6 +96,9 @@ final class DataFileWriter
         }
         if (table.semantics().isKeyed()) {
             addRecords(page);
+        }
+        else if (table.semantics().tracksRows()) {
+            addVersions(page);
         }
         else {
             maxSequenceNumber = minSequenceNumber + rowCount + page.getPositionCount() - 1;
@@ -110,6 +118,7 @@ final class DataFileWriter
         catch (IOException | RuntimeException e) {
             throw TableErrors.writeFailure(table.name(), location, e);
         }
+        // Under row tracking, the commit puts its snapshot id in place of a 0
         return new DataFileMeta(
                 location.fileName(),
                 output.getCount(),
@@ -118,8 +127,8 @@ final class DataFileWriter
                 maxKey,
                 statistics.keyStats(),
                 statistics.valueStats(),
-                minSequenceNumber,
-                maxSequenceNumber,
+                hasNewVersion && minSequenceNumber == Long.MAX_VALUE ? 0 : minSequenceNumber,
+                hasNewVersion ? 0 : maxSequenceNumber,
                 table.schema().id(),
                 layout.level(),
                 indexWriter.isPresent() && embeddedIndex.isEmpty() ? ImmutableList.of(indexLocation().fileName()) : ImmutableList.of(),
@@ -128,9 +137,9 @@ final class DataFileWriter
                 embeddedIndex,
                 Optional.of(source),
                 statistics.valueStatsColumns(),
-                Optional.empty(),
+                Optional.of(location.toString()).filter(_ -> external),
                 OptionalLong.empty(),
-                Optional.empty());
+                layout.writeColumns());
     }
 
     void abort()
@@ -193,6 +202,24 @@ final class DataFileWriter
             minSequenceNumber = Math.min(minSequenceNumber, sequenceNumber);
             maxSequenceNumber = Math.max(maxSequenceNumber, sequenceNumber);
             retractionCount += RowKind.isRetraction(kindValues.getByte(kinds.getUnderlyingValuePosition(position))) ? 1 : 0;
+        }
+    }
+
+    /**
+     * A row without a stored version has that of the commit.
+     */
+    private void addVersions(Page rows)
+    {
+        int channel = layout.fields().indexOf(SystemFields.ROW_VERSION);
+        hasNewVersion |= channel < 0;
+        for (int position = 0; channel >= 0 && position < rows.getPositionCount(); position++) {
+            if (rows.getBlock(channel).isNull(position)) {
+                hasNewVersion = true;
+                continue;
+            }
+            long version = BIGINT.getLong(rows.getBlock(channel), position);
+            minSequenceNumber = Math.min(minSequenceNumber, version);
+            maxSequenceNumber = Math.max(maxSequenceNumber, version);
         }
     }
 }

@@ -1,18 +1,21 @@
 package dev.trinopaimon.writer.file;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.files.FileFormat;
+import dev.trinopaimon.files.blob.BlobFileWriter;
 import dev.trinopaimon.files.io.WriterFactory;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.index.file.FileIndexWriter;
+import dev.trinopaimon.format.options.ColumnFileOptions;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.StatsMode;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.format.type.SystemFields;
 import io.trino.spi.Page;
@@ -25,56 +28,87 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
+import static java.util.stream.Collectors.partitioningBy;
+
 /**
- * What the table's options say about the files of one level: their names, columns, format and statistics.
- *
- * @see <a href="https://paimon.apache.org/docs/master/concepts/spec/datafile/">Paimon's specification</a>
+ * What the table's options say about one kind of its files: their names, columns, format and statistics.
+ * @see <a
+ * href="https://paimon.apache.org/docs/master/concepts/spec/datafile/">Paimon's specification</a>
  */
 final class FileLayout
 {
     private final TableFiles table;
+    private final List<DataField> fields;
     private final int level;
-    private final String prefix;
-    private final String extension;
+    private final Style style;
     private final int[] keyChannels;
     private final int[] storedChannels;
     private final WriterFactory format;
-    private final StatsMode statsMode;
     private final Optional<Supplier<FileIndexWriter>> indexWriters;
+
+    /**
+     * @param marker goes before the extension of a file's name
+     */
+    private record Style(String prefix, String marker, String formatName, String codec, StatsMode statsMode, boolean indexed) {}
 
     static FileLayout forData(TableFiles table, int level)
     {
-        return new FileLayout(table, level, table.options().get(FileOptions.DATA_FILE_PREFIX), Optional.empty(), Optional.empty(), Optional.empty(), FileIndexWriter.factoryFor(table.semantics()));
+        return new FileLayout(table, table.schema().fields(), level, dataStyle(table, level));
     }
 
     static FileLayout forChangelog(TableFiles table, int level)
     {
         TableOptions options = table.options();
-        return new FileLayout(
-                table,
-                level,
+        Style data = dataStyle(table, level);
+        return new FileLayout(table, table.schema().fields(), level, new Style(
                 options.get(FileOptions.CHANGELOG_FILE_PREFIX),
-                options.find(FileOptions.CHANGELOG_FILE_FORMAT),
-                options.find(FileOptions.CHANGELOG_COMPRESSION),
-                options.find(FileOptions.CHANGELOG_STATS_MODE),
-                Optional.empty());
+                "",
+                options.find(FileOptions.CHANGELOG_FILE_FORMAT).orElse(data.formatName()),
+                options.find(FileOptions.CHANGELOG_COMPRESSION).orElse(data.codec()),
+                options.find(FileOptions.CHANGELOG_STATS_MODE).orElse(data.statsMode()),
+                false));
     }
 
-    private FileLayout(TableFiles table, int level, String prefix, Optional<String> ownFormat, Optional<String> ownCodec, Optional<StatsMode> ownStatsMode, Optional<Supplier<FileIndexWriter>> indexWriters)
+    /**
+     * An ordinary file of an append table with just these columns.
+     */
+    static FileLayout forColumns(TableFiles table, List<DataField> columns)
+    {
+        return new FileLayout(table, columns, 0, dataStyle(table, 0));
+    }
+
+    /**
+     * The files that together hold some columns of an append table: an ordinary one, then one for each blob column, and one for
+     * the vectors.
+     */
+    static List<FileLayout> splitting(TableFiles table, List<DataField> columns)
+    {
+        Map<Boolean, List<DataField>> dedicated = columns.stream().collect(partitioningBy(table.semantics()::hasDedicatedFiles));
+        Map<Boolean, List<DataField>> blobs = dedicated.get(true).stream().collect(partitioningBy(column -> column.type() instanceof BlobDataType));
+        Style data = dataStyle(table, 0);
+        List<FileLayout> layouts = new ArrayList<>();
+        if (!dedicated.get(false).isEmpty()) {
+            layouts.add(forColumns(table, dedicated.get(false)));
+        }
+        for (DataField blob : blobs.get(true)) {
+            layouts.add(new FileLayout(table, ImmutableList.of(blob), 0, new Style(data.prefix(), "", BlobFileWriter.EXTENSION, "none", StatsMode.NONE, false)));
+        }
+        if (!blobs.get(false).isEmpty()) {
+            layouts.add(new FileLayout(table, blobs.get(false), 0, new Style(data.prefix(), ".vector", table.options().get(ColumnFileOptions.VECTOR_FILE_FORMAT), data.codec(), StatsMode.NONE, false)));
+        }
+        return layouts;
+    }
+
+    private FileLayout(TableFiles table, List<DataField> fields, int level, Style style)
     {
         this.table = table;
+        this.fields = ImmutableList.copyOf(fields);
         this.level = level;
-        this.prefix = prefix;
-        this.indexWriters = indexWriters;
+        this.style = style;
+        this.indexWriters = style.indexed() ? FileIndexWriter.factoryFor(table.semantics(), fields) : Optional.empty();
+        this.keyChannels = table.schema().keyFields().stream().mapToInt(fields::indexOf).toArray();
         checkColumnTypes(table.semantics());
 
-        String formatName = ownFormat.orElseGet(() -> ofLevel(FileOptions.FILE_FORMAT_PER_LEVEL, FileOptions.FILE_FORMAT));
-        String codec = ownCodec.orElseGet(() -> ofLevel(FileOptions.COMPRESSION_PER_LEVEL, FileOptions.COMPRESSION));
-        this.statsMode = ownStatsMode.orElseGet(() -> ofLevel(FileOptions.STATS_MODE_PER_LEVEL, FileOptions.STATS_MODE));
-        this.extension = (table.options().get(FileOptions.CODEC_IN_FILE_NAME) ? codecExtension(codec) : "") + "." + formatName;
-
-        List<DataField> fields = table.schema().fields();
-        this.keyChannels = table.schema().keyFields().stream().mapToInt(fields::indexOf).toArray();
         List<DataField> stored = new ArrayList<>();
         IntStream.Builder channels = IntStream.builder();
         if (table.semantics().isKeyed()) {
@@ -88,15 +122,24 @@ final class FileLayout
             stored.add(SystemFields.VALUE_KIND);
             channels.add(fields.size()).add(fields.size() + 1);
         }
-        stored.addAll(fields);
+        fields.forEach(field -> stored.add(field.type() instanceof BlobDataType blob ? field.withType(blob.asBytes()) : field));
         IntStream.range(0, fields.size()).forEach(channels);
         this.storedChannels = channels.build().toArray();
-        this.format = FileFormat.prepareWriters(table.semantics(), formatName, stored, codec);
+        boolean holdsBlobs = style.formatName().equals(BlobFileWriter.EXTENSION) && fields.getFirst().type() instanceof BlobDataType;
+        this.format = holdsBlobs ? BlobFileWriter::new : FileFormat.prepareWriters(table.semantics(), style.formatName(), stored, style.codec());
     }
 
     TableFiles table()
     {
         return table;
+    }
+
+    /**
+     * The leading channels of the pages that are written.
+     */
+    List<DataField> fields()
+    {
+        return fields;
     }
 
     int level()
@@ -111,7 +154,16 @@ final class FileLayout
 
     StatsMode statsMode()
     {
-        return statsMode;
+        return style.statsMode();
+    }
+
+    /**
+     * The names for the manifest entry, which needs none where every file has just the table's columns.
+     */
+    Optional<List<String>> writeColumns()
+    {
+        boolean plain = fields.equals(table.schema().fields()) && fields.stream().noneMatch(table.semantics()::hasDedicatedFiles);
+        return plain ? Optional.empty() : Optional.of(fields.stream().map(DataField::name).toList());
     }
 
     Optional<FileIndexWriter> newIndexWriter()
@@ -121,7 +173,8 @@ final class FileLayout
 
     String fileName(UUID writerId, int fileNumber)
     {
-        return prefix + writerId + "-" + fileNumber + extension;
+        String codec = table.options().get(FileOptions.CODEC_IN_FILE_NAME) && style.marker().isEmpty() ? codecExtension(style.codec()) : "";
+        return style.prefix() + writerId + "-" + fileNumber + style.marker() + codec + "." + style.formatName();
     }
 
     Page keyColumns(Page page)
@@ -134,7 +187,18 @@ final class FileLayout
         return page.getColumns(storedChannels);
     }
 
-    private <T> T ofLevel(TableOption<Map<Integer, T>> perLevel, TableOption<T> general)
+    private static Style dataStyle(TableFiles table, int level)
+    {
+        return new Style(
+                table.options().get(FileOptions.DATA_FILE_PREFIX),
+                "",
+                ofLevel(table, level, FileOptions.FILE_FORMAT_PER_LEVEL, FileOptions.FILE_FORMAT),
+                ofLevel(table, level, FileOptions.COMPRESSION_PER_LEVEL, FileOptions.COMPRESSION),
+                ofLevel(table, level, FileOptions.STATS_MODE_PER_LEVEL, FileOptions.STATS_MODE),
+                true);
+    }
+
+    private static <T> T ofLevel(TableFiles table, int level, TableOption<Map<Integer, T>> perLevel, TableOption<T> general)
     {
         // Paimon ignores the options per level in append tables
         Map<Integer, T> levels = table.semantics().isKeyed() ? table.options().get(perLevel) : ImmutableMap.of();
@@ -155,10 +219,9 @@ final class FileLayout
     private static void checkColumnTypes(TableSemantics table)
     {
         for (DataField field : table.schema().fields()) {
-            Optional<OpaqueType> opaque = StorageTypes.findOpaque(field.type());
-            if (opaque.isPresent()) {
-                throw TableErrors.unsupported(table.name(), "write", "column '%s' has the unsupported type %s".formatted(field.name(), opaque.orElseThrow().name()));
-            }
+            StorageTypes.findUnsupported(field.type()).ifPresent(type -> {
+                throw TableErrors.unsupported(table.name(), "write", "column '%s' has the unsupported type %s".formatted(field.name(), type));
+            });
         }
     }
 }

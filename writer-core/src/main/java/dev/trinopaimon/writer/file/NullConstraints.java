@@ -2,6 +2,7 @@ package dev.trinopaimon.writer.file;
 
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.ArrayDataType;
+import dev.trinopaimon.format.type.BlobDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.MapDataType;
@@ -9,6 +10,7 @@ import dev.trinopaimon.format.type.MultisetDataType;
 import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
@@ -28,9 +30,8 @@ final class NullConstraints
 {
     private NullConstraints() {}
 
-    static void check(TableSemantics table, Page page)
+    static void check(TableSemantics table, List<DataField> fields, Page page)
     {
-        List<DataField> fields = table.schema().fields();
         for (int channel = 0; channel < fields.size(); channel++) {
             DataField field = fields.get(channel);
             if (isViolated(field.type(), page.getBlock(channel))) {
@@ -46,7 +47,7 @@ final class NullConstraints
             return true;
         }
         return switch (type) {
-            case ScalarType _, OpaqueType _ -> false;
+            case ScalarType _, VariantDataType _, BlobDataType _, OpaqueType _ -> false;
             case ArrayDataType array -> isViolated(array.element(), ColumnarArray.toColumnarArray(block).getElementsBlock());
             case MultisetDataType multiset -> isViolated(multiset.asMap(), block);
             case MapDataType map -> {

@@ -11,6 +11,7 @@ import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.format.type.SystemFields;
 import io.trino.spi.Page;
 
 import java.util.ArrayList;
@@ -46,10 +47,13 @@ final class StatisticsCollector
         }
     }
 
-    StatisticsCollector(TableSemantics table, StatsMode tableMode)
+    StatisticsCollector(FileLayout layout)
     {
+        TableSemantics table = layout.table().semantics();
         TableOptions options = table.options();
-        List<DataField> fields = table.schema().fields();
+        // Row ids and versions come last, and have no statistics
+        List<DataField> fields = layout.fields().stream().filter(field -> !SystemFields.tracksRows(field.id())).toList();
+        StatsMode tableMode = layout.statsMode();
         List<DataField> keyFields = table.schema().keyFields();
         int columnLimit = options.get(FileOptions.STATS_COLUMN_LIMIT);
         boolean dense = options.get(FileOptions.STATS_DENSE_STORE);
@@ -74,7 +78,7 @@ final class StatisticsCollector
         }
         this.keys = keyFields.stream().map(keyColumns::get).collect(toImmutableList());
         this.values = valueColumns.build();
-        this.coversAllFields = values.size() == fields.size();
+        this.coversAllFields = values.size() == fields.size() && layout.writeColumns().isEmpty();
     }
 
     void add(Page page)

@@ -109,7 +109,7 @@ public final class BaseFiles
     /**
      * A postpone table has a count per partition.
      */
-    int totalBuckets(BinaryRow partition)
+    public int totalBuckets(BinaryRow partition)
     {
         if (!table.semantics().layout().postponesRows()) {
             int option = table.options().get(CoreOptions.BUCKET);

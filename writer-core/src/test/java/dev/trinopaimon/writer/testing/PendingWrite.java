@@ -1,6 +1,7 @@
 package dev.trinopaimon.writer.testing;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.table.SnapshotFiles;
@@ -76,7 +77,7 @@ public record PendingWrite(Table table, Optional<Snapshot> base, WriteMode mode,
      */
     public static PendingWrite update(OracleTable table, List<?>... rows)
     {
-        return change(table.open(), (opened, writer) -> writer.replace(page(opened.schema().fields(), Arrays.asList(rows))));
+        return change(table.open(), (opened, writer) -> writer.replace(page(opened.schema().fields(), Arrays.asList(rows)), new Page(rows.length)));
     }
 
     /**
@@ -137,7 +138,7 @@ public record PendingWrite(Table table, Optional<Snapshot> base, WriteMode mode,
     public static PendingWrite change(Table table, BiConsumer<Table, RowChangeWriter> statement)
     {
         WriteContext context = context(table, WriteMode.CHANGE_ROWS, BucketCompactor.NONE);
-        RowChangeWriter writer = RowChangeWriter.create(context);
+        RowChangeWriter writer = RowChangeWriter.create(context, ImmutableSet.of());
         statement.accept(table, writer);
         return new PendingWrite(table, context.base().snapshot(), WriteMode.CHANGE_ROWS, writer.writer().finish());
     }

@@ -14,27 +14,35 @@ import dev.trinopaimon.format.type.ScalarType;
 import io.airlift.slice.Slice;
 import io.trino.filesystem.Location;
 import io.trino.spi.predicate.Domain;
+import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
+import org.roaringbitmap.BitSetUtil;
+import org.roaringbitmap.RoaringBitmap;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-
-import static com.google.common.base.Preconditions.checkArgument;
+import java.util.function.Function;
 
 /**
- * Rules out data files by their Bloom filters and bitmap indexes; other types of index are ignored. Like statistics,
- * an index describes all stored records, including deleted and superseded ones.
+ * Rules out data files by their Bloom filters and bitmap indexes, and single rows by their range-bitmap and BSI indexes. Other
+ * types of index are ignored. Like statistics, an index describes all stored records, including deleted and superseded ones.
  */
 public final class FileIndexFilter
 {
     private static final List<ScalarKind> INTEGERS = ImmutableList.of(ScalarKind.TINYINT, ScalarKind.SMALLINT, ScalarKind.INT, ScalarKind.BIGINT);
+
+    // Each range of a filter takes a pass over the bit slices
+    private static final int MAX_RANGES = 64;
 
     private record Condition(ScalarType fileType, Domain domain) {}
 
@@ -47,23 +55,28 @@ public final class FileIndexFilter
     private FileIndexFilter() {}
 
     /**
-     * Uses the index in the manifest, or else reads the one beside the file.
-     *
+     * The positions of the rows that may pass a filter, or empty for all rows. It uses the index in the manifest, or else reads
+     * the one beside the file.
      * @param filter by top-level field id, in the storage types of the table's schema
      */
-    public static boolean mayMatch(TableFiles table, BucketId bucket, DataFileMeta file, TupleDomain<Integer> filter)
+    public static Optional<BitSet> candidates(TableFiles table, BucketId bucket, DataFileMeta file, TupleDomain<Integer> filter)
     {
         Optional<String> indexFile = file.extraFiles().stream().filter(name -> name.endsWith(FileIndexWriter.FILE_SUFFIX)).findFirst();
         if (file.embeddedIndex().isPresent() || indexFile.isEmpty()) {
-            return mayMatchEmbedded(table, bucket, file, filter);
+            return embeddedCandidates(table, bucket, file, filter).map(BitSetUtil::bitsetOf);
         }
         Location location = table.dataPaths().extraFile(bucket, file, indexFile.orElseThrow());
         try {
-            return evaluate(table, file, filter, offset -> new BufferedInputStream(StoredFile.ofTable(table.location(), location).openAt(offset)));
+            return evaluate(table, file, filter, offset -> new BufferedInputStream(StoredFile.ofTable(table.location(), location).openAt(offset))).map(BitSetUtil::bitsetOf);
         }
         catch (IOException | RuntimeException e) {
             throw TableErrors.dataFailure(table.name(), "file index", location, e);
         }
+    }
+
+    public static boolean mayMatch(TableFiles table, BucketId bucket, DataFileMeta file, TupleDomain<Integer> filter)
+    {
+        return candidates(table, bucket, file, filter).filter(BitSet::isEmpty).isEmpty();
     }
 
     /**
@@ -71,8 +84,13 @@ public final class FileIndexFilter
      */
     public static boolean mayMatchEmbedded(TableFiles table, BucketId bucket, DataFileMeta file, TupleDomain<Integer> filter)
     {
+        return embeddedCandidates(table, bucket, file, filter).filter(RoaringBitmap::isEmpty).isEmpty();
+    }
+
+    private static Optional<RoaringBitmap> embeddedCandidates(TableFiles table, BucketId bucket, DataFileMeta file, TupleDomain<Integer> filter)
+    {
         if (file.embeddedIndex().isEmpty()) {
-            return !filter.isNone();
+            return allOrNone(!filter.isNone());
         }
         Slice index = file.embeddedIndex().orElseThrow().slice();
         try {
@@ -83,46 +101,74 @@ public final class FileIndexFilter
         }
     }
 
-    private static boolean evaluate(TableFiles table, DataFileMeta file, TupleDomain<Integer> filter, IndexSource source)
+    private static Optional<RoaringBitmap> evaluate(TableFiles table, DataFileMeta file, TupleDomain<Integer> filter, IndexSource source)
             throws IOException
     {
         if (filter.isNone() || filter.isAll() || !table.options().get(FileOptions.READ_FILE_INDEXES)) {
-            return !filter.isNone();
+            return allOrNone(!filter.isNone());
         }
         Map<String, Condition> conditions = conditionsByFileColumn(table, file, filter);
         if (conditions.isEmpty()) {
-            return true;
+            return Optional.empty();
         }
         List<IndexContainer.Entry> entries;
-        try (DataInputStream input = new DataInputStream(source.openAt(0))) {
+        try (InputStream input = source.openAt(0)) {
             entries = IndexContainer.readHeader(input);
         }
+        RoaringBitmap rows = RoaringBitmap.bitmapOfRange(0, Math.min(file.rowCount(), Integer.MAX_VALUE));
         for (IndexContainer.Entry entry : entries) {
             Condition condition = conditions.get(entry.column());
-            if (condition != null && entry.start() >= 0 && !mayMatch(entry, condition, source)) {
-                return false;
+            if (condition != null && entry.start() >= 0 && !rows.isEmpty() && isUseful(entry.indexType(), condition)) {
+                try (InputStream input = source.openAt(entry.start())) {
+                    search(entry.indexType(), entry.read(input), condition, file.rowCount()).ifPresent(rows::and);
+                }
             }
         }
-        return true;
+        return Optional.of(rows).filter(_ -> rows.getLongCardinality() < Math.min(file.rowCount(), Integer.MAX_VALUE));
     }
 
-    private static boolean mayMatch(IndexContainer.Entry entry, Condition condition, IndexSource source)
+    private static boolean isUseful(String indexType, Condition condition)
+    {
+        ScalarType type = condition.fileType();
+        return switch (indexType) {
+            case BitmapIndexBuilder.TYPE -> BitmapIndexBuilder.supports(type);
+            case BloomFilterIndex.TYPE -> BloomFilterIndex.supports(type) && BloomFilterIndex.canRuleOut(condition.domain());
+            case RangeBitmapBuilder.TYPE -> RangeBitmapBuilder.supports(type);
+            case BsiReader.TYPE -> BsiReader.supports(type);
+            default -> false;
+        };
+    }
+
+    private static Optional<RoaringBitmap> search(String indexType, byte[] index, Condition condition, long rowCount)
             throws IOException
     {
         ScalarType type = condition.fileType();
-        boolean bitmap = entry.indexType().equals(BitmapIndexBuilder.TYPE) && BitmapIndexBuilder.supports(type);
-        boolean bloomFilter = entry.indexType().equals(BloomFilterIndex.TYPE) && BloomFilterIndex.supports(type) && BloomFilterIndex.canRuleOut(condition.domain());
-        if (!bitmap && !bloomFilter) {
-            return true;
-        }
-        try (DataInputStream input = new DataInputStream(source.openAt(entry.start()))) {
-            if (bitmap) {
-                return BitmapIndexReader.mayMatch(type, condition.domain(), input);
+        Domain domain = condition.domain();
+        return switch (indexType) {
+            case BitmapIndexBuilder.TYPE -> allOrNone(BitmapIndexReader.mayMatch(type, domain, new DataInputStream(new ByteArrayInputStream(index))));
+            case BloomFilterIndex.TYPE -> allOrNone(new BloomFilterIndex(type, index).mayMatch(domain));
+            case RangeBitmapBuilder.TYPE -> {
+                RangeBitmapReader reader = new RangeBitmapReader(type, ByteBuffer.wrap(index), rowCount);
+                yield Optional.of(rowsIn(domain, reader::rowsIn, reader.rowsWithValue(), rowCount));
             }
-            byte[] content = input.readNBytes(entry.length());
-            checkArgument(content.length == entry.length(), "it is cut short");
-            return new BloomFilterIndex(type, content).mayMatch(condition.domain());
-        }
+            case BsiReader.TYPE -> {
+                BsiReader reader = new BsiReader(type, ByteBuffer.wrap(index), rowCount);
+                yield Optional.of(rowsIn(domain, reader::rowsIn, reader.rowsWithValue(), rowCount));
+            }
+            default -> Optional.empty();
+        };
+    }
+
+    private static RoaringBitmap rowsIn(Domain domain, Function<Range, RoaringBitmap> search, RoaringBitmap rowsWithValue, long rowCount)
+    {
+        RoaringBitmap rows = domain.isNullAllowed() ? RoaringBitmap.flip(rowsWithValue, 0, rowCount) : new RoaringBitmap();
+        domain.simplify(MAX_RANGES).getValues().getRanges().getOrderedRanges().forEach(range -> rows.or(search.apply(range)));
+        return rows;
+    }
+
+    private static Optional<RoaringBitmap> allOrNone(boolean mayMatch)
+    {
+        return mayMatch ? Optional.empty() : Optional.of(new RoaringBitmap());
     }
 
     private static Map<String, Condition> conditionsByFileColumn(TableFiles table, DataFileMeta file, TupleDomain<Integer> filter)

@@ -2,6 +2,7 @@ package dev.trinopaimon.format.index.file;
 
 import com.google.common.collect.Maps;
 import dev.trinopaimon.format.semantics.TableSemantics;
+import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.Page;
 
 import java.io.IOException;
@@ -26,11 +27,11 @@ public final class FileIndexWriter
     }
 
     /**
-     * Returns empty if the table asks for no index, and refuses those that cannot be written.
+     * Returns empty if the table asks for no index of these columns, and refuses those that cannot be written.
      */
-    public static Optional<Supplier<FileIndexWriter>> factoryFor(TableSemantics table)
+    public static Optional<Supplier<FileIndexWriter>> factoryFor(TableSemantics table, List<DataField> columns)
     {
-        List<IndexDefinition> definitions = IndexDefinition.allOf(table);
+        List<IndexDefinition> definitions = IndexDefinition.allOf(table, columns);
         return definitions.isEmpty() ? Optional.empty() : Optional.of(() -> new FileIndexWriter(definitions));
     }
 

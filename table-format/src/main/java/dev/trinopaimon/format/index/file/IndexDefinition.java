@@ -1,6 +1,7 @@
 package dev.trinopaimon.format.index.file;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.options.OptionValues;
@@ -21,6 +22,7 @@ import io.trino.spi.type.VarcharType;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -41,27 +43,30 @@ record IndexDefinition(String name, String indexType, Function<Page, Block> valu
     private static final Pattern COLUMNS_OPTION = Pattern.compile("file-index\\.(.+)\\.columns");
     private static final Pattern MAP_ENTRY = Pattern.compile("([^\\[]*)\\[(.*)]");
 
-    static List<IndexDefinition> allOf(TableSemantics table)
+    static List<IndexDefinition> allOf(TableSemantics table, List<DataField> columns)
     {
         ImmutableList.Builder<IndexDefinition> definitions = ImmutableList.builder();
         new TreeMap<>(table.options().values()).forEach((key, names) -> {
             Matcher option = COLUMNS_OPTION.matcher(key);
             if (option.matches()) {
-                OptionValues.parseNames(names).stream().distinct().forEach(name -> definitions.add(of(table, key, option.group(1), name)));
+                OptionValues.parseNames(names).stream().distinct().forEach(name -> of(table, columns, key, option.group(1), name).ifPresent(definitions::add));
             }
         });
         return definitions.build();
     }
 
-    private static IndexDefinition of(TableSemantics table, String option, String indexType, String name)
+    private static Optional<IndexDefinition> of(TableSemantics table, List<DataField> columns, String option, String indexType, String name)
     {
-        if (!indexType.equals(BloomFilterIndex.TYPE) && !indexType.equals(BitmapIndexBuilder.TYPE)) {
-            throw TableErrors.unsupported(table.name(), "write", "option '%s' asks for a file index of type '%s'; only bloom-filter and bitmap are supported".formatted(option, indexType));
+        if (!ImmutableSet.of(BloomFilterIndex.TYPE, BitmapIndexBuilder.TYPE, RangeBitmapBuilder.TYPE).contains(indexType)) {
+            throw TableErrors.unsupported(table.name(), "write", "option '%s' asks for a file index of type '%s'; only bloom-filter, bitmap and range-bitmap are supported".formatted(option, indexType));
         }
         Matcher mapEntry = MAP_ENTRY.matcher(name);
         String column = mapEntry.matches() ? mapEntry.group(1) : name;
         DataField field = table.schema().findField(column).orElseThrow(() -> invalid(table, option, "there is no column '%s'".formatted(column)));
-        int channel = table.schema().fields().indexOf(field);
+        int channel = columns.indexOf(field);
+        if (channel < 0) {
+            return Optional.empty();
+        }
 
         DataType type = field.type();
         Function<Page, Block> values = page -> page.getBlock(channel);
@@ -78,12 +83,16 @@ record IndexDefinition(String name, String indexType, Function<Page, Block> valu
         if (type instanceof ScalarType scalar && indexType.equals(BloomFilterIndex.TYPE) && BloomFilterIndex.supports(scalar)) {
             int items = settings.get(FileOptions.BLOOM_FILTER_ITEMS);
             double rate = settings.get(FileOptions.BLOOM_FILTER_FALSE_POSITIVES);
-            return new IndexDefinition(name, indexType, values, () -> BloomFilterIndex.create(scalar, items, rate));
+            return Optional.of(new IndexDefinition(name, indexType, values, () -> BloomFilterIndex.create(scalar, items, rate)));
         }
         if (type instanceof ScalarType scalar && indexType.equals(BitmapIndexBuilder.TYPE) && BitmapIndexBuilder.supports(scalar)) {
             int version = settings.get(FileOptions.BITMAP_VERSION);
             long blockSize = settings.get(FileOptions.BITMAP_BLOCK_SIZE);
-            return new IndexDefinition(name, indexType, values, () -> new BitmapIndexBuilder(scalar, version, blockSize));
+            return Optional.of(new IndexDefinition(name, indexType, values, () -> new BitmapIndexBuilder(scalar, version, blockSize)));
+        }
+        if (type instanceof ScalarType scalar && indexType.equals(RangeBitmapBuilder.TYPE) && RangeBitmapBuilder.supports(scalar)) {
+            long chunkSize = settings.get(FileOptions.RANGE_BITMAP_CHUNK_SIZE);
+            return Optional.of(new IndexDefinition(name, indexType, values, () -> new RangeBitmapBuilder(scalar, chunkSize)));
         }
         throw invalid(table, option, "'%s' of type %s cannot have a %s index".formatted(name, type, indexType));
     }

@@ -2,17 +2,16 @@ package dev.trinopaimon.format.schema.rules;
 
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.options.ColumnFileOptions;
 import dev.trinopaimon.format.options.FileOptions;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.DataType;
-import dev.trinopaimon.format.type.MapDataType;
-import dev.trinopaimon.format.type.MultisetDataType;
-import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.SystemFields;
+import dev.trinopaimon.format.type.VariantDataType;
 
 import java.util.HashSet;
 import java.util.List;
@@ -41,13 +40,14 @@ final class ColumnRules
                 table.refuseColumn(column.name(), "has a name that Paimon reserves");
             }
         }
-        types(new RowDataType(columns, false)).forEach(type -> {
+        new RowDataType(columns, false).withNestedTypes().forEach(type -> {
             if (type instanceof RowDataType row) {
                 checkFieldNames(table, row);
             }
         });
 
         checkFormat(table, FileOptions.FILE_FORMAT.key(), table.get(FileOptions.FILE_FORMAT));
+        table.find(ColumnFileOptions.VECTOR_FILE_FORMAT).ifPresent(format -> checkFormat(table, ColumnFileOptions.VECTOR_FILE_FORMAT.key(), format));
         table.find(FileOptions.CHANGELOG_FILE_FORMAT).ifPresent(format -> checkFormat(table, FileOptions.CHANGELOG_FILE_FORMAT.key(), format));
         table.get(FileOptions.FILE_FORMAT_PER_LEVEL).values().forEach(format -> checkFormat(table, FileOptions.FILE_FORMAT_PER_LEVEL.key(), format));
     }
@@ -75,19 +75,25 @@ final class ColumnRules
     private static void checkFormat(Definition table, String key, String format)
     {
         table.refuseIf(!FORMATS.contains(format), key, "has the invalid value '%s': expected one of parquet, orc, avro".formatted(format));
+        for (DataField column : table.schema().fields()) {
+            boolean hasVariant = column.type().withNestedTypes().anyMatch(VariantDataType.class::isInstance);
+            table.refuseIf(hasVariant && !format.equals("parquet"), key, "cannot be '%s' with the column '%s': only Parquet holds a variant".formatted(format, column.name()));
+            boolean inThisFormat = ArrayDataType.isVector(column.type()) && key.equals(ColumnFileOptions.VECTOR_FILE_FORMAT.key()) == table.has(ColumnFileOptions.VECTOR_FILE_FORMAT);
+            table.refuseIf(inThisFormat && format.equals("orc"), key, "cannot be 'orc' with the column '%s': ORC holds no VECTOR".formatted(column.name()));
+        }
         if (!format.equals("avro")) {
             return;
         }
         for (DataField column : table.schema().fields()) {
             // Paimon opens such a table, and then cannot write to it
             table.refuseIf(hasNameAvroLacks(column), key, "cannot be 'avro' with the column '%s': Avro names have only letters, digits and '_', and start with no digit".formatted(column.name()));
-            table.refuseIf(types(column.type()).anyMatch(ColumnRules::exceedsAvroPrecision), key, "cannot be 'avro' with the column '%s': Avro holds %s digits of a time and %s of a timestamp".formatted(column.name(), AVRO_TIME_DIGITS, AVRO_TIMESTAMP_DIGITS));
+            table.refuseIf(column.type().withNestedTypes().anyMatch(ColumnRules::exceedsAvroPrecision), key, "cannot be 'avro' with the column '%s': Avro holds %s digits of a time and %s of a timestamp".formatted(column.name(), AVRO_TIME_DIGITS, AVRO_TIMESTAMP_DIGITS));
         }
     }
 
     private static boolean hasNameAvroLacks(DataField column)
     {
-        Stream<DataField> nested = types(column.type()).flatMap(type -> type instanceof RowDataType row ? row.fields().stream() : Stream.empty());
+        Stream<DataField> nested = column.type().withNestedTypes().flatMap(type -> type instanceof RowDataType row ? row.fields().stream() : Stream.empty());
         return !Stream.concat(Stream.of(column), nested).map(DataField::name).allMatch(AVRO_NAME.asMatchPredicate());
     }
 
@@ -100,15 +106,4 @@ final class ColumnRules
         return (timestamp && scalar.precision() > AVRO_TIMESTAMP_DIGITS) || (scalar.kind() == ScalarKind.TIME && scalar.precision() > AVRO_TIME_DIGITS);
     }
 
-    private static Stream<DataType> types(DataType type)
-    {
-        Stream<DataType> children = switch (type) {
-            case ScalarType _, OpaqueType _ -> Stream.empty();
-            case ArrayDataType array -> Stream.of(array.element());
-            case MultisetDataType multiset -> Stream.of(multiset.element());
-            case MapDataType map -> Stream.of(map.key(), map.value());
-            case RowDataType row -> row.fields().stream().map(DataField::type);
-        };
-        return Stream.concat(Stream.of(type), children.flatMap(ColumnRules::types));
-    }
 }

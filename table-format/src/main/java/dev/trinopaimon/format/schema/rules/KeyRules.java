@@ -16,11 +16,11 @@ import dev.trinopaimon.format.type.ScalarType;
 import java.util.List;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static dev.trinopaimon.format.options.ColumnFileOptions.DATA_EVOLUTION;
+import static dev.trinopaimon.format.options.ColumnFileOptions.ROW_TRACKING;
 import static dev.trinopaimon.format.options.CoreOptions.BUCKET;
 import static dev.trinopaimon.format.options.CoreOptions.BUCKET_KEY;
 import static dev.trinopaimon.format.options.FileOptions.CLUSTERING_INCREMENTAL;
-import static dev.trinopaimon.format.options.RefusedOptions.DATA_EVOLUTION;
-import static dev.trinopaimon.format.options.RefusedOptions.ROW_TRACKING;
 
 /**
  * The rules for primary keys, partitions and buckets.

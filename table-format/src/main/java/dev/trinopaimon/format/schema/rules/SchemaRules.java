@@ -2,6 +2,8 @@ package dev.trinopaimon.format.schema.rules;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.model.TableSchema;
+import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.semantics.IcebergLimits;
 import dev.trinopaimon.format.type.ColumnLimits;
 
 import java.util.List;
@@ -23,7 +25,10 @@ public final class SchemaRules
         KeyRules.check(definition);
         MergeRules.check(definition);
         ColumnRules.check(definition);
+        LargeColumnRules.check(definition);
         FileIndexRules.check(definition);
-        return ImmutableList.<String>builder().addAll(ColumnLimits.exceededBy(schema.fields())).addAll(definition.problems()).build();
+        return ImmutableList.<String>builder().addAll(ColumnLimits.exceededBy(schema.fields())).addAll(definition.problems())
+                .addAll(IcebergLimits.find(schema, new TableOptions("", schema.options()).withoutInvalid()).stream().toList())
+                .build();
     }
 }

@@ -14,6 +14,7 @@ import dev.trinopaimon.format.model.IndexFileMeta;
 import dev.trinopaimon.format.model.IndexManifestEntry;
 import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.row.BinaryRow;
+import dev.trinopaimon.format.semantics.Structure;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.reader.merge.Sections;
 import dev.trinopaimon.writer.commit.BucketEdit;
@@ -47,6 +48,7 @@ final class DeltaBuilder
     // A bucket-unaware table can have thousands of edits in one bucket, so these are made once for all of them
     private final Map<BucketId, Map<ManifestEntry.Identity, ManifestEntry>> liveFiles = new HashMap<>();
     private final Map<BucketId, BucketVectors> vectors = new LinkedHashMap<>();
+    private final Map<BucketId, RangeConflicts> ranges = new HashMap<>();
     private final List<ManifestEntry> entries = new ArrayList<>();
     private final List<ManifestEntry> changelog = new ArrayList<>();
     private final ListMultimap<BucketId, IndexFileMeta> indexFiles = LinkedListMultimap.create();
@@ -87,6 +89,9 @@ final class DeltaBuilder
     {
         Map<String, ManifestEntry> removed = checkRemovedFilesAreLive(edit);
         checkLevelsStaySorted(edit, removed.keySet());
+        if (table.semantics().structure() == Structure.COLUMN_FILES && (edit.takesRowsAway() || edit.files().added().stream().anyMatch(file -> file.firstRowId().isPresent()))) {
+            ranges.computeIfAbsent(edit.bucket(), bucket -> new RangeConflicts(table.semantics(), bucket, base, latest)).check(edit);
+        }
         if (BucketVectors.areAffectedBy(edit)) {
             vectors.computeIfAbsent(edit.bucket(), bucket -> new BucketVectors(table, bucket, base, latest)).apply(edit);
         }

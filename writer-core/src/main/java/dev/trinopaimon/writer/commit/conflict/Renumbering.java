@@ -66,7 +66,7 @@ final class Renumbering
 
         long shift = rivals.stream().mapToLong(entry -> entry.file().maxSequenceNumber()).max().orElseThrow() + 1 - first;
         if (!table.semantics().isKeyed()) {
-            return edit.withAdded(Lists.transform(files, file -> shifted(file, shift)));
+            return edit.withAdded(Lists.transform(files, file -> file.withSequenceNumbers(file.minSequenceNumber() + shift, file.maxSequenceNumber() + shift)));
         }
         List<ManifestEntry> unseen = rivals.stream().filter(rival -> !comparedRivals.containsEntry(written, rival.file().fileName())).collect(toImmutableList());
         if (needsCopy(new SharedKeys(table, edit.addedEntries(), unseen, ImmutableList.of(), budget.readContext()))) {
@@ -97,28 +97,4 @@ final class Renumbering
         return new Page(numbers.length, blocks);
     }
 
-    private static DataFileMeta shifted(DataFileMeta file, long shift)
-    {
-        return new DataFileMeta(
-                file.fileName(),
-                file.fileSize(),
-                file.rowCount(),
-                file.minKey(),
-                file.maxKey(),
-                file.keyStats(),
-                file.valueStats(),
-                file.minSequenceNumber() + shift,
-                file.maxSequenceNumber() + shift,
-                file.schemaId(),
-                file.level(),
-                file.extraFiles(),
-                file.creationTime(),
-                file.deleteRowCount(),
-                file.embeddedIndex(),
-                file.fileSource(),
-                file.valueStatsColumns(),
-                file.externalPath(),
-                file.firstRowId(),
-                file.writeColumns());
-    }
 }

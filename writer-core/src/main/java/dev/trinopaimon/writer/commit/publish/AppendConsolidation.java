@@ -62,7 +62,9 @@ final class AppendConsolidation
         List<DataFileMeta> inputs = new ArrayList<>();
         long bytes = 0;
         for (DataFileMeta file : added) {
-            if (file.fileSize() < table.semantics().targetFileSize() / 2 && !compaction.removes(file) && budget.allows(bytes + file.fileSize())) {
+            // Only new rows with all their columns in one file can move
+            boolean movable = file.writeColumns().isEmpty() && file.firstRowId().isEmpty();
+            if (movable && file.fileSize() < table.semantics().targetFileSize() / 2 && !compaction.removes(file) && budget.allows(bytes + file.fileSize())) {
                 inputs.add(file);
                 bytes += file.fileSize();
             }

@@ -115,6 +115,16 @@ public final class Committer
         return run(changes, commit -> commit.compact(base));
     }
 
+
+    /**
+     * Commits, as one compaction, the removal of files from the postpone bucket together with the writes that put their rows into
+     * real buckets.
+     */
+    public CommitResult assignWaitingRows(Optional<Snapshot> base, List<BucketChange> changes)
+    {
+        return run(changes, commit -> commit.assignWaitingRows(base));
+    }
+
     /**
      * Rewrites the manifests without the entries of removed files, unless that would change nothing.
      */

@@ -48,13 +48,15 @@ final class SnapshotWriter
         List<ManifestFileMeta> carried = delta.mergeAllManifests() ? merger.mergeAll(parentState.manifests()) : merger.mergeIfDue(parentState.manifests());
         boolean hasChangelog = !delta.changelog().isEmpty();
         long deltaRecords = recordCount(delta.entries());
+        long id = parent.map(snapshot -> snapshot.id() + 1).orElse(Snapshot.FIRST_ID);
+        RowIds rowIds = RowIds.assign(table.semantics(), delta.entries(), id, parent.map(snapshot -> snapshot.nextRowId().orElse(0)).orElse(0L));
         Snapshot next = new Snapshot(
                 Snapshot.CURRENT_VERSION,
-                parent.map(snapshot -> snapshot.id() + 1).orElse(Snapshot.FIRST_ID),
+                id,
                 Optional.of(randomUUID().toString()),
                 schemaId,
                 writeList(carried),
-                writeList(writeEntries(delta.entries())),
+                writeList(writeEntries(rowIds.entries())),
                 hasChangelog ? Optional.of(writeList(writeEntries(delta.changelog()))) : Optional.empty(),
                 writeIndexManifest(parentState, delta.indexEntries()),
                 commitUser,
@@ -68,7 +70,7 @@ final class SnapshotWriter
                 parent.map(Snapshot::watermark).orElse(OptionalLong.empty()),
                 delta.statistics().or(() -> parent.filter(snapshot -> snapshot.schemaId() == schemaId).flatMap(Snapshot::statistics)),
                 ImmutableMap.of(),
-                OptionalLong.of(parent.map(snapshot -> snapshot.nextRowId().orElse(0)).orElse(0L)));
+                OptionalLong.of(rowIds.nextRowId()));
         manifests.finishWrites();
         return next;
     }

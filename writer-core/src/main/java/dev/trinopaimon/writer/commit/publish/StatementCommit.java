@@ -3,6 +3,7 @@ package dev.trinopaimon.writer.commit.publish;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -20,6 +21,7 @@ import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.CommitResult;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
 import dev.trinopaimon.writer.commit.StagedFiles;
+import dev.trinopaimon.writer.commit.conflict.AssignmentPlanner;
 import dev.trinopaimon.writer.commit.conflict.ConcurrentWrites;
 import dev.trinopaimon.writer.commit.conflict.DeltaPlanner;
 import dev.trinopaimon.writer.commit.conflict.OverwritePlanner;
@@ -28,6 +30,7 @@ import dev.trinopaimon.writer.file.Cleanup;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -103,6 +106,16 @@ final class StatementCommit
         checkArgument(writes.isEmpty(), "a compaction cannot write rows");
         Set<BucketId> lost = compactionCommits.alone(base, compactions);
         return new CommitResult(snapshots, ImmutableList.of(), lost);
+    }
+
+
+    CommitResult assignWaitingRows(Optional<Snapshot> base)
+    {
+        Map<BucketId, BucketEdit> edits = new LinkedHashMap<>();
+        Iterables.concat(writes, compactions).forEach(edit -> edits.merge(edit.bucket(), edit, BucketEdit::followedBy));
+        List<BucketEdit> all = ImmutableList.copyOf(edits.values());
+        publish(all, new AssignmentPlanner(table.files(), base, all, staged));
+        return new CommitResult(snapshots, ImmutableList.of(), ImmutableSet.of());
     }
 
     CommitResult compactManifests()
