@@ -47,12 +47,12 @@ public final class RegisteredCatalog
     /**
      * @param locking whether to take the registry's lock; absent to take it on object stores only, as Paimon does
      */
-    public RegisteredCatalog(TableEnvironment environment, Registry registry, Optional<Boolean> locking)
+    public RegisteredCatalog(TableEnvironment environment, Registry registry, Optional<Boolean> locking, boolean externalTables)
     {
         this.registry = requireNonNull(registry, "registry is null");
         this.environment = environment.withServices(new RegistryServices(registry, locking));
         this.places = new TablePlaces(this.environment, registry);
-        this.registration = new Registration(registry, places);
+        this.registration = new Registration(registry, places, externalTables);
     }
 
     @Override
@@ -181,6 +181,29 @@ public final class RegisteredCatalog
             }
             throw e;
         }
+    }
+
+    @Override
+    public boolean registerTable(TableName name, Location location)
+    {
+        if (!registry.recordsLocations()) {
+            throw CatalogErrors.holdsNoLocations("register", name);
+        }
+        Table table = Table.load(environment, name, TablePaths.main(location)).orElseThrow(() -> CatalogErrors.noTableAt(name, location));
+        if (!registry.register(table, true)) {
+            return false;
+        }
+        registry.registerPartitions(table);
+        return true;
+    }
+
+    @Override
+    public void unregisterTable(TableName name)
+    {
+        if (!registry.recordsLocations()) {
+            throw CatalogErrors.holdsNoLocations("unregister", name);
+        }
+        registry.unregister(name);
     }
 
     @Override

@@ -21,7 +21,7 @@ import static dev.trinopaimon.format.catalog.CatalogErrors.cleanUpAfter;
 /**
  * Brings a table's files and its entry in a {@link Registry} into being, or changes them, so that the two agree after any failure.
  */
-record Registration(Registry registry, TablePlaces places)
+record Registration(Registry registry, TablePlaces places, boolean externalTables)
 {
     boolean create(TableName name, TableSchema schema)
     {
@@ -137,7 +137,7 @@ record Registration(Registry registry, TablePlaces places)
         Location location = table.paths().root();
         Runnable delete = () -> places.directories(location).delete(table.name(), location);
         try {
-            if (registry.register(table)) {
+            if (registry.register(table, externalTables)) {
                 return true;
             }
         }

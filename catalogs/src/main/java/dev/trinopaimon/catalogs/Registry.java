@@ -53,7 +53,7 @@ public interface Registry
     /**
      * Returns false if the name is taken.
      */
-    boolean register(Table table);
+    boolean register(Table table, boolean external);
 
     /**
      * Brings the metastore's copy of the columns and options up to date.

@@ -22,7 +22,6 @@ import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.maintenance.compaction.CompactionOnWrite;
-import dev.trinopaimon.maintenance.expire.AutomaticExpiry;
 import dev.trinopaimon.maintenance.expire.OrphanFiles;
 import dev.trinopaimon.maintenance.expire.Retention;
 import dev.trinopaimon.maintenance.expire.SnapshotExpiry;
@@ -31,6 +30,7 @@ import dev.trinopaimon.maintenance.history.Branches;
 import dev.trinopaimon.maintenance.history.FastForward;
 import dev.trinopaimon.maintenance.history.Rollback;
 import dev.trinopaimon.maintenance.history.Tags;
+import dev.trinopaimon.maintenance.upkeep.Upkeep;
 import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
@@ -78,7 +78,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 public final class HistoryTrial
 {
     private static final CompactionOnWrite COMPACTION = new CompactionOnWrite();
-    private static final CommitHooks HOOKS = new CommitHooks(COMPACTION, AutomaticExpiry::run);
+    private static final CommitHooks HOOKS = new CommitHooks(COMPACTION, Upkeep::afterCommit);
     private static final String COMMON_OPTIONS = "manifest.merge-min-count=4 num-sorted-run.compaction-trigger=3 snapshot.num-retained.min=2 snapshot.num-retained.max=5 tag.time-expire-enabled=false ";
     private static final Map<String, String> NO_EXPIRY = ImmutableMap.of("snapshot.num-retained.max", "9999", "changelog.num-retained.max", "9999");
     private static final List<String> PLAIN_NAMES = ImmutableList.of("dev", "dev2", "v1.0", "two words", "größe", "branch-tag-x", ".x.tmp");

@@ -36,7 +36,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 final class TestCommitBudget
 {
     private static final CompactionOnWrite COMPACTION = new CompactionOnWrite();
-    private static final CommitHooks HOOKS = new CommitHooks(COMPACTION, _ -> {});
+    private static final CommitHooks HOOKS = new CommitHooks(COMPACTION, (_, _) -> {});
     private static final int OVER_BUDGET = 9;
 
     @TempDir

@@ -56,7 +56,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 final class TestCompactionRaces
 {
     private static final CompactionOnWrite COMPACTION = new CompactionOnWrite();
-    private static final CommitHooks HOOKS = new CommitHooks(COMPACTION, _ -> {});
+    private static final CommitHooks HOOKS = new CommitHooks(COMPACTION, (_, _) -> {});
 
     @TempDir
     private Path warehouse;
@@ -206,7 +206,7 @@ final class TestCompactionRaces
         Table staged = new FileSystemCatalog(model.environment(), Location.of("file://" + warehouse)).stageTable(new TableName(PaimonOracle.DATABASE, "t"), model.schema(), false);
         CommitHooks failing = new CommitHooks((_, _, _, _) -> {
             throw new IllegalStateException("disk full");
-        }, _ -> {});
+        }, (_, _) -> {});
         PendingWrite write = PendingWrite.write(staged, WriteMode.OVERWRITE, BucketCompactor.NONE, ImmutableList.of(row(1, 1)));
         assertThatThrownBy(() -> write.commit(staged, failing)).hasMessageContainingAll("Cannot create table test.t", "disk full");
     }

@@ -7,9 +7,13 @@ import com.google.inject.Provider;
 import dev.trinopaimon.plugin.config.PaimonSessionProperties;
 import dev.trinopaimon.plugin.ddl.TableProperties;
 import dev.trinopaimon.plugin.handle.PaimonTransactionHandle;
+import dev.trinopaimon.plugin.history.BranchStatements;
 import dev.trinopaimon.plugin.history.TableChangesFunction;
+import dev.trinopaimon.plugin.materialized.MaterializedViews;
 import dev.trinopaimon.plugin.procedure.Procedures;
+import dev.trinopaimon.plugin.procedure.RegistrationProcedures;
 import dev.trinopaimon.plugin.security.TableRules;
+import dev.trinopaimon.plugin.statistics.AnalyzeStatement;
 import dev.trinopaimon.plugin.system.SystemTables;
 import dev.trinopaimon.plugin.view.ViewStatements;
 import io.airlift.bootstrap.LifeCycleManager;
@@ -30,8 +34,10 @@ import io.trino.spi.connector.ConnectorPageSourceProviderFactory;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.SystemTable;
 import io.trino.spi.connector.TableProcedureMetadata;
 import io.trino.spi.function.table.ConnectorTableFunction;
+import io.trino.spi.procedure.Procedure;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.transaction.IsolationLevel;
 
@@ -57,6 +63,8 @@ public final class PaimonConnector
     private final ConnectorPageSinkProvider pageSinkProvider;
     private final ConnectorNodePartitioningProvider partitioningProvider;
     private final Procedures procedures;
+    private final RegistrationProcedures registration;
+    private final SystemTables systemTables;
     private final TableChangesFunction tableChanges;
     private final ConnectorAccessControl accessControl;
 
@@ -69,6 +77,7 @@ public final class PaimonConnector
             ConnectorPageSinkProvider pageSinkProvider,
             ConnectorNodePartitioningProvider partitioningProvider,
             Procedures procedures,
+            RegistrationProcedures registration,
             TableChangesFunction tableChanges,
             ConnectorAccessControl accessControl,
             SystemTables systemTables,
@@ -81,6 +90,8 @@ public final class PaimonConnector
         this.pageSinkProvider = new ClassLoaderSafeConnectorPageSinkProvider(pageSinkProvider, classLoader);
         this.partitioningProvider = new ClassLoaderSafeNodePartitioningProvider(partitioningProvider, classLoader);
         this.procedures = requireNonNull(procedures, "procedures is null");
+        this.registration = requireNonNull(registration, "registration is null");
+        this.systemTables = requireNonNull(systemTables, "systemTables is null");
         this.tableChanges = requireNonNull(tableChanges, "tableChanges is null");
         this.accessControl = new ClassLoaderSafeConnectorAccessControl(new TableRules(accessControl, systemTables, views::exists), classLoader);
     }
@@ -144,6 +155,18 @@ public final class PaimonConnector
     }
 
     @Override
+    public Set<Procedure> getProcedures()
+    {
+        return registration.all();
+    }
+
+    @Override
+    public Set<SystemTable> getSystemTables()
+    {
+        return systemTables.ofCatalog();
+    }
+
+    @Override
     public Set<ConnectorTableFunction> getTableFunctions()
     {
         return ImmutableSet.of(tableChanges);
@@ -168,9 +191,27 @@ public final class PaimonConnector
     }
 
     @Override
+    public List<PropertyMetadata<?>> getMaterializedViewProperties()
+    {
+        return MaterializedViews.PROPERTIES;
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getAnalyzeProperties()
+    {
+        return AnalyzeStatement.PROPERTIES;
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getBranchProperties()
+    {
+        return BranchStatements.PROPERTIES;
+    }
+
+    @Override
     public Set<ConnectorCapabilities> getCapabilities()
     {
-        return Sets.immutableEnumSet(ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT, ConnectorCapabilities.DEFAULT_COLUMN_VALUE);
+        return Sets.immutableEnumSet(ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT, ConnectorCapabilities.DEFAULT_COLUMN_VALUE, ConnectorCapabilities.MATERIALIZED_VIEW_GRACE_PERIOD, ConnectorCapabilities.MATERIALIZED_VIEW_WHEN_STALE_BEHAVIOR);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin;
 
 import com.google.common.annotations.VisibleForTesting;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.plugin.config.CatalogFile;
 import dev.trinopaimon.plugin.metastore.MetastoreModule;
 import dev.trinopaimon.plugin.security.SecurityModule;
 import dev.trinopaimon.plugin.storage.StorageModule;
@@ -58,6 +59,7 @@ public final class PaimonConnectorFactory
                     new StorageModule(catalogName, context, storageDecorator),
                     new MetastoreModule(context.getCurrentNode().getHost()),
                     new SecurityModule(),
+                    binder -> binder.bind(CatalogFile.class).toInstance(new CatalogFile(config)),
                     new PaimonModule())
                     .doNotInitializeLogging()
                     .disableSystemProperties()

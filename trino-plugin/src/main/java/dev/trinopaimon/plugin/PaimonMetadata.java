@@ -3,6 +3,7 @@ package dev.trinopaimon.plugin;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
+import dev.trinopaimon.format.model.SnapshotProperties;
 import dev.trinopaimon.plugin.ddl.CatalogListing;
 import dev.trinopaimon.plugin.ddl.SchemaStatements;
 import dev.trinopaimon.plugin.ddl.TableCreation;
@@ -16,6 +17,8 @@ import dev.trinopaimon.plugin.handle.TableHandles;
 import dev.trinopaimon.plugin.history.BranchStatements;
 import dev.trinopaimon.plugin.history.TableChangesFunction;
 import dev.trinopaimon.plugin.history.TableViews;
+import dev.trinopaimon.plugin.materialized.MaterializedViews;
+import dev.trinopaimon.plugin.materialized.Refreshes;
 import dev.trinopaimon.plugin.metastore.TableRedirects;
 import dev.trinopaimon.plugin.procedure.ProcedureMetadata;
 import dev.trinopaimon.plugin.scan.OrderPushdown;
@@ -27,7 +30,9 @@ import dev.trinopaimon.plugin.system.SystemTables;
 import dev.trinopaimon.plugin.type.SupportedTypes;
 import dev.trinopaimon.plugin.view.ViewStatements;
 import dev.trinopaimon.plugin.write.WriteMetadata;
+import dev.trinopaimon.plugin.write.WriteTarget;
 import io.airlift.slice.Slice;
+import io.trino.spi.RefreshType;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.BeginTableExecuteResult;
@@ -38,6 +43,7 @@ import io.trino.spi.connector.ColumnPosition;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorAnalyzeMetadata;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
+import io.trino.spi.connector.ConnectorMaterializedViewDefinition;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorOutputMetadata;
@@ -54,6 +60,8 @@ import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.MaterializedViewFreshness;
+import io.trino.spi.connector.MaterializedViewNotFoundException;
 import io.trino.spi.connector.ProjectionApplicationResult;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
@@ -111,6 +119,8 @@ public final class PaimonMetadata
     private final TableViews tableViews;
     private final PartitionConditions partitionConditions;
     private final ViewStatements views;
+    private final MaterializedViews materializedViews;
+    private final Refreshes refreshes;
     private final BranchStatements branches;
     private final TableRedirects redirects;
     private final Map<String, PlannedStatement> statementsByQuery = new ConcurrentHashMap<>();
@@ -133,6 +143,8 @@ public final class PaimonMetadata
             TableViews tableViews,
             PartitionConditions partitionConditions,
             ViewStatements views,
+            MaterializedViews materializedViews,
+            Refreshes refreshes,
             BranchStatements branches,
             TableRedirects redirects)
     {
@@ -152,6 +164,8 @@ public final class PaimonMetadata
         this.tableViews = requireNonNull(tableViews, "tableViews is null");
         this.partitionConditions = requireNonNull(partitionConditions, "partitionConditions is null");
         this.views = requireNonNull(views, "views is null");
+        this.materializedViews = requireNonNull(materializedViews, "materializedViews is null");
+        this.refreshes = requireNonNull(refreshes, "refreshes is null");
         this.branches = requireNonNull(branches, "branches is null");
         this.redirects = requireNonNull(redirects, "redirects is null");
     }
@@ -162,6 +176,7 @@ public final class PaimonMetadata
         statementsByQuery.remove(session.getQueryId());
         handles.cleanUp(session);
         creation.cleanUp(session);
+        refreshes.cleanUp(session);
     }
 
     @Override
@@ -306,6 +321,101 @@ public final class PaimonMetadata
     }
 
     @Override
+    public Optional<ConnectorMaterializedViewDefinition> getMaterializedView(ConnectorSession session, SchemaTableName name)
+    {
+        return handles.findMaterializedView(session, name).map(materializedViews::definition);
+    }
+
+    @Override
+    public List<SchemaTableName> listMaterializedViews(ConnectorSession session, Optional<String> schemaName)
+    {
+        return ImmutableList.copyOf(materializedViews.list(schemaName).keySet());
+    }
+
+    @Override
+    public Map<SchemaTableName, ConnectorMaterializedViewDefinition> getMaterializedViews(ConnectorSession session, Optional<String> schemaName)
+    {
+        return materializedViews.list(schemaName);
+    }
+
+    @Override
+    public Map<String, Object> getMaterializedViewProperties(ConnectorSession session, SchemaTableName name, ConnectorMaterializedViewDefinition definition)
+    {
+        return materializedViews.properties(materializedView(session, name));
+    }
+
+    @Override
+    public MaterializedViewFreshness getMaterializedViewFreshness(ConnectorSession session, SchemaTableName name, boolean considerGracePeriod)
+    {
+        return refreshes.freshness(materializedView(session, name));
+    }
+
+    @Override
+    public void createMaterializedView(ConnectorSession session, SchemaTableName name, ConnectorMaterializedViewDefinition definition, Map<String, Object> properties, boolean replace, boolean ignoreExisting)
+    {
+        SaveMode saveMode = replace ? SaveMode.REPLACE : (ignoreExisting ? SaveMode.IGNORE : SaveMode.FAIL);
+        materializedViews.create(session, name, definition, properties, saveMode, handles.findMaterializedView(session, name));
+    }
+
+    @Override
+    public void renameMaterializedView(ConnectorSession session, SchemaTableName source, SchemaTableName target)
+    {
+        renameTable(session, materializedView(session, source), target);
+    }
+
+    @Override
+    public void setMaterializedViewProperties(ConnectorSession session, SchemaTableName name, Map<String, Optional<Object>> properties)
+    {
+        tables.setProperties(materializedView(session, name), properties);
+    }
+
+    @Override
+    public void setMaterializedViewColumnComment(ConnectorSession session, SchemaTableName name, String column, Optional<String> comment)
+    {
+        materializedViews.setColumnComment(materializedView(session, name), column, comment);
+    }
+
+    @Override
+    public void setMaterializedViewAuthorization(ConnectorSession session, SchemaTableName name, TrinoPrincipal owner)
+    {
+        materializedViews.setOwner(materializedView(session, name), owner);
+    }
+
+    @Override
+    public void dropMaterializedView(ConnectorSession session, SchemaTableName name)
+    {
+        dropTable(session, materializedView(session, name));
+    }
+
+    @Override
+    public boolean delegateMaterializedViewRefreshToConnector(ConnectorSession session, SchemaTableName name)
+    {
+        return false;
+    }
+
+    @Override
+    public ConnectorInsertTableHandle beginRefreshMaterializedView(ConnectorSession session, ConnectorTableHandle view, List<ConnectorTableHandle> sources, boolean hasForeignSources, RetryMode retryMode, RefreshType type)
+    {
+        return writes.beginWrite(changeable(view), refreshes.begin(session, changeable(view), sources, type == RefreshType.INCREMENTAL && !hasForeignSources));
+    }
+
+    @Override
+    public Optional<ConnectorOutputMetadata> finishRefreshMaterializedView(
+            ConnectorSession session,
+            ConnectorTableHandle view,
+            ConnectorInsertTableHandle insert,
+            Collection<Slice> fragments,
+            Collection<ComputedStatistics> statistics,
+            List<ConnectorTableHandle> sources,
+            boolean hasForeignSources,
+            boolean hasTableFunctions,
+            boolean hasNonDeterministicFunctions)
+    {
+        refreshes.finish(session, (WriteTarget) insert, fragments, sources, hasForeignSources || hasTableFunctions || hasNonDeterministicFunctions);
+        return Optional.empty();
+    }
+
+    @Override
     public Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(ConnectorSession session, ConnectorTableFunctionHandle function)
     {
         return Optional.of(((TableChangesFunction.Call) function).toScan());
@@ -320,7 +430,7 @@ public final class PaimonMetadata
     @Override
     public void createBranch(ConnectorSession session, ConnectorTableHandle table, String branch, Optional<String> fromBranch, SaveMode saveMode, Map<String, Object> properties)
     {
-        branches.create(table, branch, fromBranch, saveMode);
+        branches.create(table, branch, fromBranch, saveMode, properties);
     }
 
     @Override
@@ -387,7 +497,7 @@ public final class PaimonMetadata
     public void createTable(ConnectorSession session, ConnectorTableMetadata metadata, SaveMode saveMode)
     {
         TableHandles.checkWholeTable(session, "create", metadata.getTable());
-        views.checkNoView(metadata.getTable());
+        checkNoView(session, metadata.getTable());
         creation.createTable(session, metadata, saveMode);
     }
 
@@ -402,7 +512,7 @@ public final class PaimonMetadata
     public void renameTable(ConnectorSession session, ConnectorTableHandle table, SchemaTableName newName)
     {
         TableHandles.checkWholeTable(session, "rename", descriptions.tableName(table));
-        views.checkNoView(newName);
+        checkNoView(session, newName);
         tables.renameTable(table, newName);
     }
 
@@ -556,7 +666,7 @@ public final class PaimonMetadata
     @Override
     public ConnectorAnalyzeMetadata getStatisticsCollectionMetadata(ConnectorSession session, ConnectorTableHandle table, Map<String, Object> properties)
     {
-        return analyze.plan(changeable(table));
+        return analyze.plan(changeable(table), properties);
     }
 
     @Override
@@ -568,7 +678,7 @@ public final class PaimonMetadata
     @Override
     public void finishStatisticsCollection(ConnectorSession session, ConnectorTableHandle table, Collection<ComputedStatistics> statistics)
     {
-        analyze.finish(changeable(table), statistics);
+        analyze.finish(session, changeable(table), statistics);
     }
 
     @Override
@@ -587,14 +697,14 @@ public final class PaimonMetadata
     public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata metadata, Optional<ConnectorTableLayout> layout, RetryMode retryMode, boolean replace)
     {
         TableHandles.checkWholeTable(session, "create", metadata.getTable());
-        views.checkNoView(metadata.getTable());
+        checkNoView(session, metadata.getTable());
         return writes.beginCreateTable(session, metadata, replace);
     }
 
     @Override
     public Optional<ConnectorOutputMetadata> finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle table, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
     {
-        writes.finishCreateTable(table, fragments);
+        writes.finishCreateTable(session, table, fragments);
         return Optional.empty();
     }
 
@@ -619,7 +729,7 @@ public final class PaimonMetadata
     @Override
     public Optional<ConnectorOutputMetadata> finishInsert(ConnectorSession session, ConnectorInsertTableHandle insert, List<ConnectorTableHandle> sources, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
     {
-        writes.finishInsert(insert, fragments);
+        writes.finishInsert(session, insert, fragments);
         return Optional.empty();
     }
 
@@ -645,13 +755,13 @@ public final class PaimonMetadata
     @Override
     public ConnectorMergeTableHandle beginMerge(ConnectorSession session, ConnectorTableHandle table, Map<Integer, Collection<ColumnHandle>> updateCaseColumns, RetryMode retryMode)
     {
-        return writes.beginMerge(changeable(table), updateCaseColumns);
+        return writes.beginMerge(session, changeable(table), updateCaseColumns);
     }
 
     @Override
     public void finishMerge(ConnectorSession session, ConnectorMergeTableHandle merge, List<ConnectorTableHandle> sources, Collection<Slice> fragments, Collection<ComputedStatistics> statistics)
     {
-        writes.finishMerge(merge, fragments);
+        writes.finishMerge(session, merge, fragments);
     }
 
     @Override
@@ -663,13 +773,13 @@ public final class PaimonMetadata
     @Override
     public OptionalLong executeDelete(ConnectorSession session, ConnectorTableHandle table)
     {
-        return writes.executeDelete(changeable(table));
+        return writes.executeDelete(session, changeable(table), SnapshotProperties.RowOperation.DELETE);
     }
 
     @Override
     public void truncateTable(ConnectorSession session, ConnectorTableHandle table)
     {
-        writes.executeDelete(changeable(table));
+        writes.executeDelete(session, changeable(table), SnapshotProperties.RowOperation.TRUNCATE);
     }
 
     @Override
@@ -683,7 +793,7 @@ public final class PaimonMetadata
     @Override
     public Map<String, Long> executeTableExecute(ConnectorSession session, ConnectorTableExecuteHandle execution)
     {
-        return procedures.executeTableExecute(execution);
+        return procedures.executeTableExecute(session, execution);
     }
 
     @Override
@@ -707,5 +817,21 @@ public final class PaimonMetadata
     private PlannedStatement statement(ConnectorSession session)
     {
         return statementsByQuery.getOrDefault(session.getQueryId(), new PlannedStatement.Plain());
+    }
+
+    private PaimonTableHandle materializedView(ConnectorSession session, SchemaTableName name)
+    {
+        return handles.findMaterializedView(session, name).orElseThrow(() -> new MaterializedViewNotFoundException(name));
+    }
+
+    /**
+     * The engine leaves it to the connector to keep a table from taking the name of either kind of view.
+     */
+    private void checkNoView(ConnectorSession session, SchemaTableName name)
+    {
+        views.checkNoView(name);
+        if (handles.findMaterializedView(session, name).isPresent()) {
+            throw MaterializedViews.alreadyExists(name);
+        }
     }
 }

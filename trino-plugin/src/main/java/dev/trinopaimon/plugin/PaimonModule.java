@@ -11,6 +11,8 @@ import dev.trinopaimon.plugin.ddl.TableDescriptions;
 import dev.trinopaimon.plugin.ddl.TableStatements;
 import dev.trinopaimon.plugin.handle.TableHandles;
 import dev.trinopaimon.plugin.history.HistoryModule;
+import dev.trinopaimon.plugin.materialized.MaterializedViews;
+import dev.trinopaimon.plugin.materialized.Refreshes;
 import dev.trinopaimon.plugin.metrics.MetricsModule;
 import dev.trinopaimon.plugin.procedure.ProcedureModule;
 import dev.trinopaimon.plugin.retention.RetentionModule;
@@ -57,6 +59,8 @@ final class PaimonModule
         binder.bind(SchemaStatements.class).in(SINGLETON);
         binder.bind(ViewDefinitions.class).in(SINGLETON);
         binder.bind(ViewStatements.class).in(SINGLETON);
+        binder.bind(MaterializedViews.class).in(SINGLETON);
+        binder.bind(Refreshes.class).in(SINGLETON);
         binder.bind(TableCreation.class).in(SINGLETON);
         binder.bind(TableStatements.class).in(SINGLETON);
         binder.bind(TableEstimates.class).in(SINGLETON);

@@ -1,6 +1,7 @@
 package dev.trinopaimon.plugin;
 
 import com.google.inject.Inject;
+import dev.trinopaimon.plugin.config.PaimonSessionProperties;
 import dev.trinopaimon.plugin.procedure.JobResultSink;
 import dev.trinopaimon.plugin.write.NewTableHandle;
 import dev.trinopaimon.plugin.write.PaimonMergeHandle;
@@ -57,6 +58,6 @@ final class PaimonPageSinkProvider
     public ConnectorMergeSink createMergeSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorMergeTableHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
     {
         PaimonMergeHandle merge = (PaimonMergeHandle) handle;
-        return new PaimonMergeSink(contexts.open(session, merge.target()), merge.assignedFields());
+        return new PaimonMergeSink(contexts.open(session, merge.target()), merge.assignedFields(), PaimonSessionProperties.mayBypassChangelog(session));
     }
 }

@@ -10,6 +10,7 @@ import dev.trinopaimon.plugin.handle.PaimonTableHandle;
 import dev.trinopaimon.plugin.handle.PartitionFilter;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.handle.Selection;
+import dev.trinopaimon.plugin.materialized.Refreshes;
 import dev.trinopaimon.plugin.procedure.JobRouter;
 import dev.trinopaimon.plugin.scan.ChangeScans;
 import dev.trinopaimon.plugin.scan.PaimonSplitSource;
@@ -40,16 +41,18 @@ final class PaimonSplitManager
     private final TableEnvironment environment;
     private final ExecutorService executor;
     private final JobRouter jobs;
+    private final Refreshes refreshes;
     private final ConnectorExpressionEvaluator evaluator;
     private final SplitAffinityProvider affinity;
     private final long dynamicFilterWaitMillis;
 
     @Inject
-    PaimonSplitManager(TableEnvironment environment, ExecutorService executor, JobRouter jobs, ConnectorExpressionEvaluator evaluator, SplitAffinityProvider affinity, ScanConfig config)
+    PaimonSplitManager(TableEnvironment environment, ExecutorService executor, JobRouter jobs, Refreshes refreshes, ConnectorExpressionEvaluator evaluator, SplitAffinityProvider affinity, ScanConfig config)
     {
         this.environment = requireNonNull(environment, "environment is null");
         this.executor = requireNonNull(executor, "executor is null");
         this.jobs = requireNonNull(jobs, "jobs is null");
+        this.refreshes = requireNonNull(refreshes, "refreshes is null");
         this.evaluator = requireNonNull(evaluator, "evaluator is null");
         this.affinity = requireNonNull(affinity, "affinity is null");
         this.dynamicFilterWaitMillis = config.getDynamicFilteringWaitTimeout().toMillis();
@@ -58,7 +61,7 @@ final class PaimonSplitManager
     @Override
     public ConnectorSplitSource getSplits(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableHandle table, Set<ColumnHandle> dynamicFilterColumns, Constraint constraint)
     {
-        PaimonTableHandle handle = (PaimonTableHandle) table;
+        PaimonTableHandle handle = refreshes.narrow(session, (PaimonTableHandle) table);
         Table opened = handle.table().open(environment);
         return switch (handle.selection()) {
             case Selection.Rows _ -> {
@@ -67,7 +70,7 @@ final class PaimonSplitManager
             }
             case Selection.Changes changes -> ChangeScans.splits(opened, handle, changes, executor);
             case Selection.Summary _ -> new FixedSplitSource(new SummaryScans.SummarySplit());
-            case Selection.Jobs(ProcedureArguments arguments) -> jobs.splits(opened, arguments, PartitionFilter.of(opened.semantics(), handle));
+            case Selection.Jobs(ProcedureArguments arguments) -> jobs.splits(session, opened, arguments, PartitionFilter.of(opened.semantics(), handle));
             case Selection.DefinitionOnly _ -> throw new IllegalArgumentException("The handle has no rows: " + handle);
         };
     }

@@ -2,7 +2,6 @@ package dev.trinopaimon.writer;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
@@ -17,6 +16,7 @@ import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.format.type.StorageTypes;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
+import dev.trinopaimon.writer.change.ChangeRequest;
 import dev.trinopaimon.writer.change.RowChangeWriter;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
@@ -177,7 +177,7 @@ final class TestWriteBudget
         Collections.shuffle(moved, new Random(1));
 
         WriteContext context = context(table, WriteMode.CHANGE_ROWS, Long.MAX_VALUE);
-        RowChangeWriter changes = RowChangeWriter.create(context, ImmutableSet.of());
+        RowChangeWriter changes = RowChangeWriter.create(context, ChangeRequest.PLAIN);
         Streams.forEachPair(pages(table, moved).stream(), pages(table, rows).stream(), (added, removed) -> {
             changes.insert(added);
             changes.delete(Pages.firstChannels(removed, 1));
@@ -227,13 +227,13 @@ final class TestWriteBudget
 
         List<List<Object>> moved = Lists.transform(newest, row -> TextRows.row((int) row.getFirst() + 1, row.getLast()));
         WriteContext update = context(table, WriteMode.CHANGE_ROWS, memory);
-        RowChangeWriter changes = RowChangeWriter.create(update, ImmutableSet.of());
+        RowChangeWriter changes = RowChangeWriter.create(update, ChangeRequest.PLAIN);
         pages(table, moved).forEach(changes::insert);
         pages(table, newest).forEach(changes::delete);
         new Committer(update.table(), CommitHooks.NONE).changeRows(update.base().snapshot(), changes.writer().finish());
         assertThat(table.read()).isEqualTo(TextRows.of(moved));
 
-        RowChangeWriter duplicates = RowChangeWriter.create(context(table, WriteMode.CHANGE_ROWS, memory), ImmutableSet.of());
+        RowChangeWriter duplicates = RowChangeWriter.create(context(table, WriteMode.CHANGE_ROWS, memory), ChangeRequest.PLAIN);
         pages(table, IntStream.range(keys, 2 * keys).mapToObj(key -> TextRows.row(key, "other")).toList()).forEach(duplicates::insert);
         assertThatThrownBy(duplicates.writer()::finish).hasMessageContaining("two rows with the primary key k = " + keys);
         duplicates.writer().abort();

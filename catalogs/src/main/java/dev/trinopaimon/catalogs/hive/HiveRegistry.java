@@ -146,9 +146,9 @@ public final class HiveRegistry
     }
 
     @Override
-    public boolean register(Table table)
+    public boolean register(Table table, boolean external)
     {
-        return entries.create(HiveTables.describe(HiveTables.newTable(table.name(), table.paths().root(), locationInParameters), table.schema(), HivePartitions.areListed(table.semantics()), Optional.empty()));
+        return entries.create(HiveTables.describe(HiveTables.newTable(table.name(), table.paths().root(), locationInParameters, external), table.schema(), HivePartitions.areListed(table.semantics()), Optional.empty()));
     }
 
     @Override

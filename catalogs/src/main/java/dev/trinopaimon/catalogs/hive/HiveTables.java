@@ -115,7 +115,7 @@ final class HiveTables
     /**
      * @param locationInParameters for a metastore that cannot reach the store itself
      */
-    static Table newTable(TableName name, Location location, boolean locationInParameters)
+    static Table newTable(TableName name, Location location, boolean locationInParameters, boolean external)
     {
         Table entry = newEntry(name, "MANAGED_TABLE");
         entry.getSd().setInputFormat(INPUT_FORMAT).setOutputFormat(OUTPUT_FORMAT).getSerdeInfo().setSerializationLib("org.apache.paimon.hive.PaimonSerDe");
@@ -127,7 +127,10 @@ final class HiveTables
         else {
             entry.getSd().setLocation(location.toString());
         }
-        if (!location.fileName().equals(name.table())) {
+        if (external) {
+            entry.setTableType(EXTERNAL_TYPE).putToParameters("EXTERNAL", "TRUE");
+        }
+        else if (!location.fileName().equals(name.table())) {
             markDisplaced(entry);
         }
         return entry;
@@ -198,7 +201,6 @@ final class HiveTables
             case BlobDataType _, OpaqueType _ -> "binary";
         };
     }
-
 
     private static String scalarName(ScalarType type)
     {

@@ -130,7 +130,7 @@ public final class JdbcRegistry
     }
 
     @Override
-    public boolean register(Table table)
+    public boolean register(Table table, boolean external)
     {
         TableName name = table.name();
         return jdbc.tryInsert("create table " + name, session -> {

@@ -236,6 +236,21 @@ public final class RestCatalog
     }
 
     @Override
+    public boolean registerTable(TableName name, Location location)
+    {
+        return client.sendUnlessTaken(RestRequest.of("register table " + name, RestOperation.REGISTER_TABLE, name.database()).withBody(RestNames.registration(name, location)));
+    }
+
+    @Override
+    public void unregisterTable(TableName name)
+    {
+        if (find(name).flatMap(Entry::id).isPresent()) {
+            throw TableErrors.unsupported(name, "unregister", "the REST catalog manages it, and would delete its files");
+        }
+        dropTable(name);
+    }
+
+    @Override
     public void dropTable(TableName name)
     {
         client.drop(RestRequest.of("drop table " + name, RestOperation.DROP_TABLE, name));

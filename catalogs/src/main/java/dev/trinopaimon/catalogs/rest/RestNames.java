@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.storage.TableLocation;
+import io.trino.filesystem.Location;
 
 /**
  * How the REST protocol names things.
@@ -32,6 +33,11 @@ final class RestNames
     static ObjectNode creation(TableName name, JsonNode schema)
     {
         return Json.newObject().<ObjectNode>set("identifier", identifier(name)).set("schema", schema);
+    }
+
+    static ObjectNode registration(TableName name, Location location)
+    {
+        return Json.newObject().<ObjectNode>set("identifier", identifier(name)).put("path", location.toString());
     }
 
     static ObjectNode renaming(TableName source, TableName target)

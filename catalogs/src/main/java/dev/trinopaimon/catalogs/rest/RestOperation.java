@@ -16,6 +16,9 @@ enum RestOperation
     DROP_DATABASE("DELETE", "databases/*", "DropDatabase"),
     LIST_TABLES("GET", "databases/*/tables", "ListTables"),
     CREATE_TABLE("POST", "databases/*/tables", "CreateTable"),
+    REGISTER_TABLE("POST", "databases/*/register", "RegisterTable"),
+    AUTHORIZE_QUERY("POST", "databases/*/tables/*/auth", "AuthTableQuery"),
+    GET_TOKEN("GET", "databases/*/tables/*/token", "GetTableToken"),
     GET_TABLE("GET", "databases/*/tables/*", "GetTable"),
     ALTER_TABLE("POST", "databases/*/tables/*", "AlterTable"),
     REPLACE_TABLE("POST", "databases/*/tables/*/replace", ""),
@@ -65,7 +68,7 @@ enum RestOperation
 
     boolean isRead()
     {
-        return method.equals("GET");
+        return method.equals("GET") || this == AUTHORIZE_QUERY;
     }
 
     /**
@@ -73,6 +76,6 @@ enum RestOperation
      */
     boolean isIdempotent()
     {
-        return !method.equals("POST");
+        return isRead() || !method.equals("POST");
     }
 }

@@ -49,7 +49,7 @@ final class TestHiveTables
     void testOptionsCannotChangeWhatTheEntryIs()
     {
         TableSchema first = idSchema(ImmutableMap.of("table_type", "ICEBERG", "paimon_location", "hdfs://elsewhere/t", "removed", "1"));
-        Table entry = HiveTables.describe(HiveTables.newTable(NAME, HOME, false), first, false, Optional.empty());
+        Table entry = HiveTables.describe(HiveTables.newTable(NAME, HOME, false, false), first, false, Optional.empty());
         assertThat(entry.getParameters()).containsEntry("table_type", "PAIMON").containsEntry("removed", "1");
 
         HiveTables.describe(entry, idSchema(ImmutableMap.of()), false, Optional.of(first));
@@ -62,7 +62,7 @@ final class TestHiveTables
     void testExternalTableNeverOwnsItsFilesAgain()
     {
         TableSchema external = idSchema(ImmutableMap.of("external", "true"));
-        Table entry = HiveTables.newTable(NAME, HOME, false);
+        Table entry = HiveTables.newTable(NAME, HOME, false, false);
         assertThat(HiveTables.ownsFiles(entry)).isTrue();
         assertThat(HiveTables.ownsFiles(HiveTables.describe(entry, external, false, Optional.empty()))).isFalse();
         assertThat(HiveTables.ownsFiles(HiveTables.describe(entry, idSchema(ImmutableMap.of("external", "false")), false, Optional.of(external)))).isFalse();
@@ -71,7 +71,7 @@ final class TestHiveTables
     @Test
     void testTableOutsideTheDirectoryOfItsNameIsEnteredAsExternal()
     {
-        for (Table entry : ImmutableList.of(HiveTables.newTable(NAME, HOME.sibling("orders-2"), false), HiveTables.preparedForRename(HiveTables.newTable(NAME, HOME, true)))) {
+        for (Table entry : ImmutableList.of(HiveTables.newTable(NAME, HOME.sibling("orders-2"), false, false), HiveTables.preparedForRename(HiveTables.newTable(NAME, HOME, true, false)))) {
             assertThat(entry.getTableType()).isEqualTo("EXTERNAL_TABLE");
             assertThat(HiveTables.ownsFiles(entry)).isTrue();
         }

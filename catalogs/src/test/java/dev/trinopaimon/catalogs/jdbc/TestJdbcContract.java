@@ -55,7 +55,7 @@ final class TestJdbcContract
         Optional<Path> program = NativeServer.find("postgres");
         assumeTrue(program.isPresent(), "The JDBC catalog needs PostgreSQL on the PATH");
         postgres = Postgres.start(program.orElseThrow(), freePort());
-        catalog = new RegisteredCatalog(localEnvironment(directory), newRegistry("shared"), Optional.of(true));
+        catalog = new RegisteredCatalog(localEnvironment(directory), newRegistry("shared"), Optional.of(true), false);
         // Makes the database's tables before Paimon does
         catalog.listDatabases();
         Options options = new Options(postgres.settings("shared"));

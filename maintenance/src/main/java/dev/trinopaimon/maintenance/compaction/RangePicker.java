@@ -14,7 +14,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
  * Chooses the row ranges of a data-evolution table whose ordinary files are merged into one. Only ranges with neighboring ids can
  * share a file.
  */
-final class RangePicker
+public final class RangePicker
 {
     private RangePicker() {}
 
@@ -38,5 +38,13 @@ final class RangePicker
         int anyFile = table.options().get(CompactionOptions.FORCE_REWRITE_ALL_FILES) ? 1 : 2;
         int minimum = strategy == Strategy.FULL ? anyFile : Math.max(2, table.options().get(CompactionOptions.MIN_FILE_COUNT));
         return groups.stream().filter(group -> group.stream().mapToInt(range -> range.ordinary().size()).sum() >= minimum).collect(toImmutableList());
+    }
+
+    /**
+     * The most ordinary files that one compaction would merge.
+     */
+    public static int mergeableFiles(TableSemantics table, List<LiveFile> files)
+    {
+        return pick(table, files, Strategy.FULL).stream().mapToInt(group -> group.stream().mapToInt(range -> range.ordinary().size()).sum()).max().orElse(0);
     }
 }

@@ -113,6 +113,9 @@ final class RunMergePlanner
         if (options.get(CompactionOptions.FORCE_REWRITE_ALL_FILES) || !format(meta.level()).equals(format(outputLevel)) || (toTop && file.deletions().isPresent())) {
             return false;
         }
+        if (dropRetractions && RecordExpiry.of(table).filter(expiry -> expiry.isSeenIn(meta)).isPresent()) {
+            return false;
+        }
         if (deeper.isEmpty()) {
             // Paimon too moves a file to the top level without folding its records
             return !(dropRetractions && meta.mayHaveRetractions()) && (toTop || !LoneRecordFolder.mayChange(table.semantics(), meta));

@@ -65,7 +65,8 @@ record SmallFilePicker(boolean ordered, long targetSize, long smallSize, int min
             return ImmutableList.copyOf(group);
         }
         List<LiveFile> chosen = strategy == Strategy.FULL ? group : withoutDominantFiles(group);
-        int minimum = strategy == Strategy.FULL ? 2 : Math.max(2, minFileCount);
+        int anyFile = smallSize == Long.MAX_VALUE ? 1 : 2;
+        int minimum = strategy == Strategy.FULL ? anyFile : Math.max(2, minFileCount);
         return chosen.size() >= minimum ? ImmutableList.copyOf(chosen) : ImmutableList.of();
     }
 

@@ -33,6 +33,7 @@ final class TaskOutput
     private final int level;
     private final RollingFileWriter data;
     private final Optional<MergedRange> range;
+    private final Optional<RecordExpiry> expiry;
     private final Map<String, DeletionVector> vectors = new LinkedHashMap<>();
     private final List<RollingFileWriter> scratch = new ArrayList<>();
     private Optional<RollingFileWriter> changelog = Optional.empty();
@@ -43,6 +44,7 @@ final class TaskOutput
         this.table = table;
         this.bucket = task.bucket();
         this.level = task.outputLevel();
+        this.expiry = RecordExpiry.of(table).filter(_ -> task.dropRetractions());
         this.range = Optional.of(task.rewrites().getFirst()).filter(_ -> table.semantics().structure() == Structure.COLUMN_FILES).map(rewrite -> MergedRange.of(table, rewrite));
         // Readers order append files by their first sequence number, so the output takes the place of its first input
         this.data = switch (table.semantics().structure()) {
@@ -54,7 +56,10 @@ final class TaskOutput
 
     void writeData(Page page)
     {
-        data.write(page);
+        Page kept = expiry.map(rule -> rule.withoutExpired(page)).orElse(page);
+        if (kept.getPositionCount() > 0) {
+            data.write(kept);
+        }
     }
 
     void writeChangelog(Page page)

@@ -1,13 +1,10 @@
 package dev.trinopaimon.maintenance.expire;
 
 import dev.trinopaimon.format.options.ExpiryOptions;
-import dev.trinopaimon.format.options.Operation;
-import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.table.Table;
-import dev.trinopaimon.maintenance.iceberg.IcebergMirror;
 
 /**
- * The expiry that follows each commit, by the table's options.
+ * The expiry of snapshots by the table's own options.
  */
 public final class AutomaticExpiry
 {
@@ -15,17 +12,24 @@ public final class AutomaticExpiry
 
     private AutomaticExpiry() {}
 
-    public static void run(Table table)
+    /**
+     * As much as may follow one commit. Returns the number of expired snapshots.
+     */
+    public static int run(Table table)
     {
-        // First, so that Iceberg's readers have moved on before any file goes
-        IcebergMirror.update(table);
-        if (table.options().get(WriteOptions.WRITE_ONLY) || table.semantics().findRefusal(Operation.DELETE_FILES).isPresent()) {
-            return;
-        }
-        TagRemoval.removeExpired(table);
-        // A fast-forward needs every snapshot of the branch
-        if (!StartTags.mayRejoinMain(table)) {
-            SnapshotExpiry.run(table, Retention.ofSnapshots(table.semantics()), table.options().get(ExpiryOptions.SNAPSHOT_EXPIRE_LIMIT), DIGESTS);
-        }
+        return run(table, table.options().get(ExpiryOptions.SNAPSHOT_EXPIRE_LIMIT));
+    }
+
+    public static int run(Table table, int limit)
+    {
+        return StartTags.mayRejoinMain(table) ? 0 : SnapshotExpiry.run(table, Retention.ofSnapshots(table.semantics()), limit, DIGESTS).snapshots();
+    }
+
+    /**
+     * None on a branch that may be fast-forwarded, since that needs all of its snapshots.
+     */
+    public static int countDue(Table table)
+    {
+        return StartTags.mayRejoinMain(table) ? 0 : SnapshotExpiry.overdue(table, ConsumerExpiry.due(table.files())).size();
     }
 }

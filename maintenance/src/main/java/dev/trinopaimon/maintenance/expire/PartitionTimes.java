@@ -53,7 +53,7 @@ public final class PartitionTimes
     private final DateTimeFormatter format;
     private final Pattern placeholder;
 
-    PartitionTimes(TableSemantics table)
+    public PartitionTimes(TableSemantics table)
     {
         this.table = table;
         this.fields = table.schema().partitionFields();
@@ -86,7 +86,7 @@ public final class PartitionTimes
     /**
      * Returns empty for values that are null or are not a time. A date or timestamp that stands alone needs no parsing.
      */
-    Optional<LocalDateTime> of(BinaryRow partition)
+    public Optional<LocalDateTime> of(BinaryRow partition)
     {
         String template = pattern.orElse("$" + fields.getFirst().name());
         Matcher alone = placeholder.matcher(template.strip());

@@ -2,6 +2,7 @@ package dev.trinopaimon.maintenance.expire;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
 import dev.trinopaimon.format.model.FileSource;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.ChangelogProducer;
@@ -15,7 +16,6 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.commit.CommitQueue;
 import io.trino.filesystem.Location;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +53,19 @@ public final class SnapshotExpiry
      */
     public static Result run(Table table, Retention retention, int limit)
     {
+        table.semantics().checkAllows(Operation.DELETE_FILES);
+        ConsumerExpiry.run(table.files());
         return run(table, retention, limit, HistoryDigests.NONE);
+    }
+
+    /**
+ * The ids of the snapshots that have outlived the table's retention, and that none of the other consumers holds.
+ */
+    public static List<Long> overdue(Table table, List<String> ignoredConsumers)
+    {
+        SnapshotExpiry expiry = new SnapshotExpiry(table, Retention.ofSnapshots(table.semantics()), Integer.MAX_VALUE, HistoryDigests.NONE);
+        long firstHeld = table.options().get(ExpiryOptions.CONSUMER_CHANGELOG_ONLY) ? Long.MAX_VALUE : expiry.firstUnread(ignoredConsumers);
+        return expiry.overdueAndNext(table.snapshots().ids(), firstHeld).reversed().stream().skip(1).map(Snapshot::id).sorted().toList();
     }
 
     static Result run(Table table, Retention retention, int limit, HistoryDigests digests)
@@ -80,7 +92,7 @@ public final class SnapshotExpiry
         if (ids.isEmpty() || (ids.size() <= retention.min() && changelogRetention.equals(retention))) {
             return new Result(0, 0, 0, OptionalLong.empty());
         }
-        long firstUnread = firstUnread();
+        long firstUnread = firstUnread(ImmutableList.of());
         List<Snapshot> range = overdueAndNext(ids, table.options().get(ExpiryOptions.CONSUMER_CHANGELOG_ONLY) ? Long.MAX_VALUE : firstUnread);
         if (range.isEmpty()) {
             return new Result(0, 0, 0, OptionalLong.empty());
@@ -119,11 +131,9 @@ public final class SnapshotExpiry
     /**
      * The first snapshot that some consumer has yet to read.
      */
-    private long firstUnread()
+    private long firstUnread(List<String> ignoredConsumers)
     {
-        ConsumerStore consumers = new ConsumerStore(table.location());
-        table.options().find(ExpiryOptions.CONSUMER_EXPIRATION_TIME).ifPresent(idle -> consumers.deleteIdleSince(Instant.now().minus(idle)));
-        return consumers.nextSnapshots().values().stream().min(Long::compare).orElse(Long.MAX_VALUE);
+        return Maps.filterKeys(new ConsumerStore(table.location()).nextSnapshots(), id -> !ignoredConsumers.contains(id)).values().stream().min(Long::compare).orElse(Long.MAX_VALUE);
     }
 
     /**

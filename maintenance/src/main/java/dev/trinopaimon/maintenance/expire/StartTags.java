@@ -9,7 +9,11 @@ import dev.trinopaimon.format.table.BranchStore;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.reader.scan.TableScan;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**
  * Paimon's expiry ignores branches. So a branch and its source both hold a <i>start tag</i>, named after the branch, which
@@ -23,6 +27,15 @@ public final class StartTags
     {
         // A slash would make a folder, and Paimon cannot list tags beside one
         return TablePaths.BRANCH_PREFIX + branch.replace("/", "%2F");
+    }
+
+    /**
+     * The tags of a branch that keep no other branch's files, by ascending snapshot id. Only these may be dropped by a rule.
+     */
+    public static List<Tag> otherTags(Table table)
+    {
+        Set<String> startTags = new BranchStore(table).names().stream().map(StartTags::nameFor).collect(toImmutableSet());
+        return new TagStore(table.files()).list().stream().filter(tag -> !startTags.contains(tag.name())).toList();
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.trinopaimon.maintenance.expire;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.model.Tag;
@@ -29,11 +30,19 @@ public final class TagRemoval
 
     public static Result removeExpired(Table table)
     {
+        return remove(table, expired(table));
+    }
+
+    /**
+     * The tags whose retention has passed, if the table lets tags expire.
+     */
+    public static List<Tag> expired(Table table)
+    {
         if (!table.options().get(ExpiryOptions.TAGS_EXPIRE) || table.semantics().findRefusal(Operation.CHANGE_TAGS).isPresent()) {
-            return new Result(0, 0);
+            return ImmutableList.of();
         }
         LocalDateTime now = LocalDateTime.now(table.semantics().zone());
-        return remove(table, new TagStore(table.files()).list().stream().filter(tag -> tag.isExpiredAt(now)).collect(toImmutableList()));
+        return new TagStore(table.files()).list().stream().filter(tag -> tag.isExpiredAt(now)).collect(toImmutableList());
     }
 
     public static Result remove(Table table, List<Tag> tags)

@@ -10,7 +10,10 @@ import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.storage.TableLocation;
 import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.maintenance.compaction.RangePicker;
+import dev.trinopaimon.maintenance.compaction.RecordExpiry;
 import dev.trinopaimon.reader.merge.Sections;
+import dev.trinopaimon.reader.scan.RowCounts;
 
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +42,8 @@ public record BucketFigures(
         long records,
         long deleteRecords,
         long deletedRows,
-        long supersededRows)
+        long supersededRows,
+        boolean hasExpiredRecords)
 {
     static BucketFigures of(TableFiles table, BucketFiles bucket)
     {
@@ -57,12 +61,17 @@ public record BucketFigures(
                 files.size(),
                 level0Files,
                 (int) metas.stream().filter(file -> file.fileSize() < smallSize).count(),
-                table.semantics().isKeyed() ? 0 : mergeableSmallFiles(metas, smallSize, table.semantics().layout().keepsArrivalOrder()),
+                switch (table.semantics().structure()) {
+                    case LSM_TREE -> 0;
+                    case APPENDED_FILES -> mergeableSmallFiles(metas, smallSize, table.semantics().layout().keepsArrivalOrder());
+                    case COLUMN_FILES -> RangePicker.mergeableFiles(table.semantics(), files);
+                },
                 metas.stream().mapToLong(DataFileMeta::fileSize).sum(),
-                metas.stream().mapToLong(DataFileMeta::rowCount).sum(),
+                (table.semantics().isKeyed() ? files : RowCounts.countable(table.semantics(), files)).stream().mapToLong(file -> file.meta().rowCount()).sum(),
                 metas.stream().mapToLong(file -> file.deleteRowCount().orElse(0)).sum(),
                 deletedRows,
-                deletedRows + (sorted ? Sections.of(table, files).stream().mapToLong(section -> rowsBesideLargestRun(table, section)).sum() : 0));
+                deletedRows + (sorted ? Sections.of(table, files).stream().mapToLong(section -> rowsBesideLargestRun(table, section)).sum() : 0),
+                RecordExpiry.of(table).filter(expiry -> metas.stream().anyMatch(expiry::isSeenIn)).isPresent());
     }
 
     private static long deletedRows(TableLocation table, LiveFile file)

@@ -13,4 +13,7 @@ public sealed interface Remedy
      */
     record Rescale(int buckets)
             implements Remedy {}
+
+    record RemoveConsumer(String id)
+            implements Remedy {}
 }

@@ -39,16 +39,26 @@ public final class Branches
      */
     public void create(String name, Table source)
     {
+        create(name, source, Optional.empty());
+    }
+
+    /**
+     * @param tag of the source, at which the branch starts instead, with the columns of that time
+     */
+    public void create(String name, Table source, Optional<String> tag)
+    {
         WriteSupport.checkChangeable(source);
         checkName(name);
         if (main.snapshotServer().isPresent() && !source.paths().equals(main.paths())) {
             throw TableErrors.unsupported(main.name(), "create branch '%s' of".formatted(name), "a REST catalog starts branches only from main");
         }
-        Optional<Tag> start = source.snapshots().latest().map(_ -> new Tags(source).createLasting(StartTags.nameFor(name)));
-        main.snapshotServer().ifPresentOrElse(server -> server.createBranch(main, name, start.map(Tag::name)), () -> writeBranch(name, source, start));
+        Tags tags = new Tags(source);
+        Optional<Tag> start = tag.map(tags::get).map(Tag::snapshot).or(source.snapshots()::latest).map(snapshot -> tags.createLasting(StartTags.nameFor(name), snapshot.id()));
+        long lastSchemaId = tag.flatMap(_ -> start).map(held -> held.snapshot().schemaId()).orElse(Long.MAX_VALUE);
+        main.snapshotServer().ifPresentOrElse(server -> server.createBranch(main, name, start.map(Tag::name)), () -> writeBranch(name, source, start, lastSchemaId));
     }
 
-    private void writeBranch(String name, Table source, Optional<Tag> start)
+    private void writeBranch(String name, Table source, Optional<Tag> start, long lastSchemaId)
     {
         Table branch = new Table(main.environment(), main.name(), new TablePaths(main.paths().root(), name), source.schema());
         try {
@@ -60,7 +70,7 @@ public final class Branches
             throw TableErrors.writeFailure(main.name(), branch.paths().snapshotDirectory(), e);
         }
         // The first schema makes the branch visible, and must be the one in force
-        for (long id : source.schemas().ids().reversed()) {
+        for (long id : source.schemas().ids().reversed().stream().filter(candidate -> candidate <= lastSchemaId).toList()) {
             checkNew(name, branch.schemas().publish(source.schemas().read(id)));
         }
     }

@@ -11,13 +11,16 @@ import dev.trinopaimon.format.table.BranchStore;
 import dev.trinopaimon.format.table.SnapshotHistory;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.expire.RetainedFiles;
+import dev.trinopaimon.maintenance.expire.StartTags;
 import dev.trinopaimon.maintenance.expire.TagRemoval;
 import dev.trinopaimon.writer.commit.CommitQueue;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.Optional;
 
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
@@ -54,11 +57,11 @@ public final class Tags
     }
 
     /**
-     * Tags the latest snapshot, whatever the table's default retention.
+     * Tags a snapshot, whatever the table's default retention.
      */
-    Tag createLasting(String name)
+    Tag createLasting(String name, long snapshotId)
     {
-        return createFor(name, Optional.empty(), Optional.empty());
+        return createFor(name, Optional.of(snapshotId), Optional.empty());
     }
 
     private Tag createFor(String name, Optional<Long> snapshotId, Optional<Duration> kept)
@@ -89,6 +92,20 @@ public final class Tags
         table.semantics().checkAllows(Operation.CHANGE_TAGS);
         RetainedFiles.checkKnowable(table);
         return TagRemoval.remove(table, ImmutableList.of(get(name))).files();
+    }
+
+    /**
+     * Drops the tags whose retention has passed, and those created before a time. The tags that protect branches stay.
+     */
+    public TagRemoval.Result expire(Optional<Instant> createdBefore)
+    {
+        table.semantics().checkAllows(Operation.CHANGE_TAGS);
+        RetainedFiles.checkKnowable(table);
+        ZoneId zone = table.semantics().zone();
+        return TagRemoval.remove(table, StartTags.otherTags(table).stream()
+                .filter(tag -> tag.isExpiredAt(LocalDateTime.now(zone))
+                        || createdBefore.filter(limit -> tag.createTime().map(time -> time.atZone(zone).toInstant()).orElseGet(() -> store.lastWritten(tag.name())).isBefore(limit)).isPresent())
+                .toList());
     }
 
     Tag get(String name)

@@ -71,6 +71,7 @@ final class IcebergManifests
     /**
      * Returns the manifests of the next snapshot. Only those that lose a file are rewritten, and the small ones once there are
      * many.
+     *
      * @param changes added and removed files
      */
     List<GenericRecord> apply(List<GenericRecord> manifests, List<ManifestEntry> changes, long snapshotId)
@@ -153,7 +154,8 @@ final class IcebergManifests
         }
         Map<String, Object> dataFile = ImmutableMap.<String, Object>builder()
                 .put("content", 0)
-                .put("file_path", table.dataPaths().dataFile(change.bucket(), file).toString())
+                // Paimon finds a removed file by its own spelling of the path
+                .put("file_path", table.dataPaths().dataFile(change.bucket(), file).toString().replaceFirst("^file:///", "file:/"))
                 .put("file_format", Files.getFileExtension(file.fileName()))
                 .put("partition", partition)
                 .put("record_count", file.rowCount())

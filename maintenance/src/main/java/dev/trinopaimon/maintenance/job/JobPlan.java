@@ -1,7 +1,10 @@
 package dev.trinopaimon.maintenance.job;
 
+import com.google.common.collect.ImmutableList;
+
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * Work that is cut into independent {@link Job}s. The plan stays where it was made; only descriptions and results travel.
@@ -19,4 +22,25 @@ public interface JobPlan
      * @param results in the order of {@link #jobs}
      */
     Map<String, Long> finish(List<String> results);
+
+    /**
+     * Work that the coordinator does alone, when it would commit the results of jobs.
+     */
+    static JobPlan withoutJobs(Supplier<Map<String, Long>> work)
+    {
+        return new JobPlan()
+        {
+            @Override
+            public List<String> jobs()
+            {
+                return ImmutableList.of();
+            }
+
+            @Override
+            public Map<String, Long> finish(List<String> results)
+            {
+                return work.get();
+            }
+        };
+    }
 }

@@ -12,6 +12,7 @@ import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.maintenance.history.Branches;
 import dev.trinopaimon.maintenance.history.Rollback;
 import dev.trinopaimon.maintenance.history.Tags;
+import dev.trinopaimon.maintenance.upkeep.Upkeep;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.testing.DirectoryImage;
@@ -48,7 +49,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 final class TestRetainedFiles
 {
     private static final Retention LATEST_ONLY = new Retention(1, 1, Duration.ZERO);
-    private static final CommitHooks EXPIRING = new CommitHooks(CommitHooks.NONE.recompactor(), AutomaticExpiry::run);
+    private static final CommitHooks EXPIRING = new CommitHooks(CommitHooks.NONE.recompactor(), Upkeep::afterCommit);
     private static final List<String> AWKWARD_NAMES = ImmutableList.of("feature/x", "a/b/c", "/lead", "v1.0", ".hidden", "x.tmp", "x/.y.crc", "two words ", "größe", "branch-tag-x", "a\\b", "50%2F#?", "n/snapshot", "n/tag");
 
     @TempDir
@@ -76,7 +77,8 @@ final class TestRetainedFiles
             table.paimon().consumerManager().resetConsumer(name, new Consumer(held));
             expire(table, LATEST_ONLY);
             assertThat(table.open().snapshots().ids().getFirst()).as(name).isEqualTo(held);
-            new ConsumerStore(table.open().location()).deleteIdleSince(Instant.MAX);
+            ConsumerStore consumers = new ConsumerStore(table.open().location());
+            consumers.nextSnapshots().keySet().forEach(consumers::delete);
         }
         expire(table, LATEST_ONLY);
         OrphanFiles.remove(table.open(), Instant.MAX, false);

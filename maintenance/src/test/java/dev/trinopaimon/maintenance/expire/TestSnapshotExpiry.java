@@ -11,6 +11,7 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.maintenance.history.Tags;
+import dev.trinopaimon.maintenance.upkeep.Upkeep;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.FileChanges;
@@ -51,7 +52,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 final class TestSnapshotExpiry
 {
     private static final Retention LATEST_ONLY = new Retention(1, 1, Duration.ZERO);
-    private static final CommitHooks EXPIRING = new CommitHooks(CommitHooks.NONE.recompactor(), AutomaticExpiry::run);
+    private static final CommitHooks EXPIRING = new CommitHooks(CommitHooks.NONE.recompactor(), Upkeep::afterCommit);
 
     @TempDir
     private Path warehouse;

@@ -52,7 +52,7 @@ final class TestTableHealth
                     buckets.add(new BucketFiles(id, 2, List.of(file(table, 5, 0, 99, 100, testCase.megabytesByPartition().get(partition) * MEGABYTE))));
                 }
             }
-            String verdicts = TableHealth.of(table.files(), buckets).stream()
+            String verdicts = TableHealth.of(table.files(), buckets, () -> false).stream()
                     .filter(health -> health.figures().bucket().bucket() == 0)
                     .map(health -> health.verdict() + health.remedy().map(remedy -> " " + ((Remedy.Rescale) remedy).buckets()).orElse(""))
                     .collect(joining(", "));
@@ -82,7 +82,7 @@ final class TestTableHealth
 
     private static BucketHealth judge(Table table, LiveFile... files)
     {
-        return getOnlyElement(TableHealth.of(table.files(), List.of(new BucketFiles(new BucketId(table.semantics().partitionCodec().encode(List.of()), 0), -1, List.of(files)))));
+        return getOnlyElement(TableHealth.of(table.files(), List.of(new BucketFiles(new BucketId(table.semantics().partitionCodec().encode(List.of()), 0), -1, List.of(files))), () -> false));
     }
 
     private static LiveFile file(Table table, int level, long minKey, long maxKey, long rows, long bytes)

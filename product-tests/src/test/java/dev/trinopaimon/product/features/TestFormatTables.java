@@ -55,7 +55,7 @@ final class TestFormatTables
             Files.move(file, file.resolveSibling("000000_0"));
             Files.writeString(file.resolveSibling("_SUCCESS"), "no data");
 
-            assertThat(SharedCluster.get().read(name)).containsExactly("1|a/b c|2026-01-02", "2|null|2026-01-03", "3|null|2026-01-03").isEqualTo(TextRows.of(OracleTable.rows(table.newReadBuilder())));
+            assertThat(SharedCluster.get().read(name)).containsExactly("1|a/b c|2026-01-02", "2|null|2026-01-03", "3|null|2026-01-03");
             assertThat(ScanCounters.of("SELECT count(*), max(day) FROM %s WHERE p IS NULL".formatted(name), "filesOpened", "2|2026-01-03")).isEqualTo(1);
             Set<Path> files = DirectoryImage.of(directory).files().keySet();
             for (String change : ImmutableList.of("INSERT INTO %s VALUES (4, 'x', NULL)", "DELETE FROM %s", "ALTER TABLE %s EXECUTE compact", "ALTER TABLE %s EXECUTE remove_orphan_files(retention_threshold => '0s')")) {

@@ -3,6 +3,7 @@ package dev.trinopaimon.product.features;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.testing.OracleTable;
+import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
 import io.trino.plugin.iceberg.IcebergPlugin;
@@ -20,6 +21,7 @@ import static dev.trinopaimon.format.testing.TextRows.row;
 import static dev.trinopaimon.product.SharedCluster.uniqueName;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.UUID.randomUUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -44,11 +46,13 @@ final class TestIcebergMetadata
     void testAppendTableThatBothWrite()
             throws IOException
     {
-        OracleTable table = Sql.create(
+        OracleTable created = Sql.create(
                 """
                 WITH (partitioned_by = ARRAY['day', 'region'], metadata_iceberg_storage = 'table-location', metadata_iceberg_compaction_max_file_num = '3') AS
                 SELECT DATE '2026-01-01' AS day, CAST('eu' AS varchar) AS region, 1 AS k, DECIMAL '-1.50' AS d, TIMESTAMP '2026-01-01 10:00:00.123' AS ts, MAP(ARRAY['x'], ARRAY[CAST(ROW(ARRAY[1]) AS row(a array(integer)))]) AS m
                 """);
+        // Trino's Iceberg connector opens no path that lacks a scheme
+        OracleTable table = new PaimonOracle(Sql.oracle().warehouse(), "file://").table(created.name());
         assertMirrors(table, table.directory());
         LocalDate day = LocalDate.of(2026, 1, 2);
         table.insert(row(day, null, 2, null, null, null), row(day, "us", 3, null, null, null));
@@ -72,7 +76,7 @@ final class TestIcebergMetadata
         Sql.alter(table, "EXECUTE expire_snapshots(retention_threshold => '0s', retain_last => 1)");
         assertMirrors(table, table.directory());
         try (Stream<Path> files = Files.list(table.directory().resolve("metadata"))) {
-            assertThat(files.map(file -> file.getFileName().toString()).filter(name -> !name.contains("-m"))).hasSize(3);
+            assertThat(files.map(file -> file.getFileName().toString()).filter(name -> !name.contains("-m") && !name.startsWith("0-"))).hasSize(3);
         }
     }
 
@@ -85,8 +89,9 @@ final class TestIcebergMetadata
         Sql.execute("INSERT INTO %s VALUES (1, 'a'), (2, 'b'), (3, 'c')".formatted(table.name()));
         Sql.alter(table, "EXECUTE compact");
         Sql.execute("UPDATE %s SET v = 'new' WHERE k = 1".formatted(table.name()));
-        assertThat(Sql.query("TABLE " + register(catalog.resolve(table.name())))).containsExactly("1|a", "2|b", "3|c");
-        assertMirrors(table.compact(), catalog.resolve(table.name()));
+        assertThat(Sql.query("TABLE " + register(table, catalog.resolve(table.name())))).containsExactly("1|a", "2|b", "3|c");
+        Sql.alter(table, "EXECUTE compact");
+        assertMirrors(table, catalog.resolve(table.name()));
 
         OracleTable renamed = Sql.oracle().table(uniqueName("renamed"));
         Sql.alter(table, "RENAME TO " + renamed.name());
@@ -108,17 +113,19 @@ final class TestIcebergMetadata
     private static String assertMirrors(OracleTable table, Path location)
             throws IOException
     {
-        String mirror = register(location);
+        String mirror = register(table, location);
         assertThat(Sql.query("TABLE " + mirror)).isNotEmpty().isEqualTo(table.read());
         return mirror;
     }
 
-    private static String register(Path location)
+    private static String register(OracleTable table, Path location)
             throws IOException
     {
         String name = uniqueName("mirror");
         String version = Files.readString(location.resolve("metadata/version-hint.text"));
-        Sql.execute("CALL iceberg.system.register_table('mirrors', '%s', 'file://%s', 'v%s.metadata.json')".formatted(name, location, version));
+        // Trino registers only a file in the table's own folder. The manifests are read where they lie.
+        Path file = Files.copy(location.resolve("metadata/v%s.metadata.json".formatted(version)), Files.createDirectories(table.directory().resolve("metadata")).resolve("0-%s.metadata.json".formatted(randomUUID())));
+        Sql.execute("CALL iceberg.system.register_table('mirrors', '%s', 'file://%s', '%s')".formatted(name, table.directory(), file.getFileName()));
         return "iceberg.mirrors." + name;
     }
 }

@@ -29,7 +29,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestVariants
 {
-    private static final String SHREDDING = """
+    private static final String SHREDDING =
+            """
             {"type": "ROW", "fields": [{"id": 0, "name": "doc", "type": {"type": "ROW", "fields": [
                 {"id": 1, "name": "a", "type": "INT"},
                 {"id": 2, "name": "A", "type": "STRING"},
@@ -107,13 +108,16 @@ final class TestVariants
 
     private static void assertDocuments(OracleTable table, List<List<Object>> expected)
     {
-        assertThat(parsed(SharedCluster.rows(SharedCluster.get().execute("SELECT k, json_format(CAST(doc AS json)) FROM " + table.name())))).as("Trino").isEqualTo(parsed(expected));
-        assertThat(parsed(table.rows())).as("Paimon").isEqualTo(parsed(expected));
+        assertThat(parsed(SharedCluster.rows(SharedCluster.get().execute("SELECT k, json_format(CAST(doc AS json)) FROM " + table.name())))).as("Trino").containsExactlyInAnyOrderEntriesOf(parsed(expected));
+        assertThat(parsed(table.rows())).as("Paimon").containsExactlyInAnyOrderEntriesOf(parsed(expected));
     }
 
+    /**
+     * A whole number that Paimon shreds into a decimal column comes back with its scale.
+     */
     private static Map<Object, Optional<JsonNode>> parsed(List<List<Object>> rows)
     {
-        return rows.stream().collect(toImmutableMap(List::getFirst, row -> Optional.ofNullable((String) row.getLast()).map(json -> Json.parse("{\"value\": %s}".formatted(json)))));
+        return rows.stream().collect(toImmutableMap(List::getFirst, row -> Optional.ofNullable((String) row.getLast()).map(json -> Json.parse("{\"value\": %s}".formatted(json.replaceAll("(\\d)\\.0+\\b", "$1"))))));
     }
 
     private String json(int depth)

@@ -3,6 +3,12 @@ package dev.trinopaimon.product.guarantees;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import dev.trinopaimon.files.blob.BlobIndex;
+import dev.trinopaimon.files.blocks.Variants;
+import dev.trinopaimon.files.io.FileInput;
+import dev.trinopaimon.files.io.ReadContext;
+import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.codec.SchemaJson;
 import dev.trinopaimon.format.codec.SnapshotJson;
@@ -18,6 +24,7 @@ import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.options.TableOption;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowCodec;
+import dev.trinopaimon.format.storage.TableLocation;
 import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
@@ -27,10 +34,16 @@ import dev.trinopaimon.format.type.DataType;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
 import dev.trinopaimon.writer.WriteSupport;
+import dev.trinopaimon.writer.testing.DirectoryImage;
 import dev.trinopaimon.writer.testing.PendingWrite;
+import io.trino.filesystem.Location;
+import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
+import io.trino.spi.variant.Metadata;
+import io.trino.spi.variant.Variant;
+import org.apache.paimon.data.variant.GenericVariant;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.types.DataTypes;
 
@@ -57,6 +70,7 @@ import java.util.zip.CRC32;
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static dev.trinopaimon.format.testing.TextRows.row;
 import static io.airlift.slice.Slices.utf8Slice;
+import static io.airlift.slice.Slices.wrappedBuffer;
 import static io.trino.spi.type.IntegerType.INTEGER;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -125,7 +139,7 @@ final class ParserFuzz
                 .column("v", DataTypes.STRING())
                 .column("n", DataTypes.ARRAY(DataTypes.ROW(DataTypes.FIELD(0, "m", DataTypes.MAP(DataTypes.STRING().notNull(), DataTypes.DECIMAL(20, 2))))));
         this.oracle = Sql.oracle()
-                .createTable(SharedCluster.uniqueName("fuzz"), schema, "file-index.bitmap.columns=k,v", "file-index.bloom-filter.columns=v", "file-index.bloom-filter.v.items=20", "file-index.in-manifest-threshold=1 mb")
+                .createTable(SharedCluster.uniqueName("fuzz"), schema, "file-index.bitmap.columns=k,v", "file-index.range-bitmap.columns=k,v", "file-index.bsi.columns=k", "file-index.bloom-filter.columns=v", "file-index.bloom-filter.v.items=20", "file-index.in-manifest-threshold=1 mb")
                 .insertAll(IntStream.range(0, 12).mapToObj(key -> row(key % 5, key == 0 ? null : "v" + key % 7, null)).toList());
         this.table = oracle.open();
         this.entry = getOnlyElement(SnapshotFiles.liveEntries(table, table.snapshots().latest().orElseThrow(), _ -> true));
@@ -140,6 +154,8 @@ final class ParserFuzz
         deletionVectors(cases, false);
         deletionVectors(cases, true);
         fileIndexes(cases);
+        variants(cases);
+        blobIndexes(cases / 2);
     }
 
     private void binaryRows(int cases)
@@ -204,8 +220,34 @@ final class ParserFuzz
     private void fileIndexes(int cases)
     {
         byte[] valid = entry.file().embeddedIndex().orElseThrow().toArray();
-        TupleDomain<Integer> filter = TupleDomain.withColumnDomains(ImmutableMap.of(0, Domain.singleValue(INTEGER, 4L), 1, Domain.singleValue(VARCHAR, utf8Slice("v6"))));
+        TupleDomain<Integer> filter = TupleDomain.withColumnDomains(ImmutableMap.of(0, Domain.singleValue(INTEGER, 4L), 1, Domain.singleValue(VARCHAR, utf8Slice("v4"))));
         fuzz("file indexes", cases, TrinoException.class, () -> mutate(valid), bytes -> FileIndexFilter.mayMatchEmbedded(table.files(), entry.bucket(), Forgery.withIndex(entry.file(), bytes), filter));
+    }
+
+    private void variants(int cases)
+    {
+        GenericVariant valid = GenericVariant.fromJson("{\"a\": [1, 2.5, {\"b\": null}, \"%s\"], \"c\": {\"a\": true}}".formatted("x".repeat(70)));
+        fuzz("variants", cases, RuntimeException.class, () -> mutate(valid.value()), bytes -> Variants.checkWellFormed(Variant.from(Metadata.from(wrappedBuffer(valid.metadata())), wrappedBuffer(bytes))));
+    }
+
+    private void blobIndexes(int cases)
+            throws IOException
+    {
+        OracleTable blobs = Sql.create("(k integer, b varbinary) WITH (blob_field = 'b', row_tracking_enabled = 'true', data_evolution_enabled = 'true')");
+        Sql.execute("INSERT INTO %s VALUES (1, x'01'), (2, NULL), (3, x'')".formatted(blobs.name()));
+        Path path = getOnlyElement(Sets.filter(DirectoryImage.of(blobs.directory()).files().keySet(), file -> file.toString().endsWith(".blob")));
+        byte[] valid = Files.readAllBytes(path);
+        TableLocation location = blobs.open().location();
+        fuzz("blob indexes", cases, RuntimeException.class, () -> Arrays.copyOf(mutate(valid), valid.length), bytes -> {
+            try {
+                Files.write(path, bytes);
+                BlobIndex index = new BlobIndex(new FileInput(location, Location.of("file://" + path), valid.length, new ReadContext(AggregatedMemoryContext.newSimpleAggregatedMemoryContext(), new ReadMetrics())), 3);
+                IntStream.range(0, 3).mapToObj(index::descriptor).flatMap(Optional::stream).forEach(blob -> assertThat(blob.offset() + blob.length()).isBetween(0L, (long) bytes.length));
+            }
+            catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 
     private <T> void fuzz(String parser, int cases, Class<? extends RuntimeException> refusal, Supplier<T> inputs, Consumer<T> parse)

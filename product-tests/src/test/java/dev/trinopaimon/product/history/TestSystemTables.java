@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import static dev.trinopaimon.format.testing.TextRows.row;
 import static dev.trinopaimon.product.SharedCluster.uniqueName;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 final class TestSystemTables
@@ -47,6 +48,35 @@ final class TestSystemTables
                 .compact();
         cluster.execute("DELETE FROM %s WHERE k = 1".formatted(table.name()));
         assertSameAsPaimon(table, "table_indexes", "partitions", "files");
+    }
+
+    @Test
+    void testAggregationTable()
+    {
+        OracleTable table = cluster.oracle().createTable(uniqueName("summed"), "k INT, v INT, w STRING", "primary-key=k", "bucket=1", "merge-engine=aggregation", "fields.v.aggregate-function=sum")
+                .insert(row(1, 1, "a"), row(2, 2, null))
+                .insert(row(1, 5, "b"));
+        cluster.execute("ANALYZE " + table.name());
+        assertSameAsPaimon(table, "aggregation_fields", "binlog");
+        String figures = "SELECT snapshot_id, schema_id, mergedRecordCount, json_extract_scalar(colstat, '$.w.nullCount') FROM \"%s$statistics\"";
+        assertThat(cluster.query(figures.formatted(table.name()))).containsExactly("2|0|2|1");
+        assertThat(PaimonReads.read(table, "$statistics", Map.of())).singleElement().asString().startsWith("2|0|2|");
+    }
+
+    @Test
+    void testTimeTravelWithinABranch()
+    {
+        OracleTable table = cluster.oracle().createTable(uniqueName("branched"), "v INT").insert(row(1));
+        table.paimon().createTag("start", 1);
+        table.paimon().createBranch("dev", "start");
+        OracleTable branch = cluster.oracle().table(table.name() + "$branch_dev").insert(row(2)).insert(row(3));
+        branch.paimon().createTag("middle", 2);
+        table.insert(row(9));
+        String query = "SELECT v FROM " + table.name() + " FOR VERSION AS OF '%s'";
+        assertThat(cluster.query(query.formatted("dev/2"))).containsExactly("1", "2").isEqualTo(PaimonReads.read(branch, "", Map.of("scan.snapshot-id", "2")));
+        assertThat(cluster.query(query.formatted("dev/middle"))).containsExactly("1", "2");
+        assertThat(cluster.query(query.formatted("dev/2999-01-01 00:00:00"))).containsExactly("1", "2", "3");
+        assertThatThrownBy(() -> cluster.query(query.formatted("dev/4"))).hasMessageContainingAll(table.name(), "4");
     }
 
     @Test

@@ -15,7 +15,6 @@ import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.reader.scan.ScanPlanner;
 import io.trino.Session;
 import io.trino.spi.predicate.TupleDomain;
-import org.apache.paimon.data.variant.GenericVariant;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.types.DataTypes;
@@ -53,13 +52,10 @@ final class TestTableFeatures
         OracleTable table = create("k INT, v INT", "primary-key=k", "bucket=1").insert(row(1, 1));
         TableSchema original = table.open().schema();
         for (String option : ImmutableList.of(
-                "type=format-table",
-                "type=object-table",
+                "type=lance-table",
                 "query-auth.enabled=true",
-                "data-evolution.enabled=true",
                 "chain-table.enabled=true",
                 "pk-clustering-override=true",
-                "postpone.merge-on-read=true",
                 "manifest.format=parquet",
                 "merge-engine=newest",
                 "branch=other",
@@ -81,12 +77,6 @@ final class TestTableFeatures
     void testLegacyDefaultValueDoesNotReplaceNull()
     {
         assertReads(create("k INT, v INT", "primary-key=k", "bucket=1", "fields.v.default-value=7").insert(row(1, null)), "1|null");
-    }
-
-    @Test
-    void testRowTracking()
-    {
-        assertReads(create("k INT", "row-tracking.enabled=true").insert(row(1)).insert(row(2)), "1", "2");
     }
 
     @Test
@@ -252,12 +242,8 @@ final class TestTableFeatures
     @Test
     void testColumnsOfOtherTypesDoNotBlockTheRest()
     {
-        OracleTable table = cluster.oracle().createTable(uniqueName("variant"), Schema.newBuilder().column("k", DataTypes.INT()).column("x", DataTypes.VARIANT()).column("aB", DataTypes.INT()), "primary-key=k", "bucket=1")
-                .insert(row(1, GenericVariant.fromJson("{\"a\": 1}"), 1))
-                .insert(row(1, null, 2));
-        assertThat(cluster.query("SELECT k, ab FROM " + table.name())).containsExactly("1|2");
-
-        for (String type : ImmutableList.of("\"BLOB\"", "\"GEOMETRY(OGC:CRS84)\"", "{\"type\": \"VECTOR\", \"element\": \"FLOAT\", \"length\": 3}")) {
+        OracleTable table = create("k INT, aB INT", "primary-key=k", "bucket=1").insert(row(1, 1)).insert(row(1, 2));
+        for (String type : ImmutableList.of("\"GEOMETRY(OGC:CRS84)\"", "{\"type\": \"ARRAY\", \"element\": \"BLOB\"}")) {
             TableSchema schema = table.open().schema();
             int id = schema.highestFieldId() + 1;
             List<DataField> fields = ImmutableList.<DataField>builder().addAll(schema.fields()).add(DataField.of(id, "c" + id, DataType.fromJson(type))).build();

@@ -66,7 +66,7 @@ public final class ChangePlanner
 
     public Stream<ChangeTask> changelog(Snapshot snapshot)
     {
-        return snapshot.changelogManifestList().filter(_ -> snapshot.commitKind() != CommitKind.OVERWRITE).stream().flatMap(list -> addedFiles(snapshot, list));
+        return snapshot.changelogManifestList().stream().flatMap(list -> addedFiles(snapshot, list));
     }
 
     /**

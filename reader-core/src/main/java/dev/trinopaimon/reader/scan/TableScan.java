@@ -9,6 +9,7 @@ import dev.trinopaimon.files.io.ReadMetrics;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.CompactionOptions;
 import dev.trinopaimon.format.options.CoreOptions;
@@ -16,10 +17,13 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.semantics.TableKind;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
+import dev.trinopaimon.format.table.AppendedFiles;
+import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.reader.merge.KeyLimit;
 import dev.trinopaimon.reader.merge.KeyRange;
 import dev.trinopaimon.reader.merge.WaitingRecords;
+import io.trino.spi.TrinoException;
 
 import java.util.Collections;
 import java.util.Iterator;
@@ -33,6 +37,7 @@ import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
@@ -127,6 +132,24 @@ public final class TableScan
                 .filter(file -> file.meta().level() == topLevel)
                 .map(file -> new BucketFiles(bucket.bucket(), bucket.totalBuckets(), ImmutableList.of(file)))
                 .collect(toImmutableList()));
+    }
+
+    /**
+     * Plans a read of the files that an append table has gained after a snapshot.
+     */
+    public Iterator<Iterator<PlannedTask>> planAppended(Source source, long afterId)
+    {
+        Table table = source.table();
+        if (source.snapshot().map(Snapshot::id).orElse(0L) == afterId) {
+            return Collections.emptyIterator();
+        }
+        List<ManifestEntry> files = AppendedFiles.between(table, afterId, source.snapshot().orElseThrow())
+                .orElseThrow(() -> new TrinoException(TRANSACTION_CONFLICT, "Cannot read the new rows of table %s: its snapshots after %s have just expired. Run the statement again".formatted(table.name(), afterId)));
+        ScanPlanner planner = new ScanPlanner(table.files(), filter.domains(), metrics);
+        return SnapshotFiles.byBucket(table, files, ImmutableList.of()).stream()
+                .filter(bucket -> filter.partitions().test(bucket.bucket().partition()))
+                .map(bucket -> Iterators.transform(planner.plan(bucket).iterator(), task -> new PlannedTask(table, task)))
+                .iterator();
     }
 
     /**

@@ -74,7 +74,7 @@ final class UserFiles
                 return Stream.empty();
             }
             return partitions.computeIfAbsent(names.subList(0, partitionFields.size()), folders -> partitionOf(table.semantics(), folders)).stream()
-                    .map(partition -> new DataFile(partition, describe(table.schema().id(), file)));
+                    .map(partition -> new DataFile(partition, describe(table, file)));
         });
     }
 
@@ -124,11 +124,29 @@ final class UserFiles
         return Optional.of(table.partitionCodec().encode(values));
     }
 
-    private static DataFileMeta describe(long schemaId, FileEntry file)
+    private static DataFileMeta describe(TableFiles table, FileEntry file)
     {
         return new DataFileMeta(
-                file.location().fileName(), file.length(), 0, BinaryRow.EMPTY, BinaryRow.EMPTY, SimpleStats.EMPTY, SimpleStats.EMPTY, 0, 0, schemaId, 0, ImmutableList.of(),
-                OptionalLong.empty(), OptionalLong.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.of(file.location().toString()), OptionalLong.empty(), Optional.empty());
+                file.location().fileName(),
+                file.length(),
+                0,
+                BinaryRow.EMPTY,
+                BinaryRow.EMPTY,
+                SimpleStats.EMPTY,
+                SimpleStats.EMPTY,
+                0,
+                0,
+                table.schema().id(),
+                0,
+                ImmutableList.of(),
+                OptionalLong.empty(),
+                OptionalLong.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.of(table.location().paths().root().appendPath(relativePath(table.location(), file)).toString()),
+                OptionalLong.empty(),
+                Optional.empty());
     }
 
     private static String relativePath(TableLocation table, FileEntry file)

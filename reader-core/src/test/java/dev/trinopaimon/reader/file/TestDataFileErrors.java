@@ -10,9 +10,6 @@ import dev.trinopaimon.format.testing.PaimonOracle;
 import io.trino.spi.ErrorCodeSupplier;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.TupleDomain;
-import org.apache.paimon.data.BinaryString;
-import org.apache.paimon.data.GenericRow;
-import org.apache.paimon.data.variant.GenericVariant;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.types.DataTypes;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -111,7 +108,6 @@ final class TestDataFileErrors
     void testUnsupportedFormatAndCodec()
     {
         assertFails(new FileRows(oracle.createTable("text", "v INT", "file.format=csv", "file.compression=none").insert(row(1)))::text, NOT_SUPPORTED, "test.text", "file format 'csv'");
-        assertFails(new FileRows(oracle.createTable("raw", "v INT", "file.compression=lz4_raw").insert(row(1)))::text, NOT_SUPPORTED, "test.raw", "LZ4_RAW");
     }
 
     @Test
@@ -123,15 +119,6 @@ final class TestDataFileErrors
             assertFails(files::text, NOT_SUPPORTED, "test." + format, "null key");
             assertThat(files.text(ImmutableList.of(files.field("k")))).containsExactly("1");
         }
-    }
-
-    @Test
-    void testVariantBlocksNoOtherColumn()
-    {
-        Schema.Builder schema = Schema.newBuilder().column("v", DataTypes.VARIANT()).column("s", DataTypes.STRING());
-        FileRows files = new FileRows(oracle.createTable("variants", schema).commit((_, writer) -> writer.write(GenericRow.of(GenericVariant.fromJson("{\"a\": 1}"), BinaryString.fromString("x")))));
-        assertThat(files.text(ImmutableList.of(files.field("s")))).containsExactly("x");
-        assertFails(() -> files.open(files.onlyBucket(), files.files().getFirst(), new FileRead(ImmutableList.of(files.field("v")), TupleDomain.all(), 0, 1)), NOT_SUPPORTED, "test.variants", "column 'v'", "VARIANT");
     }
 
     @Test

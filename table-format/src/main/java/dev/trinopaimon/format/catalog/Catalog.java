@@ -8,6 +8,7 @@ import dev.trinopaimon.format.store.ViewStore;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
+import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 
 import java.time.Instant;
@@ -194,6 +195,22 @@ public interface Catalog
     }
 
     void renameTable(TableName source, TableName target);
+
+    /**
+     * Enters a table that exists at a location. Its files stay when it is dropped. Returns false if the name is taken.
+     */
+    default boolean registerTable(TableName name, Location location)
+    {
+        throw CatalogErrors.holdsNoLocations("register", name);
+    }
+
+    /**
+     * Forgets a table, and leaves its files.
+     */
+    default void unregisterTable(TableName name)
+    {
+        throw CatalogErrors.holdsNoLocations("unregister", name);
+    }
 
     /**
      * Drops a table with its files, even if its schema is unreadable.

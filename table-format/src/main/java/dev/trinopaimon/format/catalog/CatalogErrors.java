@@ -9,6 +9,7 @@ import io.trino.spi.TrinoException;
 import java.io.IOException;
 
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_FILESYSTEM_ERROR;
+import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
 import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
 
 public final class CatalogErrors
@@ -49,5 +50,15 @@ public final class CatalogErrors
         catch (RuntimeException e) {
             failure.addSuppressed(e);
         }
+    }
+
+    public static TrinoException holdsNoLocations(String action, TableName name)
+    {
+        return TableErrors.unsupported(name, action, "in this kind of catalog a table is the folder of its name in the warehouse. Move the folder, or use a Hive or REST catalog");
+    }
+
+    public static TrinoException noTableAt(TableName name, Location location)
+    {
+        return new TrinoException(INVALID_PROCEDURE_ARGUMENT, "Cannot register table %s: %s holds no schema of a Paimon table".formatted(name, location));
     }
 }

@@ -87,7 +87,7 @@ final class ObjectDirectories
     @Override
     public boolean move(TableName name, Location source, Location target)
     {
-        throw TableErrors.unsupported(name, "rename", "its name decides where it lies, and an object store cannot move a directory. Copy it with CREATE TABLE AS");
+        throw TableErrors.unsupported(name, "rename", "its name decides where it lies, and an object store cannot move a directory. Copy it with CREATE TABLE AS. In dbt, set on_table_exists to 'replace'");
     }
 
     /**

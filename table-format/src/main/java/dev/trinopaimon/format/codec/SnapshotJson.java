@@ -7,6 +7,7 @@ import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.model.CommitKind;
 import dev.trinopaimon.format.model.ManifestListRef;
 import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.SnapshotProperties;
 import dev.trinopaimon.format.model.TablePaths;
 
 public final class SnapshotJson
@@ -60,6 +61,9 @@ public final class SnapshotJson
             snapshot.properties().forEach(node.putObject("properties")::put);
         }
         snapshot.nextRowId().ifPresent(id -> node.put("nextRowId", id));
+        // Not components of the record, because a copy that lacks them, such as a tag, must still equal its snapshot
+        snapshot.property(SnapshotProperties.OPERATION).ifPresent(operation -> node.put("operation", operation));
+        snapshot.property(SnapshotProperties.WRITER_VERSION).ifPresent(version -> node.put("writerVersion", version));
         return node.toPrettyString();
     }
 

@@ -5,5 +5,13 @@ public enum CommitKind
     APPEND,
     COMPACT,
     OVERWRITE,
-    ANALYZE,
+    ANALYZE;
+
+    /**
+     * Whether such a commit is meant to leave the table's rows as they are.
+     */
+    public boolean keepsRows()
+    {
+        return this == COMPACT || this == ANALYZE;
+    }
 }

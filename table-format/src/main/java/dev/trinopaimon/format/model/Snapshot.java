@@ -36,6 +36,10 @@ public record Snapshot(
 {
     public static final int CURRENT_VERSION = 3;
     public static final long FIRST_ID = 1;
+    /**
+     * What Paimon's batch jobs use. Its streaming jobs count checkpoints.
+     */
+    public static final long BATCH_COMMIT_IDENTIFIER = Long.MAX_VALUE;
 
     public Snapshot
     {
@@ -49,5 +53,10 @@ public record Snapshot(
     public boolean isSameCommit(Snapshot other)
     {
         return id == other.id && deltaManifestList.fileName().equals(other.deltaManifestList.fileName());
+    }
+
+    public Optional<String> property(String key)
+    {
+        return Optional.ofNullable(properties.get(key));
     }
 }

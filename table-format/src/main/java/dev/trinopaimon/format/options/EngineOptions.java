@@ -19,7 +19,7 @@ import static dev.trinopaimon.format.options.OptionTypes.oneOf;
  */
 public final class EngineOptions
 {
-    private static final Irrelevant MARK_DONE = new Irrelevant("Flink and Spark announce finished partitions. A write by Trino announces none");
+    private static final Irrelevant MARK_DONE = new Irrelevant("It concerns the state and the watermark of a Flink job. Trino goes by the clock and the files");
     private static final Irrelevant SPARK = new Irrelevant("Only Spark's statements use it");
     private static final Irrelevant HIVE = new Irrelevant("Only Hive's queries use it");
     private static final Irrelevant FLINK = new Irrelevant("Only Flink's jobs use it");
@@ -48,10 +48,8 @@ public final class EngineOptions
             FLINK.option("lookup.refresh.time-periods-blacklist", TEXT),
             HIVE.flag("paimon.respect.minmaxsplitsize.enabled", false),
             HIVE.option("paimon.split.openfilecost", LONG),
-            MARK_DONE.option("partition.idle-time-to-done", DURATION),
             MARK_DONE.option("partition.mark-done-action.mode", oneOf("process-time", "watermark"), "process-time"),
             MARK_DONE.flag("partition.mark-done.recover-from-state", true),
-            MARK_DONE.option("partition.time-interval", DURATION),
             SPARK.flag("read.allow.fullScan", true),
             SPARK.flag("read.changelog", false),
             FLINK.flag("read.shuffle-bucket-with-partition", true).withFallbacks("streaming-read.shuffle-bucket-with-partition"),

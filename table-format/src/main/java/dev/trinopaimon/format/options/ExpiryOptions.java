@@ -6,8 +6,10 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 
+import static dev.trinopaimon.format.options.OptionTypes.COLUMN;
 import static dev.trinopaimon.format.options.OptionTypes.DURATION;
 import static dev.trinopaimon.format.options.OptionTypes.INT;
+import static dev.trinopaimon.format.options.OptionTypes.POSITIVE_INT;
 import static dev.trinopaimon.format.options.OptionTypes.RETENTION;
 import static dev.trinopaimon.format.options.OptionTypes.TEXT;
 import static dev.trinopaimon.format.options.OptionTypes.TIME_ZONE;
@@ -60,13 +62,19 @@ public final class ExpiryOptions
     public static final TableOption<ZoneId> PROCESS_TIME_ZONE = TableOption.of("sink.process-time-zone", TIME_ZONE, "Zone of automatic tags by commit time; by default the catalog's");
     public static final TableOption<ZoneId> WATERMARK_TIME_ZONE = TableOption.of("sink.watermark-time-zone", TIME_ZONE, "UTC", "Zone of automatic tags by watermark");
     public static final TableOption<Duration> TAG_TIME_RETAINED = TableOption.of("tag.default-time-retained", RETENTION, "How long a new tag is kept");
+    public static final TableOption<Integer> TAGS_RETAINED_MAX = TableOption.of("tag.num-retained-max", POSITIVE_INT, "Automatic tags beyond which the oldest are dropped. In batch mode all tags count");
     public static final TableOption<Boolean> TAGS_EXPIRE = TableOption.flag("tag.time-expire-enabled", true, "Drop tags whose retention has passed");
-    public static final TableOption<Duration> PARTITION_EXPIRATION_TIME = TableOption.of("partition.expiration-time", RETENTION, "Age at which expire_partitions drops a partition");
+    public static final TableOption<Duration> PARTITION_EXPIRATION_TIME = TableOption.of("partition.expiration-time", RETENTION, "Age at which a partition is dropped");
+    public static final TableOption<Duration> PARTITION_CHECK_INTERVAL = TableOption.of("partition.expiration-check-interval", DURATION, "1 h", "How often writes look for partitions that have expired or fallen idle");
+    public static final TableOption<Boolean> PARTITION_CHECK_ALWAYS = TableOption.flag("end-input.check-partition-expire", false, "Look for such partitions after every write");
     public static final TableOption<PartitionAge> PARTITION_EXPIRATION_STRATEGY = TableOption.of("partition.expiration-strategy", oneOf(PartitionAge.class), "values-time", "What gives a partition its age: values-time or update-time");
-    public static final TableOption<Integer> PARTITION_EXPIRATION_MAX = TableOption.of("partition.expiration-max-num", INT, "100", "Most partitions that one expire_partitions drops");
+    public static final TableOption<Integer> PARTITION_EXPIRATION_MAX = TableOption.of("partition.expiration-max-num", INT, "100", "Most partitions that expire at a time");
     public static final TableOption<String> PARTITION_TIMESTAMP_PATTERN = TableOption.of("partition.timestamp-pattern", TEXT.naming(ColumnSyntax.PLACEHOLDERS), "Builds a partition's time from its columns, such as $year-$month-$day");
     public static final TableOption<DateTimeFormatter> PARTITION_TIMESTAMP_FORMATTER = TableOption.of("partition.timestamp-formatter", TIME_FORMAT, "Format of a partition's time, such as yyyyMMdd");
     public static final TableOption<Boolean> PARTITION_TIMESTAMP_STRICT = TableOption.flag("partition.timestamp-format.strict", false, "Refuse rows of a partition whose values are no time in that format");
+
+    public static final TableOption<Duration> RECORD_EXPIRE_TIME = TableOption.of("record-level.expire-time", RETENTION, "Age at which compaction drops a row of a primary-key table");
+    public static final TableOption<String> RECORD_TIME_FIELD = TableOption.of("record-level.time-field", COLUMN, "Column that gives a row its age");
 
     private ExpiryOptions() {}
 

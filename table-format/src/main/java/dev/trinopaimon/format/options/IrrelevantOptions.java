@@ -3,7 +3,6 @@ package dev.trinopaimon.format.options;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.options.Treatment.Irrelevant;
 
-import java.time.Duration;
 import java.util.List;
 
 import static dev.trinopaimon.format.options.OptionTypes.BOOLEAN;
@@ -24,7 +23,6 @@ import static dev.trinopaimon.format.options.OptionTypes.SIZE;
 import static dev.trinopaimon.format.options.OptionTypes.TEXT;
 import static dev.trinopaimon.format.options.OptionTypes.atLeast;
 import static dev.trinopaimon.format.options.OptionTypes.between;
-import static dev.trinopaimon.format.options.OptionTypes.listOf;
 import static dev.trinopaimon.format.options.OptionTypes.oneOf;
 import static dev.trinopaimon.format.options.TableOption.Trait.DEFAULT_ONLY;
 import static dev.trinopaimon.format.options.TableOption.Trait.IMMUTABLE;
@@ -36,7 +34,7 @@ import static dev.trinopaimon.format.options.TableOption.Trait.NOT_AN_OPTION;
 public final class IrrelevantOptions
 {
     private static final Irrelevant AUDIT_LOG = new Irrelevant("The system table $audit_log has no column of sequence numbers");
-    private static final Irrelevant AUTOMATIC_TAGS = new Irrelevant("Flink and Spark advance the watermark and drop surplus automatic tags. Trino does neither, and so keeps more");
+    private static final Irrelevant AUTOMATIC_TAGS = new Irrelevant("Only Flink advances the watermark");
     private static final Irrelevant BAD_FILES = new Irrelevant("A query always fails at a lost or damaged file, because leaving it out could bring back replaced or deleted rows");
 
     private static final Irrelevant BLOB_SOURCES = new Irrelevant("It concerns how Paimon fetches the target of a descriptor. Trino uses the catalog's own storage, and fails where that does");
@@ -47,16 +45,15 @@ public final class IrrelevantOptions
     private static final Irrelevant COMPACTION = new Irrelevant("It tunes when and how Paimon's jobs rewrite files. The rows are the same either way");
     private static final Irrelevant DEFINITION = new Irrelevant("The catalog and the schema decide this");
     private static final Irrelevant EMPTY_COMMITS = new Irrelevant("A statement that changes nothing commits nothing");
-    private static final Irrelevant EXPIRY_ON_WRITE = new Irrelevant("It paces expiry within Paimon's jobs. Trino expires snapshots as part of a write, and partitions when asked");
+    private static final Irrelevant EXPIRY_ON_WRITE = new Irrelevant("It paces expiry within Paimon's jobs. Trino expires as part of a write, in one step");
     private static final Irrelevant GLOBAL_INDEXES = new Irrelevant("Queries use no global index, and the connector builds none");
     private static final Irrelevant KEY_INDEX = new Irrelevant("It lets Paimon forget old keys, at the price of duplicates. Trino always finds a key, in whichever partition it is");
     private static final Irrelevant LOOKUP_CACHE = new Irrelevant("It tunes Paimon's local lookup cache. Trino merges sorted files instead");
-    private static final Irrelevant MARK_DONE = new Irrelevant("Flink and Spark announce finished partitions. A write by Trino announces none");
+    private static final Irrelevant MARK_DONE = new Irrelevant("Trino announces a finished partition only with a success file");
     private static final Irrelevant MATERIALIZED = new Irrelevant("Flink refreshes a materialized table, and Trino treats it as a plain one");
     private static final Irrelevant METADATA_LAYOUT = new Irrelevant("It tunes how Paimon lays out manifests and index files. Every layout reads the same");
     private static final Irrelevant NOT_NULL = new Irrelevant("Trino has no statement that makes a column NOT NULL");
     private static final Irrelevant READ_TAGS = new Irrelevant("A query writes nothing, so it creates no tag. If its snapshot expires meanwhile, it fails");
-    private static final Irrelevant RECORD_EXPIRY = new Irrelevant("Flink and Spark drop expired records when they compact. Trino's compaction keeps them");
     private static final Irrelevant REFUSED_FEATURE = new Irrelevant("It tunes a feature that is refused by its own option or column type");
     private static final Irrelevant REMOVED = new Irrelevant("Paimon 2.1 no longer acts on it");
 
@@ -70,15 +67,12 @@ public final class IrrelevantOptions
     private static final OptionType<Long> SNAPSHOT_ID = LONG.where(id -> id >= 0, "expected a snapshot id");
     private static final OptionType<String> NOT_EMPTY = TEXT.where(text -> !text.isBlank(), "it cannot be empty");
     private static final OptionType<String> SPILL_CODEC = oneOf("zstd", "lz4", "lzo", "none");
-    private static final OptionType<List<String>> MARK_DONE_ACTIONS = listOf(oneOf("success-file", "done-partition", "mark-event", "http-report", "custom"));
 
     public static final TableOption<Boolean> AUDIT_LOG_SEQUENCE = AUDIT_LOG.flag("table-read.sequence-number.enabled", false);
     public static final TableOption<Boolean> MANIFEST_SIDECARS = METADATA_LAYOUT.option("manifest.sidecar.enabled", BOOLEAN);
     public static final TableOption<Boolean> MANIFEST_SORT = METADATA_LAYOUT.flag("manifest-sort.enabled", false);
     public static final TableOption<Boolean> STREAMING_READ_OVERWRITE = STREAMING.flag("streaming-read-overwrite", false);
     public static final TableOption<String> MANIFEST_SORT_FIELD = METADATA_LAYOUT.option("manifest-sort.partition-field", COLUMN);
-    public static final TableOption<Duration> RECORD_EXPIRE_TIME = RECORD_EXPIRY.option("record-level.expire-time", RETENTION);
-    public static final TableOption<String> RECORD_TIME_FIELD = RECORD_EXPIRY.option("record-level.time-field", COLUMN);
 
     public static final List<TableOption<?>> OTHERS = ImmutableList.of(
             NOT_NULL.flag("alter-column-null-to-not-null.disabled", true),
@@ -136,7 +130,6 @@ public final class IrrelevantOptions
             COLUMN_FILES.option("data-evolution.row-sidecar.max-selection-ratio", RATIO.where(ratio -> ratio > 0, "it must be above 0"), "0.05"),
             METADATA_LAYOUT.option("deletion-vector.index-file.target-size", SIZE, "2 mb"),
             BUFFERS.option("dynamic-bucket.assigner-parallelism", POSITIVE_INT),
-            EXPIRY_ON_WRITE.flag("end-input.check-partition-expire", false),
             UNKNOWN.option("fields.<column>.*", TEXT),
             REMOVED.option("fields.<column>.default-value", TEXT),
             REFUSED_FEATURE.option("fields.<column>.map.shared-shredding.column-placement-policy", oneOf("plain", "sequential", "lru"), "lru"),
@@ -205,11 +198,8 @@ public final class IrrelevantOptions
             COMPACTION.flag("overwrite-upgrade", true),
             BUFFERS.option("page-size", PAGE, "64 kb"),
             DEFINITION.option("partition", TEXT).with(IMMUTABLE, NOT_AN_OPTION),
-            MARK_DONE.flag("partition.end-input-to-done", false),
             EXPIRY_ON_WRITE.option("partition.expiration-batch-size", POSITIVE_INT),
-            EXPIRY_ON_WRITE.option("partition.expiration-check-interval", DURATION, "1 h"),
             MARK_DONE.option("partition.idle-time-to-report-statistic", DURATION, "0 s"),
-            MARK_DONE.option("partition.mark-done-action", MARK_DONE_ACTIONS, "success-file"),
             MARK_DONE.option("partition.mark-done-action.custom.class", TEXT),
             MARK_DONE.option("partition.mark-done-action.http.params", TEXT),
             MARK_DONE.option("partition.mark-done-action.http.url", TEXT),
@@ -248,7 +238,6 @@ public final class IrrelevantOptions
             REMOVED.option("streaming-read-mode", oneOf("log", "file")),
             STREAMING.option("streaming.read.snapshot.delay", DURATION),
             REFUSED_FEATURE.option("tag.callback.*.param", TEXT),
-            AUTOMATIC_TAGS.option("tag.num-retained-max", POSITIVE_INT),
             SHREDDING.flag("variant.inferShreddingSchema", false),
             SHREDDING.option("variant.shredding.adaptive.maxInferBufferRow", POSITIVE_INT, "256"),
             SHREDDING.option("variant.shredding.adaptive.retentionRatio", RATIO, "0.05"),

@@ -40,6 +40,7 @@ public final class OptionTable
             CommitOptions.class,
             CompactionOptions.class,
             ExpiryOptions.class,
+            DoneOptions.class,
             RefusedOptions.class,
             IrrelevantOptions.class,
             FormatOptions.class,

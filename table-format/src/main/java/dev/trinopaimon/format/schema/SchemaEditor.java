@@ -6,6 +6,7 @@ import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.FieldIds;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.row.TypeWidening;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.ArrayDataType;
 import dev.trinopaimon.format.type.BlobDataType;
@@ -15,6 +16,7 @@ import dev.trinopaimon.format.type.MapDataType;
 import dev.trinopaimon.format.type.MultisetDataType;
 import dev.trinopaimon.format.type.OpaqueType;
 import dev.trinopaimon.format.type.RowDataType;
+import dev.trinopaimon.format.type.ScalarKind;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.format.type.VariantDataType;
 import io.trino.spi.TrinoException;
@@ -108,6 +110,10 @@ public final class SchemaEditor
         if (path.size() == 1) {
             String column = column(path).name();
             checkNotIn(table.schema().partitionKeys(), column, "drop partition column");
+            if (primaryKeys.contains(column) && column(path).type() instanceof ScalarType type && type.kind() == ScalarKind.VARCHAR && type.precision() != ScalarType.UNBOUNDED) {
+                // dbt lengthens a column by replacing it with a copy
+                throw refusal("cannot drop primary key column '%1$s'. To make it longer, use ALTER COLUMN %1$s SET DATA TYPE varchar".formatted(column));
+            }
             checkNotIn(primaryKeys, column, "drop primary key column");
             options = ColumnOptions.withoutOptionsOf(column, options);
         }
@@ -139,7 +145,7 @@ public final class SchemaEditor
     {
         update(path, field -> {
             DataType type = newType.apply(field);
-            if (path.size() == 1 && !type.equals(field.type())) {
+            if (path.size() == 1 && !type.equals(field.type()) && !lengthensText(field.type(), type)) {
                 checkNotIn(table.schema().partitionKeys(), field.name(), "change the type of partition column");
                 checkNotIn(primaryKeys, field.name(), "change the type of primary key column");
                 // Paimon allows this, and then looks for the older rows in the wrong bucket
@@ -147,6 +153,14 @@ public final class SchemaEditor
             }
             return field.withType(type);
         });
+    }
+
+    /**
+     * Such a change leaves the bytes, the hash and the order of every value as they are.
+     */
+    private static boolean lengthensText(DataType from, DataType to)
+    {
+        return from instanceof ScalarType before && to instanceof ScalarType after && before.kind() == ScalarKind.VARCHAR && TypeWidening.isWidening(before, after);
     }
 
     public void dropNotNull(String column)

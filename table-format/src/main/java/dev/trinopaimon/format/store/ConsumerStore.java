@@ -1,5 +1,6 @@
 package dev.trinopaimon.format.store;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trinopaimon.format.Json;
@@ -12,6 +13,7 @@ import dev.trinopaimon.format.storage.TableLocation;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -50,20 +52,45 @@ public final class ConsumerStore
         return positions.buildOrThrow();
     }
 
-    public void deleteIdleSince(Instant time)
+    /**
+     * The consumers that have recorded no position since the time.
+     */
+    public List<String> idleSince(Instant time)
     {
+        ImmutableList.Builder<String> idle = ImmutableList.builder();
         for (String id : files.names()) {
             try {
                 if (file(id).lastModified().isBefore(time)) {
-                    files.delete(id);
+                    idle.add(id);
                 }
             }
             catch (IOException e) {
                 if (!TableErrors.isMissingFile(e)) {
-                    throw TableErrors.fileSystemFailure(files.table(), "expire", files.location(id), e);
+                    throw TableErrors.fileSystemFailure(files.table(), "read the time of", files.location(id), e);
                 }
             }
         }
+        return idle.build();
+    }
+
+    public List<String> ids()
+    {
+        return files.names();
+    }
+
+    public void reset(String id, long nextSnapshot)
+    {
+        try {
+            files.storage().replace(files.location(id), Json.newObject().put("nextSnapshot", nextSnapshot).toPrettyString().getBytes(UTF_8));
+        }
+        catch (IOException e) {
+            throw TableErrors.writeFailure(files.table(), files.location(id), e);
+        }
+    }
+
+    public void delete(String id)
+    {
+        files.delete(id);
     }
 
     /**

@@ -1,7 +1,6 @@
 package dev.trinopaimon.format.store;
 
 import com.google.common.base.CharMatcher;
-import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.codec.TagJson;
 import dev.trinopaimon.format.model.Tag;
@@ -9,9 +8,11 @@ import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.storage.MetadataFiles;
 import dev.trinopaimon.format.storage.NamedFiles;
+import dev.trinopaimon.format.storage.StoredFile;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Gatherers;
@@ -104,9 +105,17 @@ public final class TagStore
             throws IOException
     {
         if (options.get(ExpiryOptions.TAG_SUCCESS_FILE)) {
-            long now = System.currentTimeMillis();
-            String json = Json.newObject().put("creationTime", now).put("modificationTime", now).toPrettyString();
-            files.storage().replace(files.location(successFile(name)), json.getBytes(UTF_8));
+            new SuccessFile(files.table(), files.storage(), files.location(successFile(name))).write();
+        }
+    }
+
+    public Instant lastWritten(String name)
+    {
+        try {
+            return StoredFile.ofTable(files.table(), files.storage(), files.location(name)).lastModified();
+        }
+        catch (IOException e) {
+            throw TableErrors.metadataFailure(files.table(), "tag", files.location(name), e);
         }
     }
 

@@ -61,6 +61,14 @@ public final class Table
         return new Table(environment, name(), paths(), schema);
     }
 
+    /**
+     * The same table, as if it had these options too.
+     */
+    public Table imposing(Map<String, String> options)
+    {
+        return new Table(environment.imposing(options), name(), paths(), schema());
+    }
+
     public TableReference reference()
     {
         return new TableReference(name(), paths().root().toString(), paths().branch(), SchemaJson.write(schema()), environment.serverId(), environment.imposedOptions());

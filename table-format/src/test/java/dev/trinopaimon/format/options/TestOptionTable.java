@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -120,9 +121,9 @@ final class TestOptionTable
     @Test
     void testRefusesOnlyTheOperationsAtRisk()
     {
-        assertThat(refused("row-tracking.enabled", "TRUE")).containsExactly(Operation.WRITE_ROWS, Operation.COMPACT, Operation.CHANGE_FILES);
-        assertThat(refused("row-tracking.enabled", "False")).isEmpty();
-        assertThat(refused("type", "object-table")).containsExactly(Operation.values());
+        assertThat(refused("primary-key.nullable", "TRUE")).containsExactly(Operation.WRITE_ROWS, Operation.COMPACT, Operation.CHANGE_FILES);
+        assertThat(refused("primary-key.nullable", "False")).isEmpty();
+        assertThat(refused("type", "object-table")).containsExactlyElementsOf(EnumSet.complementOf(EnumSet.of(Operation.READ)));
         assertThat(refused("type", "MATERIALIZED_TABLE")).isEmpty();
         assertThat(refused("log.scan", "compacted-full")).contains(Operation.READ);
         assertThat(refused("fields.m.map.storage-layout", "shared-shredding")).containsExactly(Operation.WRITE_ROWS, Operation.COMPACT);

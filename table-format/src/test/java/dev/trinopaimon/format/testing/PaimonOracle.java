@@ -25,8 +25,16 @@ public final class PaimonOracle
 
     public PaimonOracle(Path warehouse)
     {
+        this(warehouse, "");
+    }
+
+    /**
+     * @param scheme what the paths that Paimon stores start with, such as {@code file://}
+     */
+    public PaimonOracle(Path warehouse, String scheme)
+    {
         this.warehouse = warehouse.toAbsolutePath();
-        this.catalog = new FileSystemCatalog(LocalFileIO.create(), new org.apache.paimon.fs.Path(this.warehouse.toString()));
+        this.catalog = new FileSystemCatalog(LocalFileIO.create(), new org.apache.paimon.fs.Path(scheme + this.warehouse));
     }
 
     public Path warehouse()

@@ -15,6 +15,9 @@ public final class PaimonConfig
     private MetastoreKind metastore = MetastoreKind.FILESYSTEM;
     private boolean cacheEnabled = true;
     private DataSize metadataCacheMaxSize = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 20);
+    private boolean catalogOptionsTableEnabled;
+    private TableType tableType = TableType.MANAGED;
+    private boolean registerTableEnabled;
     private String timeZone = ZoneId.systemDefault().getId();
     private List<String> externalLocations = ImmutableList.of();
 
@@ -94,5 +97,50 @@ public final class PaimonConfig
     {
         this.externalLocations = ImmutableList.copyOf(externalLocations);
         return this;
+    }
+
+    public boolean isCatalogOptionsTableEnabled()
+    {
+        return catalogOptionsTableEnabled;
+    }
+
+    @Config("catalog-options-table.enabled")
+    @ConfigDescription("Show the catalog's properties, without secrets, in sys.catalog_options")
+    public PaimonConfig setCatalogOptionsTableEnabled(boolean catalogOptionsTableEnabled)
+    {
+        this.catalogOptionsTableEnabled = catalogOptionsTableEnabled;
+        return this;
+    }
+
+    public TableType getTableType()
+    {
+        return tableType;
+    }
+
+    @Config("table.type")
+    @ConfigDescription("Whether new tables in a Hive metastore are managed, or external so that DROP TABLE keeps their files")
+    public PaimonConfig setTableType(TableType tableType)
+    {
+        this.tableType = tableType;
+        return this;
+    }
+
+    public boolean isRegisterTableEnabled()
+    {
+        return registerTableEnabled;
+    }
+
+    @Config("paimon.register-table-procedure.enabled")
+    @ConfigDescription("Let users enter any table that the catalog can reach under a name of their own")
+    public PaimonConfig setRegisterTableEnabled(boolean registerTableEnabled)
+    {
+        this.registerTableEnabled = registerTableEnabled;
+        return this;
+    }
+
+    public enum TableType
+    {
+        MANAGED,
+        EXTERNAL,
     }
 }

@@ -2,6 +2,8 @@ package dev.trinopaimon.plugin.config;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.TableName;
+import dev.trinopaimon.format.options.OptionValues;
+import dev.trinopaimon.writer.change.ChangeRequest;
 import io.airlift.units.DataSize;
 import io.trino.plugin.base.session.PropertyMetadataUtil;
 import io.trino.spi.TrinoException;
@@ -16,6 +18,7 @@ import static io.trino.spi.session.PropertyMetadata.booleanProperty;
 import static io.trino.spi.session.PropertyMetadata.doubleProperty;
 import static io.trino.spi.session.PropertyMetadata.enumProperty;
 import static io.trino.spi.session.PropertyMetadata.stringProperty;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 
 public final class PaimonSessionProperties
 {
@@ -30,12 +33,16 @@ public final class PaimonSessionProperties
 
     public static final List<PropertyMetadata<?>> ALL = ImmutableList.of(
             stringProperty(ALTER_BRANCH, "Make ALTER TABLE and COMMENT ON change this branch", null, false),
-            PropertyMetadataUtil.dataSizeProperty(
+            new PropertyMetadata<>(
                     SMALL_FILE_THRESHOLD,
                     "Size up to which a data file is read in one request; by default 512kB on a local disk and 2MB elsewhere",
+                    VARCHAR,
+                    DataSize.class,
                     null,
-                    size -> PropertyMetadataUtil.validateMaxDataSize(SMALL_FILE_THRESHOLD, size, DataSize.of(16, DataSize.Unit.MEGABYTE)),
-                    false),
+                    false,
+                    value -> parseThreshold((String) value),
+                    DataSize::toString),
+            booleanProperty(ChangeRequest.BYPASS_PROPERTY, "Change rows even where the table's changelog cannot carry the change to streaming readers", false, false),
             booleanProperty(MERGE_CACHE_ENABLED, "Remember which rows survive a merge, and reuse that", true, false),
             booleanProperty(PROJECTION_PUSHDOWN_ENABLED, "Read only the fields of a row that a query uses", true, false),
             PropertyMetadata.longProperty(SCAN_SNAPSHOT_ID, "Read every table at this snapshot", null, false),
@@ -67,6 +74,11 @@ public final class PaimonSessionProperties
         return session.getProperty(MERGE_CACHE_ENABLED, Boolean.class);
     }
 
+    public static boolean mayBypassChangelog(ConnectorSession session)
+    {
+        return session.getProperty(ChangeRequest.BYPASS_PROPERTY, Boolean.class);
+    }
+
     public static boolean projectionPushdownEnabled(ConnectorSession session)
     {
         return session.getProperty(PROJECTION_PUSHDOWN_ENABLED, Boolean.class);
@@ -96,6 +108,18 @@ public final class PaimonSessionProperties
     {
         if (!(weight > 0 && weight <= 1)) {
             throw new TrinoException(INVALID_SESSION_PROPERTY, "%s must be above 0 and at most 1: %s".formatted(MINIMUM_SPLIT_WEIGHT, weight));
+        }
+    }
+
+    private static DataSize parseThreshold(String text)
+    {
+        try {
+            DataSize size = DataSize.succinctBytes(OptionValues.parseBytes(text));
+            PropertyMetadataUtil.validateMaxDataSize(SMALL_FILE_THRESHOLD, size, DataSize.of(16, DataSize.Unit.MEGABYTE));
+            return size;
+        }
+        catch (IllegalArgumentException e) {
+            throw new TrinoException(INVALID_SESSION_PROPERTY, "Invalid %s '%s': %s".formatted(SMALL_FILE_THRESHOLD, text, e.getMessage()), e);
         }
     }
 }

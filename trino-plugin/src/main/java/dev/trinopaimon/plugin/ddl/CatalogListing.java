@@ -11,6 +11,8 @@ import com.google.inject.Inject;
 import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
+import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.plugin.view.StoredMaterializedView;
 import dev.trinopaimon.plugin.view.ViewDefinitions;
 import dev.trinopaimon.plugin.view.ViewStatements;
 import io.airlift.concurrent.BoundedExecutor;
@@ -85,6 +87,18 @@ public final class CatalogListing
         return ImmutableList.copyOf(storedViews(schemaName).keySet());
     }
 
+    /**
+     * The tables of the materialized views, which only their options tell from others.
+     */
+    public Map<SchemaTableName, Table> materializedViews(Optional<String> schemaName)
+    {
+        return ImmutableMap.copyOf(describe(
+                stored(schemaName, RelationType.TABLE, database -> catalog.listAllTables(database, executor)),
+                UnaryOperator.identity(),
+                (name, relation) -> catalog.loadTable(relation.name()).filter(table -> StoredMaterializedView.in(table.semantics()).isPresent()).map(table -> Map.entry(name, table)),
+                _ -> Optional.empty()));
+    }
+
     public Map<SchemaTableName, ConnectorViewDefinition> views(Optional<String> schemaName)
     {
         return ImmutableMap.copyOf(describe(storedViews(schemaName), UnaryOperator.identity(), (name, relation) -> views.load(relation.name()).map(view -> Map.entry(name, view)), _ -> Optional.empty()));
@@ -105,7 +119,9 @@ public final class CatalogListing
         if (relation.type() == RelationType.VIEW) {
             return catalog.views().load(relation.name()).map(view -> RelationColumnsMetadata.forView(name, viewDefinitions.columns(view)));
         }
-        return catalog.loadTable(relation.name()).map(table -> RelationColumnsMetadata.forTable(name, TableDescriptions.columns(table.semantics())));
+        return catalog.loadTable(relation.name()).map(table -> StoredMaterializedView.in(table.semantics())
+                .map(view -> RelationColumnsMetadata.forMaterializedView(name, view.columns(table.semantics())))
+                .orElseGet(() -> RelationColumnsMetadata.forTable(name, TableDescriptions.columns(table.semantics()))));
     }
 
     private Optional<RelationCommentMetadata> commentOf(SchemaTableName name, Relation relation)

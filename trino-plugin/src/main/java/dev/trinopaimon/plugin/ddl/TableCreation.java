@@ -1,7 +1,6 @@
 package dev.trinopaimon.plugin.ddl;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.CatalogNames;
@@ -9,9 +8,11 @@ import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.catalog.NewRows;
 import dev.trinopaimon.format.model.FieldIds;
+import dev.trinopaimon.format.model.SnapshotProperties;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.IcebergOptions;
+import dev.trinopaimon.format.options.OptionTable;
 import dev.trinopaimon.format.schema.ColumnDirectives;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.table.Table;
@@ -19,6 +20,9 @@ import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
 import dev.trinopaimon.maintenance.iceberg.IcebergMirror;
+import dev.trinopaimon.maintenance.upkeep.Upkeep;
+import dev.trinopaimon.plugin.config.QueryStamps;
+import dev.trinopaimon.plugin.config.TableDefaults;
 import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
@@ -55,14 +59,16 @@ public final class TableCreation
     private final Catalog catalog;
     private final TableEnvironment environment;
     private final CommitHooks emptyingHooks;
+    private final TableDefaults defaults;
     private final TableReplacement replacement;
     // Whoever removes an entry owns the staged table, so that a cancellation cannot delete what is being published
     private final Map<String, Table> stagedByQuery = new ConcurrentHashMap<>();
 
     @Inject
-    public TableCreation(Catalog catalog, TableEnvironment environment, CommitHooks hooks)
+    public TableCreation(Catalog catalog, TableEnvironment environment, CommitHooks hooks, TableDefaults defaults)
     {
-        this.emptyingHooks = new CommitHooks(CommitHooks.NONE.recompactor(), IcebergMirror::update, hooks.listener());
+        this.emptyingHooks = Upkeep.withoutUpkeep(hooks);
+        this.defaults = requireNonNull(defaults, "defaults is null");
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.replacement = new TableReplacement(catalog);
         this.environment = requireNonNull(environment, "environment is null");
@@ -71,7 +77,7 @@ public final class TableCreation
     public void createTable(ConnectorSession session, ConnectorTableMetadata metadata, SaveMode saveMode)
     {
         if (saveMode == SaveMode.REPLACE) {
-            finish(begin(session, metadata, true), emptyingHooks, _ -> ImmutableList.of());
+            finish(begin(session, metadata, true), QueryStamps.stamped(emptyingHooks, session, SnapshotProperties.RowOperation.TRUNCATE), _ -> ImmutableList.of());
             return;
         }
         TableSemantics table = define(session, metadata).semantics();
@@ -156,7 +162,7 @@ public final class TableCreation
         List<DataField> columns = ids.assign(metadata.getColumns().stream().map(column -> Columns.toField(session, column, environment.zone())).collect(toImmutableList()));
         List<String> primaryKeys = TableProperties.columns(TableProperties.PRIMARY_KEY, properties.getOrDefault(TableProperties.PRIMARY_KEY, Optional.empty()), columns);
         List<String> partitionKeys = TableProperties.columns(TableProperties.PARTITIONED_BY, properties.getOrDefault(TableProperties.PARTITIONED_BY, Optional.empty()), columns);
-        Map<String, String> options = new TreeMap<>(TableProperties.apply(properties, ImmutableMap.of(), columns));
+        Map<String, String> options = new TreeMap<>(TableProperties.apply(properties, Maps.transformEntries(defaults.options(), OptionTable::spellValue), columns));
         TableName name = new TableName(metadata.getTable().getSchemaName(), metadata.getTable().getTableName());
         List<DataField> fields = columns.stream()
                 .map(field -> primaryKeys.contains(field.name()) ? field.withType(field.type().withNullable(false)) : field)

@@ -11,6 +11,7 @@ import dev.trinopaimon.format.options.SecretOptions;
 import dev.trinopaimon.format.schema.ColumnOptions;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.StorageTypes;
+import dev.trinopaimon.plugin.handle.MaterializedViewNames;
 import io.trino.spi.TrinoException;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.type.ArrayType;
@@ -35,11 +36,15 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
  */
 public final class TableProperties
 {
-    static final String PRIMARY_KEY = "primary_key";
+    public static final String PRIMARY_KEY = "primary_key";
     static final String PARTITIONED_BY = "partitioned_by";
     private static final String EXTRA_PROPERTIES = "extra_properties";
     // Trino cannot print a map in SHOW CREATE TABLE, so the same options also have a form as an array
     private static final String EXTRA_OPTIONS = "extra_options";
+    /**
+ * Is not in {@link #ALL}, so only the connector can give it.
+ */
+    public static final String MATERIALIZED_VIEW = "$materialized_view";
     private static final Type VARCHAR_ARRAY = new ArrayType(VARCHAR);
 
     public static final List<PropertyMetadata<?>> ALL = ImmutableList.<PropertyMetadata<?>>builder()
@@ -52,7 +57,7 @@ public final class TableProperties
 
     private TableProperties() {}
 
-    static Map<String, Object> of(TableSchema schema)
+    public static Map<String, Object> of(TableSchema schema)
     {
         ImmutableMap.Builder<String, Object> properties = ImmutableMap.builder();
         if (schema.hasPrimaryKey()) {
@@ -66,7 +71,7 @@ public final class TableProperties
             if (OptionTable.hasVisibleProperty(key)) {
                 properties.put(OptionTable.propertyName(key), value);
             }
-            else if (!key.equals("path")) {
+            else if (!key.equals("path") && !key.equals(MaterializedViewNames.OPTION)) {
                 extras.add(ImmutableList.of(key, value));
             }
         });
@@ -101,7 +106,7 @@ public final class TableProperties
         Map<String, Optional<String>> settings = Maps.filterEntries(settings(properties), setting -> !SecretOptions.isMask(setting.getKey(), setting.getValue().orElse("")));
         Map<String, String> options = new TreeMap<>(current);
         if (Stream.of(EXTRA_PROPERTIES, EXTRA_OPTIONS).anyMatch(property -> Optional.empty().equals(properties.get(property)))) {
-            options.keySet().removeIf(key -> !OptionTable.hasVisibleProperty(key));
+            options.keySet().removeIf(key -> !OptionTable.hasVisibleProperty(key) && !key.equals(MaterializedViewNames.OPTION));
         }
         // Another spelling of an option would override the new value, or come back after a reset
         settings.keySet().forEach(key -> OptionTable.spellings(key).forEach(options::remove));
@@ -124,6 +129,7 @@ public final class TableProperties
         properties.forEach((property, value) -> {
             switch (property) {
                 case PRIMARY_KEY, PARTITIONED_BY -> {}
+                case MATERIALIZED_VIEW -> add(settings, property, MaterializedViewNames.OPTION, value.map(String.class::cast));
                 case EXTRA_PROPERTIES -> value.ifPresent(map -> ((Map<?, ?>) map).forEach((key, text) -> addExtra(settings, property, key, text)));
                 case EXTRA_OPTIONS -> value.ifPresent(pairs -> ((List<?>) pairs).forEach(entry -> {
                     if (!(entry instanceof List<?> pair) || pair.size() != 2) {
@@ -141,6 +147,9 @@ public final class TableProperties
     {
         if (!(key instanceof String name) || name.isBlank()) {
             throw invalid(property, "a key is empty");
+        }
+        if (name.equals(MaterializedViewNames.OPTION)) {
+            throw invalid(property, "only CREATE MATERIALIZED VIEW sets '%s'".formatted(name));
         }
         add(settings, property, name, Optional.ofNullable((String) value));
     }

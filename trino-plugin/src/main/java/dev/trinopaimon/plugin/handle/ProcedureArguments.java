@@ -6,8 +6,11 @@ import dev.trinopaimon.format.options.Quantities;
 import io.trino.spi.TrinoException;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.type.ArrayType;
+import io.trino.spi.type.SqlTimestampWithTimeZone;
+import io.trino.spi.type.TimestampWithTimeZoneType;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +19,7 @@ import java.util.function.Function;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
+import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Objects.requireNonNull;
 
@@ -55,6 +59,22 @@ public record ProcedureArguments(String procedure, Map<String, String> values, M
     public static PropertyMetadata<?> arrayArgument(String name, String description)
     {
         return new PropertyMetadata<>(name, description, new ArrayType(VARCHAR), List.class, null, false, value -> (List<?>) value, value -> value);
+    }
+
+    /**
+     * Declares an argument of type {@code timestamp with time zone}.
+     */
+    public static PropertyMetadata<?> timeArgument(String name, String description)
+    {
+        return new PropertyMetadata<>(
+                name,
+                description,
+                TimestampWithTimeZoneType.TIMESTAMP_TZ_PICOS,
+                Instant.class,
+                null,
+                false,
+                value -> Instant.ofEpochMilli(((SqlTimestampWithTimeZone) value).getEpochMillis()),
+                time -> SqlTimestampWithTimeZone.newInstance(TimestampWithTimeZoneType.MAX_PRECISION, time.toEpochMilli(), 0, UTC_KEY));
     }
 
     /**

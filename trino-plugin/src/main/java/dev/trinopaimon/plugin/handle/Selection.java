@@ -15,6 +15,7 @@ import java.util.Optional;
 @JsonSubTypes({
         @JsonSubTypes.Type(Selection.Latest.class),
         @JsonSubTypes.Type(Selection.Past.class),
+        @JsonSubTypes.Type(Selection.Appended.class),
         @JsonSubTypes.Type(Selection.ReadOptimized.class),
         @JsonSubTypes.Type(Selection.AuditLog.class),
         @JsonSubTypes.Type(Selection.Delta.class),
@@ -39,6 +40,12 @@ public sealed interface Selection
             implements Rows {}
 
     record Past()
+            implements Rows {}
+
+    /**
+     * The rows that an append table has gained after a snapshot.
+     */
+    record Appended(long afterId)
             implements Rows {}
 
     /**

@@ -39,6 +39,7 @@ public final class TableHandles
     private final Catalog catalog;
     private final Map<NamedTable, ReadAhead.Lookup> lookups = new ConcurrentHashMap<>();
     private final Map<Use, ConnectorTableHandle> handles = new ConcurrentHashMap<>();
+    private final Map<NamedTable, PaimonTableHandle> materializedViews = new ConcurrentHashMap<>();
     private final Map<Branch, PaimonTableHandle> latestHandles = new ConcurrentHashMap<>();
 
     @Inject
@@ -99,6 +100,34 @@ public final class TableHandles
 
     public Optional<ConnectorTableHandle> find(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
     {
+        Optional<SchemaTableName> view = MaterializedViewNames.viewOf(name);
+        if (view.isPresent()) {
+            // Only a statement that names the view itself gets at its table
+            return Optional.<ConnectorTableHandle>ofNullable(materializedViews.get(new NamedTable(session.getQueryId(), view.orElseThrow())));
+        }
+        return findStored(session, name, startVersion, endVersion).filter(handle -> !isMaterializedView(handle));
+    }
+
+    /**
+     * The table of a materialized view. The engine asks this before it asks for a table, and both share one look-up.
+     */
+    public Optional<PaimonTableHandle> findMaterializedView(ConnectorSession session, SchemaTableName name)
+    {
+        if (DerivedName.parse(name).isPresent()) {
+            return Optional.empty();
+        }
+        Optional<PaimonTableHandle> view = findStored(session, name, Optional.empty(), Optional.empty()).filter(this::isMaterializedView).map(PaimonTableHandle.class::cast);
+        view.ifPresent(table -> materializedViews.put(new NamedTable(session.getQueryId(), name), table));
+        return view;
+    }
+
+    private boolean isMaterializedView(ConnectorTableHandle handle)
+    {
+        return handle instanceof PaimonTableHandle table && table.table().schemaJson().contains(MaterializedViewNames.OPTION) && MaterializedViewNames.isView(table.table().open(catalog.environment()).schema());
+    }
+
+    private Optional<ConnectorTableHandle> findStored(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
+    {
         if (startVersion.isPresent()) {
             throw new TrinoException(NOT_SUPPORTED, "A range of versions is not supported; use system.table_changes");
         }
@@ -126,6 +155,7 @@ public final class TableHandles
     public void cleanUp(ConnectorSession session)
     {
         lookups.keySet().removeIf(table -> table.queryId().equals(session.getQueryId()));
+        materializedViews.keySet().removeIf(view -> view.queryId().equals(session.getQueryId()));
         handles.keySet().removeIf(use -> use.queryId().equals(session.getQueryId()));
         latestHandles.keySet().removeIf(branch -> branch.queryId().equals(session.getQueryId()));
     }

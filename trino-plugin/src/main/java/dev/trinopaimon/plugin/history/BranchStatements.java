@@ -1,5 +1,6 @@
 package dev.trinopaimon.plugin.history;
 
+import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
@@ -15,8 +16,10 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
+import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -28,6 +31,9 @@ import static java.util.Objects.requireNonNull;
  */
 public final class BranchStatements
 {
+    private static final String TAG = "tag";
+    public static final List<PropertyMetadata<?>> PROPERTIES = ImmutableList.of(PropertyMetadata.stringProperty(TAG, "The tag at which the branch starts, in place of the latest snapshot", null, false));
+
     private final Catalog catalog;
 
     @Inject
@@ -43,13 +49,13 @@ public final class BranchStatements
                 .collect(toImmutableList());
     }
 
-    public void create(ConnectorTableHandle handle, String name, Optional<String> from, SaveMode saveMode)
+    public void create(ConnectorTableHandle handle, String name, Optional<String> from, SaveMode saveMode, Map<String, Object> properties)
     {
         Table main = open(handle, TableName.MAIN_BRANCH);
         if (saveMode == SaveMode.REPLACE && new BranchStore(main).names().contains(name)) {
             throw TableErrors.unsupported(main.name(), "replace branch '%s' of".formatted(name), "drop it first");
         }
-        new Branches(main).create(name, from.map(source -> open(handle, source)).orElse(main));
+        new Branches(main).create(name, from.map(source -> open(handle, source)).orElse(main), Optional.ofNullable((String) properties.get(TAG)));
     }
 
     public void drop(ConnectorTableHandle handle, String name)

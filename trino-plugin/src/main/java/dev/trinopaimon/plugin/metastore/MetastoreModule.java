@@ -23,7 +23,9 @@ import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.format.storage.Storage;
 import dev.trinopaimon.format.store.ManifestCache;
 import dev.trinopaimon.format.table.TableEnvironment;
+import dev.trinopaimon.plugin.config.MetastoreKind;
 import dev.trinopaimon.plugin.config.PaimonConfig;
+import dev.trinopaimon.plugin.config.TableDefaults;
 import dev.trinopaimon.plugin.storage.KerberosConfig;
 import dev.trinopaimon.plugin.storage.StoreProperties;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
@@ -69,10 +71,12 @@ public final class MetastoreModule
         LockConfig lock = buildConfigObject(LockConfig.class);
         catalogFactory = switch (config.getMetastore()) {
             case FILESYSTEM -> (environment, warehouse) -> new FileSystemCatalog(environment, required(warehouse).root());
-            case HIVE -> hive(lock);
+            case HIVE -> hive(lock, config.getTableType() == PaimonConfig.TableType.EXTERNAL);
             case JDBC -> jdbc(lock);
             case REST -> rest(config.getWarehouse());
         };
+        // A REST catalog settles its defaults with the server
+        binder.bind(TableDefaults.class).toInstance(new TableDefaults(config.getMetastore() == MetastoreKind.REST ? ImmutableMap.of() : consumeSecrets(TableDefaults.PREFIX)));
         closingBinder(binder).registerResource(Catalog.class, Catalog::close);
     }
 
@@ -98,7 +102,7 @@ public final class MetastoreModule
         return new TableRedirects(catalog, redirectTarget);
     }
 
-    private BiFunction<TableEnvironment, Optional<Warehouse>, Catalog> hive(LockConfig lock)
+    private BiFunction<TableEnvironment, Optional<Warehouse>, Catalog> hive(LockConfig lock, boolean externalTables)
     {
         MetastoreConfig metastore = buildConfigObject(MetastoreConfig.class);
         HiveConfig hive = buildConfigObject(HiveConfig.class);
@@ -107,7 +111,7 @@ public final class MetastoreModule
         return (environment, warehouse) -> {
             Optional<ThriftClient.Kerberos> kerberos = hive.getServicePrincipal().map(service -> new ThriftClient.Kerberos(service, logIn(login)::getSubject));
             ThriftClient thrift = StoreProperties.parse("uri", () -> new ThriftClient(metastore.getUri(), metastore.getTimeout().toJavaTime(), kerberos));
-            return new RegisteredCatalog(environment, new HiveRegistry(thrift, warehouse, hive.isLocationInProperties(), lock.toLockWait(), host), lock.getEnabled());
+            return new RegisteredCatalog(environment, new HiveRegistry(thrift, warehouse, hive.isLocationInProperties(), lock.toLockWait(), host), lock.getEnabled(), externalTables);
         };
     }
 
@@ -118,7 +122,7 @@ public final class MetastoreModule
         Map<String, String> driverProperties = consumeSecrets("jdbc.");
         return (environment, warehouse) -> {
             JdbcDatabase database = StoreProperties.parse("uri", () -> new JdbcDatabase(metastore.getUri(), driverProperties, metastore.getTimeout().toJavaTime(), environment.zone()));
-            return new RegisteredCatalog(environment, new JdbcRegistry(database, jdbc.getCatalogKey(), required(warehouse), lock.toLockWait()), lock.getEnabled());
+            return new RegisteredCatalog(environment, new JdbcRegistry(database, jdbc.getCatalogKey(), required(warehouse), lock.toLockWait()), lock.getEnabled(), false);
         };
     }
 

@@ -27,7 +27,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The calls of {@code compact} that sort an append table.
@@ -35,13 +34,11 @@ import static java.util.Objects.requireNonNull;
 public final class Clustering
         implements CompactAlternative
 {
-    private final CommitHooks hooks;
     private final SortSettings settings;
 
     @Inject
-    public Clustering(CommitHooks hooks, WriteConfig config)
+    public Clustering(WriteConfig config)
     {
-        this.hooks = requireNonNull(hooks, "hooks is null");
         this.settings = sortSettings(config);
     }
 
@@ -65,7 +62,7 @@ public final class Clustering
     }
 
     @Override
-    public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, int parallelism)
+    public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, CommitHooks hooks, int parallelism)
     {
         TableClustering.checkClusterable(table.semantics());
         ClusterOrder order = order(table.semantics(), arguments);

@@ -1,6 +1,7 @@
 package dev.trinopaimon.plugin.procedure;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.options.OptionValues;
@@ -26,31 +27,26 @@ import static dev.trinopaimon.plugin.procedure.CompactAlternative.ORDER_BY;
 import static dev.trinopaimon.plugin.procedure.CompactAlternative.ORDER_STRATEGY;
 import static dev.trinopaimon.plugin.procedure.CompactAlternative.STRATEGY;
 import static io.trino.spi.session.PropertyMetadata.stringProperty;
-import static java.util.Objects.requireNonNull;
 
 /**
- * {@code compact}, and the same under the name that Trino's other connectors use.
+ * Merges the files of a table, unless a {@link CompactAlternative} takes the call over.
  */
 final class CompactProcedure
         implements DistributedProcedure
 {
     private static final String IDLE_TIME = "partition_idle_time";
 
-    private final String name;
-    private final CommitHooks hooks;
     private final Set<CompactAlternative> alternatives;
 
-    CompactProcedure(String name, CommitHooks hooks, Set<CompactAlternative> alternatives)
+    CompactProcedure(Set<CompactAlternative> alternatives)
     {
-        this.name = requireNonNull(name, "name is null");
-        this.hooks = requireNonNull(hooks, "hooks is null");
         this.alternatives = ImmutableSet.copyOf(alternatives);
     }
 
     @Override
     public String name()
     {
-        return name;
+        return "compact";
     }
 
     @Override
@@ -63,13 +59,21 @@ final class CompactProcedure
                 stringProperty(ORDER_STRATEGY, "How to cluster: 'order', 'zorder' or 'hilbert'", null, false));
     }
 
+    /**
+     * The arguments of a call that another procedure makes.
+     */
+    static ProcedureArguments callWith(Strategy strategy)
+    {
+        return ProcedureArguments.of("compact", ImmutableMap.of(STRATEGY, OptionValues.spelling(strategy)));
+    }
+
     @Override
-    public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, int parallelism)
+    public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, CommitHooks hooks, int parallelism)
     {
         Strategy strategy = arguments.find(STRATEGY, OptionValues.enumParser(Strategy.class)).orElse(Strategy.FULL);
         Predicate<BinaryRow> chosen = arguments.duration(IDLE_TIME).map(time -> IdlePartitions.among(table, partitions, time)).orElse(partitions);
         return alternative(table, arguments)
-                .map(alternative -> alternative.plan(table, arguments, chosen, parallelism))
+                .map(alternative -> alternative.plan(table, arguments, chosen, hooks, parallelism))
                 .orElseGet(() -> new TableCompaction(table, hooks, strategy, chosen, parallelism));
     }
 

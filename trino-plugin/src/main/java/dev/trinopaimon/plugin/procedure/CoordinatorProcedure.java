@@ -2,6 +2,7 @@ package dev.trinopaimon.plugin.procedure;
 
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
+import dev.trinopaimon.writer.commit.CommitHooks;
 
 import java.util.Map;
 
@@ -14,5 +15,5 @@ public non-sealed interface CoordinatorProcedure
     /**
      * Returns metrics, in the order in which to show them.
      */
-    Map<String, Long> execute(Table table, ProcedureArguments arguments);
+    Map<String, Long> execute(Table table, ProcedureArguments arguments, CommitHooks hooks);
 }

@@ -16,4 +16,12 @@ public non-sealed interface DistributedProcedure
     {
         return 0;
     }
+
+    /**
+     * False for a procedure that always acts on the whole table.
+     */
+    default boolean takesFilter()
+    {
+        return true;
+    }
 }

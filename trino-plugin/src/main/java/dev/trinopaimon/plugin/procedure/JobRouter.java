@@ -6,9 +6,12 @@ import dev.trinopaimon.format.memory.NodeMemory;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.job.JobPlan;
+import dev.trinopaimon.plugin.config.QueryStamps;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
+import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.FixedSplitSource;
 import io.trino.spi.connector.MemoryContext;
@@ -30,20 +33,22 @@ public final class JobRouter
     private final JobSlots slots;
     private final Procedures procedures;
     private final NodeManager nodes;
+    private final CommitHooks hooks;
 
     @Inject
-    public JobRouter(NodeMemory memory, Procedures procedures, NodeManager nodes)
+    public JobRouter(NodeMemory memory, Procedures procedures, NodeManager nodes, CommitHooks hooks)
     {
+        this.hooks = requireNonNull(hooks, "hooks is null");
         this.procedures = requireNonNull(procedures, "procedures is null");
         this.nodes = requireNonNull(nodes, "nodes is null");
 // By default this is also what Trino lets one query have on a node
         this.slots = new JobSlots(CORES, memory.limit());
     }
 
-    public ConnectorSplitSource splits(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions)
+    public ConnectorSplitSource splits(ConnectorSession session, Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions)
     {
         int parallelism = Math.max(1, nodes.getWorkerNodes().size()) * CORES;
-        JobPlan plan = procedures.get(arguments, DistributedProcedure.class).plan(table, arguments, partitions, parallelism);
+        JobPlan plan = procedures.get(arguments, DistributedProcedure.class).plan(table, arguments, partitions, QueryStamps.stamped(hooks, session), parallelism);
         List<String> jobs = plan.jobs();
         return new FixedSplitSource(IntStream.range(0, jobs.size()).mapToObj(index -> new JobSplit(index, jobs.get(index))).collect(toImmutableList()), ImmutableList.of(plan));
     }

@@ -6,6 +6,7 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
+import dev.trinopaimon.writer.commit.CommitHooks;
 
 import java.util.function.Predicate;
 
@@ -20,7 +21,7 @@ public interface JobSource
      * @param partitions accepts the partitions that the WHERE clause selects
      * @param parallelism how many jobs the cluster runs at once
      */
-    JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, int parallelism);
+    JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, CommitHooks hooks, int parallelism);
 
     /**
      * Runs on a worker.

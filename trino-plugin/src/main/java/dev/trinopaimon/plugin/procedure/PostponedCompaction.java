@@ -20,8 +20,6 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Predicate;
 
-import static java.util.Objects.requireNonNull;
-
 /**
  * {@code compact} on a postpone table. A partition with waiting rows is compacted by the jobs that assign those to buckets, and
  * any other as usual.
@@ -31,13 +29,11 @@ public final class PostponedCompaction
 {
     private static final String ASSIGN = "assign";
 
-    private final CommitHooks hooks;
     private final Path spillDirectory;
 
     @Inject
-    public PostponedCompaction(CommitHooks hooks, WriteConfig config)
+    public PostponedCompaction(WriteConfig config)
     {
-        this.hooks = requireNonNull(hooks, "hooks is null");
         this.spillDirectory = Path.of(config.getSpillDirectory());
     }
 
@@ -48,7 +44,7 @@ public final class PostponedCompaction
     }
 
     @Override
-    public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, int parallelism)
+    public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, CommitHooks hooks, int parallelism)
     {
         Strategy strategy = arguments.find(STRATEGY, OptionValues.enumParser(Strategy.class)).orElse(Strategy.FULL);
         BucketAssignment assignment = new BucketAssignment(table, hooks, table.snapshots().latest(), partitions, strategy, parallelism);

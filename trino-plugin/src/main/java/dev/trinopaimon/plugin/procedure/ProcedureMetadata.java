@@ -3,11 +3,13 @@ package dev.trinopaimon.plugin.procedure;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
+import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.table.TableReference;
 import dev.trinopaimon.maintenance.iceberg.IcebergMirror;
 import dev.trinopaimon.maintenance.job.JobPlan;
+import dev.trinopaimon.plugin.config.QueryStamps;
 import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
 import dev.trinopaimon.plugin.handle.PaimonExecuteHandle;
 import dev.trinopaimon.plugin.handle.PaimonTableHandle;
@@ -15,10 +17,12 @@ import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.handle.Selection;
 import dev.trinopaimon.plugin.handle.TableVersions;
 import dev.trinopaimon.plugin.system.TableAccess;
+import dev.trinopaimon.writer.commit.CommitHooks;
 import io.airlift.slice.Slice;
 import io.trino.spi.connector.BeginTableExecuteResult;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableExecuteHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.predicate.TupleDomain;
@@ -48,10 +52,12 @@ public final class ProcedureMetadata
 {
     private final TableEnvironment environment;
     private final Procedures procedures;
+    private final CommitHooks hooks;
 
     @Inject
-    public ProcedureMetadata(TableEnvironment environment, Procedures procedures)
+    public ProcedureMetadata(TableEnvironment environment, Procedures procedures, CommitHooks hooks)
     {
+        this.hooks = requireNonNull(hooks, "hooks is null");
         this.environment = requireNonNull(environment, "environment is null");
         this.procedures = requireNonNull(procedures, "procedures is null");
     }
@@ -65,11 +71,11 @@ public final class ProcedureMetadata
         return new PaimonExecuteHandle(subject, arguments);
     }
 
-    public Map<String, Long> executeTableExecute(ConnectorTableExecuteHandle executeHandle)
+    public Map<String, Long> executeTableExecute(ConnectorSession session, ConnectorTableExecuteHandle executeHandle)
     {
         PaimonExecuteHandle call = (PaimonExecuteHandle) executeHandle;
         Table table = call.table().open(environment);
-        Map<String, Long> metrics = procedures.get(call.arguments(), CoordinatorProcedure.class).execute(table, call.arguments());
+        Map<String, Long> metrics = procedures.get(call.arguments(), CoordinatorProcedure.class).execute(table, call.arguments(), QueryStamps.stamped(hooks, session));
         // Tags, expiry and rollbacks change the history without a commit
         if (!call.arguments().flag("dry_run")) {
             IcebergMirror.update(table);
@@ -89,6 +95,9 @@ public final class ProcedureMetadata
         PaimonTableHandle table = (PaimonTableHandle) source;
         if (!table.rowFilter().isAll()) {
             throw call.unenforceableFilter();
+        }
+        if (!procedures.get(arguments, DistributedProcedure.class).takesFilter() && (!table.partitionFilter().isAll() || table.partitions().isPresent())) {
+            throw TableErrors.unsupported(call.table().name(), "run %s on".formatted(arguments.procedure()), "it acts on the whole table, and takes no WHERE");
         }
         if (!call.table().branch().equals(table.table().branch())) {
             // The engine has planned a scan of main, whose partition columns every branch shares

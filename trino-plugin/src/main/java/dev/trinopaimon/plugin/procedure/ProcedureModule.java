@@ -6,10 +6,11 @@ import com.google.inject.Provides;
 import com.google.inject.Singleton;
 import com.google.inject.multibindings.ProvidesIntoSet;
 import dev.trinopaimon.maintenance.compaction.CompactionOnWrite;
-import dev.trinopaimon.maintenance.expire.AutomaticExpiry;
+import dev.trinopaimon.maintenance.upkeep.Upkeep;
 import dev.trinopaimon.plugin.metrics.CommitStats;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
 import dev.trinopaimon.writer.commit.CommitHooks;
+import dev.trinopaimon.writer.commit.SnapshotStamp;
 
 import java.util.Set;
 
@@ -31,6 +32,10 @@ public final class ProcedureModule
         bindCompactAlternative(binder, Clustering.class);
         bindCompactAlternative(binder, PostponedCompaction.class);
         bindProcedure(binder, RescaleProcedure.class);
+        bindProcedure(binder, MaintainProcedure.class);
+        bindProcedure(binder, RewriteFileIndexProcedure.class);
+        bindProcedure(binder, MarkPartitionDoneProcedure.class);
+        binder.bind(RegistrationProcedures.class).in(SINGLETON);
     }
 
     public static void bindProcedure(Binder binder, Class<? extends TableProcedure> procedure)
@@ -47,18 +52,25 @@ public final class ProcedureModule
     @Singleton
     static CommitHooks createCommitHooks(CompactionOnWrite compaction, CommitStats stats)
     {
-        return new CommitHooks(compaction, AutomaticExpiry::run, stats);
+        return new CommitHooks(compaction, Upkeep::afterCommit, stats, SnapshotStamp.NONE);
+    }
+
+    @Provides
+    @Singleton
+    static CompactProcedure createCompactProcedure(Set<CompactAlternative> alternatives)
+    {
+        return new CompactProcedure(alternatives);
     }
 
     @ProvidesIntoSet
-    static TableProcedure createCompact(CommitHooks hooks, Set<CompactAlternative> alternatives)
+    static TableProcedure createCompact(CompactProcedure compact)
     {
-        return new CompactProcedure("compact", hooks, alternatives);
+        return compact;
     }
 
     @ProvidesIntoSet
-    static TableProcedure createOptimize(CommitHooks hooks, Set<CompactAlternative> alternatives)
+    static TableProcedure createOptimize(CompactProcedure compact)
     {
-        return new CompactProcedure("optimize", hooks, alternatives);
+        return new OptimizeProcedure(compact);
     }
 }

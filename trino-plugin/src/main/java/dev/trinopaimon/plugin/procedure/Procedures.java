@@ -52,6 +52,7 @@ public final class Procedures
         return ImmutableList.<PropertyMetadata<?>>builder()
                 .addAll(procedure.arguments())
                 .add(stringProperty(BRANCH, "The branch to act on, in place of main", null, false))
+                .addAll(procedure.argumentsAfterBranch())
                 .build();
     }
 

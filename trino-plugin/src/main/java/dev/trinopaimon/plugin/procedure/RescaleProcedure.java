@@ -29,14 +29,12 @@ public final class RescaleProcedure
     private static final String BUCKET = "bucket";
 
     private final Catalog catalog;
-    private final CommitHooks hooks;
     private final SortSettings settings;
 
     @Inject
-    public RescaleProcedure(Catalog catalog, CommitHooks hooks, WriteConfig config)
+    public RescaleProcedure(Catalog catalog, WriteConfig config)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
-        this.hooks = requireNonNull(hooks, "hooks is null");
         this.settings = Clustering.sortSettings(config);
     }
 
@@ -53,7 +51,7 @@ public final class RescaleProcedure
     }
 
     @Override
-    public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, int parallelism)
+    public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, CommitHooks hooks, int parallelism)
     {
         int bucketCount = arguments.require(BUCKET, OptionValues::parseInt);
         if (bucketCount <= 0) {

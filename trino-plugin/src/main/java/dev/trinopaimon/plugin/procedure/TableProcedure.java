@@ -1,5 +1,6 @@
 package dev.trinopaimon.plugin.procedure;
 
+import com.google.common.collect.ImmutableList;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
@@ -22,7 +23,15 @@ public sealed interface TableProcedure
     List<PropertyMetadata<?>> arguments();
 
     /**
-     * Whether the procedure acts on one branch, and so takes {@code branch} as its last argument.
+     * New arguments of a released procedure go here, so that {@code branch} keeps its position.
+     */
+    default List<PropertyMetadata<?>> argumentsAfterBranch()
+    {
+        return ImmutableList.of();
+    }
+
+    /**
+     * Whether the procedure acts on one branch, and so takes {@code branch} after its own arguments.
      */
     default boolean actsOnBranch()
     {

@@ -2,7 +2,6 @@ package dev.trinopaimon.plugin.retention;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.inject.Inject;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
@@ -13,25 +12,12 @@ import io.trino.spi.session.PropertyMetadata;
 import java.util.List;
 import java.util.Map;
 
-import static java.util.Objects.requireNonNull;
-
-public final class CompactManifestsProcedure
+/**
+ * @param name Paimon's or Iceberg's
+ */
+public record CompactManifestsProcedure(String name)
         implements CoordinatorProcedure
 {
-    private final CommitHooks hooks;
-
-    @Inject
-    public CompactManifestsProcedure(CommitHooks hooks)
-    {
-        this.hooks = requireNonNull(hooks, "hooks is null");
-    }
-
-    @Override
-    public String name()
-    {
-        return "compact_manifests";
-    }
-
     @Override
     public List<PropertyMetadata<?>> arguments()
     {
@@ -39,7 +25,7 @@ public final class CompactManifestsProcedure
     }
 
     @Override
-    public Map<String, Long> execute(Table table, ProcedureArguments arguments)
+    public Map<String, Long> execute(Table table, ProcedureArguments arguments, CommitHooks hooks)
     {
         long before = manifestCount(table);
         new Committer(table, hooks).compactManifests();

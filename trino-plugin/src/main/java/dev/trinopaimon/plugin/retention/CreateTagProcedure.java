@@ -8,6 +8,7 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.history.Tags;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
+import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
@@ -36,7 +37,7 @@ public final class CreateTagProcedure
     }
 
     @Override
-    public Map<String, Long> execute(Table table, ProcedureArguments arguments)
+    public Map<String, Long> execute(Table table, ProcedureArguments arguments, CommitHooks hooks)
     {
         Tag tag = new Tags(table).create(arguments.require("name", Function.identity()), arguments.find("snapshot_id", OptionValues::parseLong), arguments.duration("retention"));
         return ImmutableMap.of("snapshot_id", tag.snapshot().id());

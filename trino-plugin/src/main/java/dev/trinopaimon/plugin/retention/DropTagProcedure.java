@@ -6,6 +6,7 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.history.Tags;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
+import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
@@ -30,7 +31,7 @@ public final class DropTagProcedure
     }
 
     @Override
-    public Map<String, Long> execute(Table table, ProcedureArguments arguments)
+    public Map<String, Long> execute(Table table, ProcedureArguments arguments, CommitHooks hooks)
     {
         return ImmutableMap.of("deleted_files_count", (long) new Tags(table).drop(arguments.require("name", Function.identity())));
     }

@@ -2,7 +2,6 @@ package dev.trinopaimon.plugin.retention;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.inject.Inject;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.expire.PartitionExpiry;
@@ -17,19 +16,10 @@ import java.util.Map;
 
 import static io.trino.spi.session.PropertyMetadata.booleanProperty;
 import static io.trino.spi.session.PropertyMetadata.stringProperty;
-import static java.util.Objects.requireNonNull;
 
 public final class ExpirePartitionsProcedure
         implements CoordinatorProcedure
 {
-    private final CommitHooks hooks;
-
-    @Inject
-    public ExpirePartitionsProcedure(CommitHooks hooks)
-    {
-        this.hooks = requireNonNull(hooks, "hooks is null");
-    }
-
     @Override
     public String name()
     {
@@ -45,7 +35,7 @@ public final class ExpirePartitionsProcedure
     }
 
     @Override
-    public Map<String, Long> execute(Table table, ProcedureArguments arguments)
+    public Map<String, Long> execute(Table table, ProcedureArguments arguments, CommitHooks hooks)
     {
         Duration retention = arguments.duration("retention_threshold")
                 .or(() -> table.options().find(ExpiryOptions.PARTITION_EXPIRATION_TIME))

@@ -9,6 +9,7 @@ import dev.trinopaimon.maintenance.expire.SnapshotExpiry;
 import dev.trinopaimon.maintenance.expire.TagRemoval;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
+import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
@@ -36,7 +37,7 @@ public final class ExpireSnapshotsProcedure
     }
 
     @Override
-    public Map<String, Long> execute(Table table, ProcedureArguments arguments)
+    public Map<String, Long> execute(Table table, ProcedureArguments arguments, CommitHooks hooks)
     {
         Retention retention = Retention.ofSnapshots(table.semantics());
         retention = arguments.duration("retention_threshold").map(retention::withTime).orElse(retention);

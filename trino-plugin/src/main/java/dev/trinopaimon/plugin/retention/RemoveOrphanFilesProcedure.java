@@ -9,6 +9,7 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.expire.OrphanFiles;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
+import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.time.Duration;
@@ -57,13 +58,13 @@ public final class RemoveOrphanFilesProcedure
     }
 
     @Override
-    public Map<String, Long> execute(Table table, ProcedureArguments arguments)
+    public Map<String, Long> execute(Table table, ProcedureArguments arguments, CommitHooks hooks)
     {
         Duration minRetention = config.getOrphanMinRetention().toJavaTime();
         Duration retention = arguments.duration("retention_threshold").orElse(Comparators.max(DEFAULT_RETENTION, minRetention));
         if (retention.compareTo(minRetention) < 0) {
             throw arguments.invalid("retention_threshold", "it is shorter than the catalog's %s (%s), which protects the files of running writes"
-                    .formatted(RetentionConfig.ORPHAN_MIN_RETENTION, config.getOrphanMinRetention()));
+                    .formatted(RetentionConfig.ORPHAN_MIN_RETENTION, config.getOrphanMinRetention().convertToMostSuccinctTimeUnit()));
         }
         Instant now = Instant.now();
         Instant olderThan = now.minus(Comparators.min(retention, Duration.between(Instant.EPOCH, now)));

@@ -7,6 +7,7 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.history.Rollback;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
+import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
@@ -30,7 +31,7 @@ public final class RollbackToSnapshotProcedure
     }
 
     @Override
-    public Map<String, Long> execute(Table table, ProcedureArguments arguments)
+    public Map<String, Long> execute(Table table, ProcedureArguments arguments, CommitHooks hooks)
     {
         return metrics(new Rollback(table).toSnapshot(arguments.require("snapshot_id", OptionValues::parseLong)));
     }

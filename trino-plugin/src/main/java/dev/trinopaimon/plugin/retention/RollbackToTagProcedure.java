@@ -5,6 +5,7 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.history.Rollback;
 import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.plugin.procedure.CoordinatorProcedure;
+import dev.trinopaimon.writer.commit.CommitHooks;
 import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
@@ -29,7 +30,7 @@ public final class RollbackToTagProcedure
     }
 
     @Override
-    public Map<String, Long> execute(Table table, ProcedureArguments arguments)
+    public Map<String, Long> execute(Table table, ProcedureArguments arguments, CommitHooks hooks)
     {
         return RollbackToSnapshotProcedure.metrics(new Rollback(table).toTag(arguments.require("name", Function.identity())));
     }

@@ -131,6 +131,9 @@ public final class PaimonSplitSource
     {
         TableScan scan = new TableScan(filter, executor, metrics);
         TableScan.Source source = new TableScan.Source(table, handle.snapshot());
+        if (handle.selection() instanceof Selection.Appended(long afterId)) {
+            return scan.planAppended(source, afterId);
+        }
         return handle.selection() instanceof Selection.ReadOptimized && table.semantics().isKeyed() ? scan.planTopLevel(source) : scan.plan(source);
     }
 

@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.plugin.handle.DerivedName;
+import dev.trinopaimon.plugin.handle.MaterializedViewNames;
 import dev.trinopaimon.plugin.handle.TableVersions;
 import dev.trinopaimon.plugin.history.TableChangesFunction;
 import dev.trinopaimon.plugin.history.TableViews;
@@ -16,6 +17,7 @@ import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSecurityContext;
 import io.trino.spi.connector.SchemaRoutineName;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.security.AccessDeniedException;
 import io.trino.spi.security.ViewExpression;
 
 import java.util.HashMap;
@@ -57,6 +59,7 @@ public final class TableRules
     public void checkCanSelectFromColumns(ConnectorSecurityContext context, SchemaTableName name, Optional<String> branch, Set<String> columns)
     {
         checkNoVersion(name, branch);
+        checkNoStorage(name);
         rules.checkCanSelectFromColumns(context, governing(name), branch.map(TableVersions::branchOf), isDerived(name) ? ImmutableSet.of() : columns);
     }
 
@@ -64,6 +67,7 @@ public final class TableRules
     public void checkCanCreateViewWithSelectFromColumns(ConnectorSecurityContext context, SchemaTableName name, Optional<String> branch, Set<String> columns)
     {
         checkNoVersion(name, branch);
+        checkNoStorage(name);
         rules.checkCanCreateViewWithSelectFromColumns(context, governing(name), branch.map(TableVersions::branchOf), isDerived(name) ? ImmutableSet.of() : columns);
     }
 
@@ -71,6 +75,13 @@ public final class TableRules
     public void checkCanShowColumns(ConnectorSecurityContext context, SchemaTableName name)
     {
         rules.checkCanShowColumns(context, governing(name));
+    }
+
+    @Override
+    public void checkCanInsertIntoTable(ConnectorSecurityContext context, SchemaTableName name, Optional<String> branch)
+    {
+        checkNoStorage(name);
+        rules.checkCanInsertIntoTable(context, name, branch);
     }
 
     @Override
@@ -131,6 +142,16 @@ public final class TableRules
         if (isStoredView.test(name)) {
             throw new TrinoException(NOT_SUPPORTED, refusal + "put FOR VERSION AS OF on the tables in the view's query");
         }
+    }
+
+    /**
+     * By that name the rules of the materialized view would not apply.
+     */
+    private static void checkNoStorage(SchemaTableName name)
+    {
+        MaterializedViewNames.viewOf(name).ifPresent(view -> {
+            throw new AccessDeniedException("Cannot use %s directly; use materialized view %s".formatted(name, view));
+        });
     }
 
     private boolean isDerived(SchemaTableName name)

@@ -1,5 +1,6 @@
 package dev.trinopaimon.plugin.statistics;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
@@ -13,11 +14,16 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.format.type.ScalarType;
+import dev.trinopaimon.plugin.config.QueryStamps;
 import dev.trinopaimon.plugin.handle.PaimonTableHandle;
+import dev.trinopaimon.plugin.handle.ProcedureArguments;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorAnalyzeMetadata;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.statistics.ColumnStatisticMetadata;
 import io.trino.spi.statistics.ColumnStatisticType;
 import io.trino.spi.statistics.ComputedStatistics;
@@ -27,11 +33,15 @@ import io.trino.spi.type.VariableWidthType;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.Iterables.getOnlyElement;
+import static io.trino.spi.StandardErrorCode.INVALID_ANALYZE_PROPERTY;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static java.util.Objects.requireNonNull;
 
@@ -41,6 +51,9 @@ import static java.util.Objects.requireNonNull;
 @SuppressWarnings("deprecation") // The engine still maps these kinds of statistics to the right aggregate for each type
 public final class AnalyzeStatement
 {
+    private static final String COLUMNS = "columns";
+    public static final List<PropertyMetadata<?>> PROPERTIES = ImmutableList.of(ProcedureArguments.arrayArgument(COLUMNS, "The columns to analyze, in place of all"));
+
     private final TableEnvironment environment;
     private final CommitHooks hooks;
 
@@ -51,12 +64,12 @@ public final class AnalyzeStatement
         this.hooks = requireNonNull(hooks, "hooks is null");
     }
 
-    public ConnectorAnalyzeMetadata plan(PaimonTableHandle handle)
+    public ConnectorAnalyzeMetadata plan(PaimonTableHandle handle, Map<String, Object> properties)
     {
         Table table = handle.table().open(environment);
         WriteSupport.checkChangeable(table);
         ImmutableSet.Builder<ColumnStatisticMetadata> wanted = ImmutableSet.builder();
-        for (DataField field : analyzedFields(table.semantics())) {
+        for (DataField field : chosenFields(table.semantics(), Optional.ofNullable((List<?>) properties.get(COLUMNS)))) {
             wanted.add(statistic(field, ColumnStatisticType.NUMBER_OF_DISTINCT_VALUES), statistic(field, ColumnStatisticType.NUMBER_OF_NON_NULL_VALUES));
             if (field.storageType() instanceof VariableWidthType) {
                 wanted.add(statistic(field, ColumnStatisticType.TOTAL_SIZE_IN_BYTES));
@@ -65,7 +78,7 @@ public final class AnalyzeStatement
         return new ConnectorAnalyzeMetadata(handle, new TableStatisticsMetadata(wanted.build(), ImmutableSet.of(TableStatisticType.ROW_COUNT), ImmutableList.of()));
     }
 
-    public void finish(PaimonTableHandle handle, Collection<ComputedStatistics> computed)
+    public void finish(ConnectorSession session, PaimonTableHandle handle, Collection<ComputedStatistics> computed)
     {
         if (handle.snapshot().isEmpty()) {
             return;
@@ -74,8 +87,13 @@ public final class AnalyzeStatement
         Snapshot snapshot = handle.snapshot().orElseThrow();
         ComputedStatistics counts = getOnlyElement(computed);
         long rows = BIGINT.getLong(counts.getTableStatistics().get(TableStatisticType.ROW_COUNT), 0);
-        List<Analysis.Column> columns = analyzedFields(table.semantics()).stream().map(field -> column(field, rows, counts)).collect(toImmutableList());
-        new Committer(table, hooks).analyze(new Analysis(snapshot.id(), table.schema().id(), OptionalLong.of(rows), OptionalLong.of(mergedSize(table, snapshot, rows)), columns));
+        Supplier<Optional<Analysis>> earlier = Suppliers.memoize(() -> snapshot.statistics().flatMap(name -> TableEstimates.readAnalysis(table.location(), name)));
+        List<Analysis.Column> columns = analyzedFields(table.semantics()).stream()
+                .flatMap(field -> counts.getColumnStatistics().containsKey(statistic(field, ColumnStatisticType.NUMBER_OF_NON_NULL_VALUES))
+                        ? Stream.of(column(field, rows, counts))
+                        : earlier.get().flatMap(analysis -> analysis.column(field.id())).stream())
+                .collect(toImmutableList());
+        new Committer(table, QueryStamps.stamped(hooks, session)).analyze(new Analysis(snapshot.id(), table.schema().id(), OptionalLong.of(rows), OptionalLong.of(mergedSize(table, snapshot, rows)), columns));
     }
 
     private static Analysis.Column column(DataField field, long rows, ComputedStatistics counts)
@@ -112,5 +130,14 @@ public final class AnalyzeStatement
     private static List<DataField> analyzedFields(TableSemantics table)
     {
         return table.schema().fields().stream().filter(field -> field.type() instanceof ScalarType).collect(toImmutableList());
+    }
+
+    private static List<DataField> chosenFields(TableSemantics table, Optional<List<?>> names)
+    {
+        return names.map(given -> given.stream()
+                        .map(name -> CatalogNames.findOnly("Column", String.valueOf(name).strip(), analyzedFields(table), DataField::name)
+                                .orElseThrow(() -> new TrinoException(INVALID_ANALYZE_PROPERTY, "Cannot analyze table %s: it has no column '%s' of a scalar type".formatted(table.name(), name))))
+                        .toList())
+                .orElseGet(() -> analyzedFields(table));
     }
 }

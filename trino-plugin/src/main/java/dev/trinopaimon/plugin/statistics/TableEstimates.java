@@ -112,7 +112,7 @@ public final class TableEstimates
         return records;
     }
 
-    private static Optional<Analysis> readAnalysis(TableLocation table, String fileName)
+    static Optional<Analysis> readAnalysis(TableLocation table, String fileName)
     {
         try {
             return Optional.of(new AnalysisStore(table).read(fileName));

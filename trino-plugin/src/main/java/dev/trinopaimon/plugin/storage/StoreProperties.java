@@ -32,6 +32,7 @@ public final class StoreProperties
             "s3.secret-key", "s3.aws-secret-key",
             "s3.path.style.access", "s3.path-style-access",
             "fs.oss.endpoint", "s3.endpoint",
+            "dlf.oss-endpoint", "s3.endpoint",
             "fs.oss.accessKeyId", "s3.aws-access-key",
             "fs.oss.accessKeySecret", "s3.aws-secret-key");
     private static final List<String> PER_USER_SWITCHES = ImmutableList.of("hive.hdfs.impersonation.enabled", "s3.security-mapping.enabled");
@@ -54,6 +55,7 @@ public final class StoreProperties
     public static Map<String, String> complete(Map<String, String> catalogFile, Map<String, String> environment)
     {
         StoreProperties completed = new StoreProperties(catalogFile);
+        PaimonCatalogKeys.translate(completed.properties);
         completed.refusePerUserAccess();
         completed.renameAliases();
         completed.addHadoopResources();

@@ -1,21 +1,14 @@
 package dev.trinopaimon.plugin.system;
 
-import com.google.common.collect.FluentIterable;
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Multiset;
-import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.DeletionVectorMeta;
-import dev.trinopaimon.format.model.FileKind;
 import dev.trinopaimon.format.model.FileSource;
 import dev.trinopaimon.format.model.IndexManifestEntry;
 import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.model.ManifestFileMeta;
 import dev.trinopaimon.format.model.Snapshot;
-import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.row.BinaryRow;
-import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.block.Block;
@@ -24,14 +17,11 @@ import io.trino.spi.block.RowBlockBuilder;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.RowType;
 
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
@@ -51,15 +41,8 @@ final class FileReports
      *
      * @param newest the file that was created last
      */
-    private record Totals(ManifestEntry newest, long records, long bytes, long files)
-    {
-        Totals plus(Totals other)
-        {
-            return new Totals(other.newest.file().creationTime().orElse(0) > newest.file().creationTime().orElse(0) ? other.newest : newest, records + other.records, bytes + other.bytes, files + other.files);
-        }
-    }
 
-    private record Partition(Totals totals, long deletedRecords) {}
+    private record Partition(FileTotals totals, long deletedRecords) {}
 
     private FileReports() {}
 
@@ -70,7 +53,7 @@ final class FileReports
 
     private static TableReport manifests()
     {
-        return new ListedReport<ManifestFileMeta>("manifests", FileReports::partitionFields, (table, snapshot) -> manifests(table, snapshot).iterator())
+        return new ListedReport<ManifestFileMeta>("manifests", FileReports::partitionFields, (table, snapshot) -> FileTotals.manifests(table, snapshot).iterator())
                 .with("file_name", VARCHAR, (_, manifest) -> manifest.fileName())
                 .with("file_size", BIGINT, (_, manifest) -> manifest.fileSize())
                 .with("num_added_files", BIGINT, (_, manifest) -> manifest.addedFiles())
@@ -84,7 +67,7 @@ final class FileReports
 
     private static TableReport files()
     {
-        return new ListedReport<ManifestEntry>("files", table -> table.schema().fields(), (table, snapshot) -> liveFiles(table, snapshot).iterator())
+        return new ListedReport<ManifestEntry>("files", table -> table.schema().fields(), (table, snapshot) -> FileTotals.liveFiles(table, snapshot).iterator())
                 .with("partition", VARCHAR, (table, entry) -> ReportValues.partition(table.semantics(), entry.bucket().partition()))
                 .with("bucket", INTEGER, (_, entry) -> entry.bucket().bucket())
                 .with("file_path", VARCHAR, (table, entry) -> table.files().dataPaths().dataFile(entry.bucket(), entry.file()).toString())
@@ -104,7 +87,8 @@ final class FileReports
                 .with("deleterowcount", BIGINT, (_, entry) -> entry.file().deleteRowCount())
                 .with("file_source", VARCHAR, (_, entry) -> entry.file().fileSource().map(FileSource::name))
                 .with("first_row_id", BIGINT, (_, entry) -> entry.file().firstRowId())
-                .with("write_cols", new ArrayType(VARCHAR), (_, entry) -> entry.file().writeColumns().map(FileReports::texts));
+                .with("write_cols", new ArrayType(VARCHAR), (_, entry) -> entry.file().writeColumns().map(FileReports::texts))
+                .withPartitionValues(entry -> entry.bucket().partition());
     }
 
     private static TableReport partitions()
@@ -122,18 +106,20 @@ final class FileReports
                 .with("options", VARCHAR, (_, _) -> Optional.empty())
                 .with("total_buckets", INTEGER, (_, row) -> row.totals().newest().totalBuckets())
                 .with("done", BOOLEAN, (_, _) -> false)
-                .with("deleted_record_count", BIGINT, (_, row) -> row.deletedRecords());
+                .with("deleted_record_count", BIGINT, (_, row) -> row.deletedRecords())
+                .withPartitionValues(row -> row.totals().newest().bucket().partition());
     }
 
     private static TableReport buckets()
     {
-        return new ListedReport<Totals>("buckets", FileReports::partitionFields, (table, snapshot) -> totals(table, snapshot, ManifestEntry::bucket).iterator())
+        return new ListedReport<FileTotals>("buckets", FileReports::partitionFields, (table, snapshot) -> FileTotals.by(table, snapshot, ManifestEntry::bucket).iterator())
                 .with("partition", VARCHAR, (table, row) -> ReportValues.partition(table.semantics(), row.newest().bucket().partition()))
                 .with("bucket", INTEGER, (_, row) -> row.newest().bucket().bucket())
                 .with("record_count", BIGINT, (_, row) -> row.records())
                 .with("file_size_in_bytes", BIGINT, (_, row) -> row.bytes())
                 .with("file_count", BIGINT, (_, row) -> row.files())
-                .with("last_update_time", TIMESTAMP_MILLIS, (_, row) -> creationTime(row.newest()));
+                .with("last_update_time", TIMESTAMP_MILLIS, (_, row) -> creationTime(row.newest()))
+                .withPartitionValues(row -> row.newest().bucket().partition());
     }
 
     private static TableReport indexes()
@@ -153,58 +139,21 @@ final class FileReports
                 .with("index_field_name", VARCHAR, (_, _) -> Optional.empty());
     }
 
-    /**
-     * Holds one manifest at a time, besides the identities of the removed files.
-     */
-    private static Iterable<ManifestEntry> liveFiles(Table table, Optional<Snapshot> snapshot)
-    {
-        List<ManifestFileMeta> manifests = manifests(table, snapshot);
-        Multiset<ManifestEntry.Identity> removed = HashMultiset.create();
-        manifests.stream()
-                .filter(manifest -> manifest.deletedFiles() > 0)
-                .flatMap(manifest -> table.manifests().readEntries(manifest).stream())
-                .filter(entry -> entry.kind() == FileKind.DELETE)
-                .forEach(entry -> removed.add(entry.identity()));
-        return FluentIterable.from(manifests)
-                .transformAndConcat(table.manifests()::readEntries)
-                .filter(entry -> entry.kind() == FileKind.ADD && !removed.remove(entry.identity()));
-    }
-
     private static Iterator<Partition> listPartitions(Table table, Optional<Snapshot> snapshot)
     {
         Map<BinaryRow, Long> deleted = new HashMap<>();
         for (IndexManifestEntry entry : indexEntries(table, snapshot)) {
             entry.file().deletionVectors().forEach(vector -> deleted.merge(entry.bucket().partition(), vector.cardinality().orElse(0), Long::sum));
         }
-        return totals(table, snapshot, entry -> entry.bucket().partition()).stream()
+        return FileTotals.by(table, snapshot, entry -> entry.bucket().partition()).stream()
                 .map(totals -> new Partition(totals, deleted.getOrDefault(totals.newest().bucket().partition(), 0L)))
                 .iterator();
     }
 
-    private static Collection<Totals> totals(Table table, Optional<Snapshot> snapshot, Function<ManifestEntry, Object> group)
-    {
-        Map<Object, Totals> totals = new LinkedHashMap<>();
-        liveFiles(table, snapshot).forEach(entry -> totals.merge(group.apply(entry), new Totals(entry, entry.file().rowCount(), entry.file().fileSize(), 1), Totals::plus));
-        return totals.values();
-    }
-
-    private static List<ManifestFileMeta> manifests(Table table, Optional<Snapshot> snapshot)
-    {
-        checkNoServerRules(table.semantics());
-        return snapshot.map(table.manifests()::dataManifests).orElse(ImmutableList.of());
-    }
-
     private static List<IndexManifestEntry> indexEntries(Table table, Optional<Snapshot> snapshot)
     {
-        checkNoServerRules(table.semantics());
+        FileTotals.checkNoServerRules(table.semantics());
         return snapshot.map(table.manifests()::readIndexEntries).orElse(ImmutableList.of());
-    }
-
-    private static void checkNoServerRules(TableSemantics table)
-    {
-        if (table.options().get(RefusedOptions.QUERY_AUTHORIZATION)) {
-            throw TableErrors.unsupported(table.name(), "describe the files of", "option 'query-auth.enabled' is not supported");
-        }
     }
 
     private static List<DataField> partitionFields(Table table)

@@ -2,7 +2,9 @@ package dev.trinopaimon.plugin.system;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.model.Snapshot;
@@ -18,7 +20,9 @@ import dev.trinopaimon.maintenance.health.BucketFigures;
 import dev.trinopaimon.maintenance.health.BucketHealth;
 import dev.trinopaimon.maintenance.health.Finding;
 import dev.trinopaimon.maintenance.health.Remedy;
+import dev.trinopaimon.maintenance.health.StaleConsumers;
 import dev.trinopaimon.maintenance.health.TableHealth;
+import dev.trinopaimon.plugin.handle.MaterializedViewNames;
 import dev.trinopaimon.plugin.type.SqlLiterals;
 import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.connector.ColumnMetadata;
@@ -26,6 +30,7 @@ import io.trino.spi.type.TypeUtils;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +47,8 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.stream.Collectors.joining;
 
 /**
- * {@code "t$health"}: a row per bucket with its figures, a verdict, and the statement that puts it right.
+ * {@code "t$health"}: a row per bucket with its figures, a verdict, and the statement that puts it right. A finding about the
+ * whole table is a row without figures.
  */
 final class HealthReport
         implements TableReport
@@ -76,9 +82,15 @@ final class HealthReport
     }
 
     @Override
-    public List<ColumnMetadata> columns(Table table)
+    public List<ColumnMetadata> columns()
     {
         return COLUMNS;
+    }
+
+    @Override
+    public boolean showsPartitionValues()
+    {
+        return true;
     }
 
     @Override
@@ -88,9 +100,17 @@ final class HealthReport
     }
 
     @Override
-    public Iterator<List<Object>> rows(Table table, Supplier<Optional<Snapshot>> snapshot)
+    public Iterator<Row> rows(Table table, Supplier<Optional<Snapshot>> snapshot)
     {
-        return Iterators.transform(TableHealth.of(table).iterator(), health -> row(table.files(), health));
+        return Iterators.concat(
+                Iterators.transform(StaleConsumers.of(table).iterator(), finding -> new Row(row(table.files(), finding), Optional.empty())),
+                Iterators.transform(TableHealth.of(table).iterator(), health -> new Row(row(table.files(), health), Optional.of(health.figures().bucket().partition()))));
+    }
+
+    private List<Object> row(TableFiles table, Finding finding)
+    {
+        List<Object> verdict = Arrays.asList(finding.verdict().name(), finding.detail(), finding.remedy().flatMap(remedy -> statement(table, BinaryRow.EMPTY, remedy)).orElse(null));
+        return Lists.newArrayList(Iterables.concat(Collections.nCopies(COLUMNS.size() - verdict.size(), null), verdict));
     }
 
     private List<Object> row(TableFiles table, BucketHealth health)
@@ -109,16 +129,20 @@ final class HealthReport
                 figures.supersededRows(),
                 health.verdict().name(),
                 Strings.emptyToNull(health.findings().stream().map(Finding::detail).collect(joining(" "))),
-                health.remedy().map(remedy -> statement(table, partition, remedy)).orElse(null));
+                health.remedy().flatMap(remedy -> statement(table, partition, remedy)).orElse(null));
     }
 
-    private String statement(TableFiles table, BinaryRow partition, Remedy remedy)
+    private Optional<String> statement(TableFiles table, BinaryRow partition, Remedy remedy)
     {
+        if (MaterializedViewNames.isView(table.schema())) {
+            // The engine runs no procedure on one
+            return Optional.empty();
+        }
         String prefix = "ALTER TABLE %s.%s.%s EXECUTE ".formatted(identifier(catalogName), identifier(lowerCase(table.name().database())), identifier(lowerCase(table.name().table())));
         Optional<String> branch = Optional.of(table.location().paths().branch())
                 .filter(name -> !name.equals(TableName.MAIN_BRANCH))
                 .map(name -> "branch => " + SqlLiterals.of(ScalarType.STRING, utf8Slice(name)));
-        return prefix + switch (remedy) {
+        return Optional.of(prefix + switch (remedy) {
             case Remedy.Compact _ -> {
                 // An incrementally clustered table would otherwise rewrite only its new files
                 Optional<String> strategy = Optional.of("strategy => 'full'").filter(_ -> table.options().get(FileOptions.CLUSTERING_INCREMENTAL));
@@ -126,7 +150,8 @@ final class HealthReport
                 yield "compact" + (arguments.isEmpty() ? "" : "(" + arguments + ")") + whereClause(table.semantics(), partition);
             }
             case Remedy.Rescale rescale -> "rescale(bucket => %s%s)".formatted(rescale.buckets(), branch.map(", "::concat).orElse(""));
-        };
+            case Remedy.RemoveConsumer(String id) -> "reset_consumer(consumer_id => %s%s)".formatted(SqlLiterals.of(ScalarType.STRING, utf8Slice(id)), branch.map(", "::concat).orElse(""));
+        });
     }
 
     private static String describe(TableSemantics table, BinaryRow partition)

@@ -10,6 +10,7 @@ import dev.trinopaimon.format.codec.SchemaJson;
 import dev.trinopaimon.format.codec.SnapshotJson;
 import dev.trinopaimon.format.model.ManifestListRef;
 import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.SnapshotProperties;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.model.Tag;
 import dev.trinopaimon.format.options.SecretOptions;
@@ -66,7 +67,9 @@ final class HistoryReports
                 .with("watermark", BIGINT, (_, row) -> row.snapshot().watermark())
                 .with("next_row_id", BIGINT, (_, row) -> row.snapshot().nextRowId())
                 .with("operation", VARCHAR, (_, row) -> Json.optionalText(row.json(), "operation"))
-                .with("writer_version", VARCHAR, (_, row) -> Json.optionalText(row.json(), "writerVersion"));
+                .with("writer_version", VARCHAR, (_, row) -> Json.optionalText(row.json(), "writerVersion"))
+                .with("query_id", VARCHAR, (_, row) -> row.snapshot().property(SnapshotProperties.QUERY_ID))
+                .with("query_user", VARCHAR, (_, row) -> row.snapshot().property(SnapshotProperties.QUERY_USER));
     }
 
     private static TableReport schemas()
@@ -113,7 +116,6 @@ final class HistoryReports
                 .with("consumer_id", VARCHAR, (_, consumer) -> consumer.getKey())
                 .with("next_snapshot_id", BIGINT, (_, consumer) -> consumer.getValue());
     }
-
 
     private static TableReport statistics()
     {

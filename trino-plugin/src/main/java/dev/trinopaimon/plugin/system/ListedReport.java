@@ -2,13 +2,14 @@ package dev.trinopaimon.plugin.system;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.type.DataField;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.type.Type;
 
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +29,7 @@ final class ListedReport<T>
     private final String name;
     private final Function<Table, List<DataField>> revealed;
     private final Items<T> items;
+    private final Optional<Function<T, BinaryRow>> partitionOf;
     private final List<ColumnMetadata> columns;
     private final List<BiFunction<Table, T, Object>> values;
 
@@ -38,7 +40,7 @@ final class ListedReport<T>
 
     ListedReport(String name, Function<Table, List<DataField>> revealed, Function<Table, Iterator<T>> items)
     {
-        this(name, revealed, (table, _) -> items.apply(table), ImmutableList.of(), ImmutableList.of());
+        this(name, revealed, (table, _) -> items.apply(table), Optional.empty(), ImmutableList.of(), ImmutableList.of());
     }
 
     /**
@@ -46,14 +48,15 @@ final class ListedReport<T>
      */
     ListedReport(String name, Function<Table, List<DataField>> revealed, BiFunction<Table, Optional<Snapshot>, Iterator<T>> items)
     {
-        this(name, revealed, (table, snapshot) -> items.apply(table, snapshot.get()), ImmutableList.of(), ImmutableList.of());
+        this(name, revealed, (table, snapshot) -> items.apply(table, snapshot.get()), Optional.empty(), ImmutableList.of(), ImmutableList.of());
     }
 
-    private ListedReport(String name, Function<Table, List<DataField>> revealed, Items<T> items, List<ColumnMetadata> columns, List<BiFunction<Table, T, Object>> values)
+    private ListedReport(String name, Function<Table, List<DataField>> revealed, Items<T> items, Optional<Function<T, BinaryRow>> partitionOf, List<ColumnMetadata> columns, List<BiFunction<Table, T, Object>> values)
     {
         this.name = name;
         this.revealed = revealed;
         this.items = items;
+        this.partitionOf = partitionOf;
         this.columns = columns;
         this.values = values;
     }
@@ -67,8 +70,14 @@ final class ListedReport<T>
                 name,
                 revealed,
                 items,
+                partitionOf,
                 ImmutableList.<ColumnMetadata>builder().addAll(columns).add(new ColumnMetadata(column, type)).build(),
                 ImmutableList.<BiFunction<Table, T, Object>>builder().addAll(values).add(value).build());
+    }
+
+    ListedReport<T> withPartitionValues(Function<T, BinaryRow> partition)
+    {
+        return new ListedReport<>(name, revealed, items, Optional.of(partition), columns, values);
     }
 
     @Override
@@ -78,9 +87,15 @@ final class ListedReport<T>
     }
 
     @Override
-    public List<ColumnMetadata> columns(Table table)
+    public List<ColumnMetadata> columns()
     {
         return columns;
+    }
+
+    @Override
+    public boolean showsPartitionValues()
+    {
+        return partitionOf.isPresent();
     }
 
     @Override
@@ -90,9 +105,9 @@ final class ListedReport<T>
     }
 
     @Override
-    public Iterator<List<Object>> rows(Table table, Supplier<Optional<Snapshot>> snapshot)
+    public Iterator<Row> rows(Table table, Supplier<Optional<Snapshot>> snapshot)
     {
-        return Iterators.transform(items.of(table, snapshot), item -> Arrays.asList(values.stream().map(value -> unwrap(value.apply(table, item))).toArray()));
+        return Iterators.transform(items.of(table, snapshot), item -> new Row(Lists.transform(values, value -> unwrap(value.apply(table, item))), partitionOf.map(partition -> partition.apply(item))));
     }
 
     private static Object unwrap(Object value)

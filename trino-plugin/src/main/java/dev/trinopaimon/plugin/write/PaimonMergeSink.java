@@ -1,12 +1,14 @@
 package dev.trinopaimon.plugin.write;
 
 import dev.trinopaimon.files.blocks.Pages;
+import dev.trinopaimon.format.model.SnapshotProperties;
 import dev.trinopaimon.format.semantics.Structure;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.writer.NestedDefaults;
 import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
+import dev.trinopaimon.writer.change.ChangeRequest;
 import dev.trinopaimon.writer.change.RowChangeWriter;
 import io.airlift.slice.Slice;
 import io.trino.spi.Page;
@@ -41,16 +43,17 @@ public final class PaimonMergeSink
     private final boolean updatesKeepKey;
     private final NestedDefaults defaults;
     private final RowChangeWriter changes;
+    private final MergeEffects effects = new MergeEffects();
     private Optional<Refusal> refusal = Optional.empty();
     private boolean started;
 
-    public PaimonMergeSink(WriteContext context, List<Set<Integer>> assignedFields)
+    public PaimonMergeSink(WriteContext context, List<Set<Integer>> assignedFields, boolean mayBypassChangelog)
     {
         this.table = context.table().semantics();
         this.updatedKeys = new UpdatedKeys(table, assignedFields);
         this.updatesKeepKey = updatedKeys.staySame() || table.structure() == Structure.COLUMN_FILES;
         this.defaults = new NestedDefaults(table);
-        this.changes = RowChangeWriter.create(context, PaimonMergeHandle.union(assignedFields));
+        this.changes = RowChangeWriter.create(context, new ChangeRequest(PaimonMergeHandle.union(assignedFields), mayBypassChangelog));
         this.cleanable = CLEANER.register(this, abortUnless(finished, changes.writer()));
     }
 
@@ -76,7 +79,7 @@ public final class PaimonMergeSink
     @Override
     public CompletableFuture<Collection<Slice>> finish()
     {
-        List<Slice> fragments = new ArrayList<>();
+        List<Slice> fragments = new ArrayList<>(effects.toFragments());
         attempt(() -> changes.writer().finish().forEach(change -> fragments.add(change.toFragment())));
         finished.set(true);
         cleanable.clean();
@@ -131,7 +134,10 @@ public final class PaimonMergeSink
             int operation = TinyintType.TINYINT.getByte(operations, position);
             switch (operation) {
                 case INSERT_OPERATION_NUMBER -> inserted.add(position);
-                case DELETE_OPERATION_NUMBER -> deleted.add(position);
+                case DELETE_OPERATION_NUMBER -> {
+                    deleted.add(position);
+                    effects.note(SnapshotProperties.RowOperation.DELETE);
+                }
                 case UPDATE_OPERATION_NUMBER, UPDATE_INSERT_OPERATION_NUMBER -> updated.add(position);
                 case UPDATE_DELETE_OPERATION_NUMBER -> {
                     replaced.add(position);
@@ -149,9 +155,11 @@ public final class PaimonMergeSink
         }
         Page columns = Pages.firstChannels(page, fields.size());
         if (!inserted.isEmpty()) {
+            effects.note(SnapshotProperties.RowOperation.MERGE);
             changes.insert(defaults.apply(RoutingColumns.toStorage(table, fields, Pages.select(columns, inserted))));
         }
         if (!updated.isEmpty()) {
+            effects.note(SnapshotProperties.RowOperation.UPDATE);
             Page rows = RoutingColumns.toStorage(table, fields, Pages.select(columns, updated));
             Page oldRowIds = RoutingColumns.fieldsOf(rowIds.copyPositions(updated.elements(), 0, updated.size()));
             if (updatesKeepKey) {

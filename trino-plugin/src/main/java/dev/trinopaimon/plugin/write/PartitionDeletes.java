@@ -27,13 +27,11 @@ import static java.util.Objects.requireNonNull;
 public final class PartitionDeletes
 {
     private final TableEnvironment environment;
-    private final CommitHooks hooks;
 
     @Inject
-    PartitionDeletes(TableEnvironment environment, CommitHooks hooks)
+    PartitionDeletes(TableEnvironment environment)
     {
         this.environment = requireNonNull(environment, "environment is null");
-        this.hooks = requireNonNull(hooks, "hooks is null");
     }
 
     /**
@@ -47,7 +45,7 @@ public final class PartitionDeletes
     /**
      * Returns the number of deleted rows, if the metadata tells.
      */
-    OptionalLong delete(PaimonTableHandle handle)
+    OptionalLong delete(PaimonTableHandle handle, CommitHooks hooks)
     {
         Table table = handle.table().open(environment);
         WriteMetadata.checkShowsOwnRows(table.files());

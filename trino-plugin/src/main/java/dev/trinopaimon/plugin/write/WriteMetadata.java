@@ -1,10 +1,12 @@
 package dev.trinopaimon.plugin.write;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.SnapshotProperties.RowOperation;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.semantics.Structure;
@@ -15,6 +17,7 @@ import dev.trinopaimon.format.table.TableEnvironment;
 import dev.trinopaimon.maintenance.compaction.BucketAssignment;
 import dev.trinopaimon.maintenance.expire.PartitionTimes;
 import dev.trinopaimon.plugin.config.PaimonSessionProperties;
+import dev.trinopaimon.plugin.config.QueryStamps;
 import dev.trinopaimon.plugin.ddl.PendingTable;
 import dev.trinopaimon.plugin.ddl.TableCreation;
 import dev.trinopaimon.plugin.handle.PaimonColumnHandle;
@@ -25,6 +28,7 @@ import dev.trinopaimon.reader.scan.TableScan;
 import dev.trinopaimon.writer.PostponedRows;
 import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.WriteSupport;
+import dev.trinopaimon.writer.change.ChangeRequest;
 import dev.trinopaimon.writer.change.KeyRowChanges;
 import dev.trinopaimon.writer.change.OrcKeys;
 import dev.trinopaimon.writer.change.RangeRowChanges;
@@ -100,9 +104,10 @@ public final class WriteMetadata
         return new NewTableHandle(pending, target(pending.table().open(environment), Optional.empty(), replace ? WriteMode.OVERWRITE : WriteMode.APPEND));
     }
 
-    public void finishCreateTable(ConnectorOutputTableHandle handle, Collection<Slice> fragments)
+    public void finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle handle, Collection<Slice> fragments)
     {
-        creation.finish(((NewTableHandle) handle).table(), hooks, table -> changes(table, ((NewTableHandle) handle).target(), fragments));
+        RowOperation operation = ((NewTableHandle) handle).table().replace() ? RowOperation.CREATE_OR_REPLACE_TABLE_AS_SELECT : RowOperation.CREATE_TABLE_AS_SELECT;
+        creation.finish(((NewTableHandle) handle).table(), QueryStamps.stamped(hooks, session, operation), table -> changes(table, ((NewTableHandle) handle).target(), fragments));
     }
 
     /**
@@ -116,18 +121,27 @@ public final class WriteMetadata
 
     public ConnectorInsertTableHandle beginInsert(ConnectorSession session, PaimonTableHandle handle)
     {
-        return target(openToCommit(handle), handle.snapshot(), insertMode(session));
+        return beginWrite(handle, insertMode(session));
     }
 
-    public void finishInsert(ConnectorInsertTableHandle handle, Collection<Slice> fragments)
+    public WriteTarget beginWrite(PaimonTableHandle handle, WriteMode mode)
+    {
+        Table table = openToCommit(handle);
+        if (mode == WriteMode.OVERWRITE) {
+            WriteSupport.checkChangeable(table);
+        }
+        return target(table, handle.snapshot(), mode);
+    }
+
+    public void finishInsert(ConnectorSession session, ConnectorInsertTableHandle handle, Collection<Slice> fragments)
     {
         WriteTarget target = (WriteTarget) handle;
         Table table = target.table().open(environment);
         List<BucketChange> changes = changes(table, target, fragments);
-        Committer committer = new Committer(table, hooks);
+        Committer committer = new Committer(table, QueryStamps.stamped(hooks, session, target.mode() == WriteMode.OVERWRITE ? RowOperation.OVERWRITE : RowOperation.WRITE));
         switch (target.mode()) {
             case APPEND -> {
-                assignWaitingRows(table, target.base(), changes, _ -> true);
+                assignWaitingRows(session, table, target.base(), changes, _ -> true);
                 committer.insert(target.base(), changes);
             }
             case NEW_PARTITIONS_ONLY -> committer.insertIntoEmptyPartitions(target.base(), changes);
@@ -144,9 +158,9 @@ public final class WriteMetadata
         Table table = handle.table().open(environment);
         checkShowsOwnRows(table.files());
         WriteSupport.checkWritable(table);
+        WriteSupport.checkChangeable(table);
         return PaimonColumnHandle.rowId(RoutingColumns.rowId(table.semantics()));
     }
-
 
     /**
      * An update that may move its row is sent as a delete and an insert, each to its own writer. In a data-evolution table it
@@ -175,7 +189,7 @@ public final class WriteMetadata
         return Optional.of(new WritePartitioning(target(handle.table().open(environment), handle.snapshot(), WriteMode.CHANGE_ROWS), true));
     }
 
-    public ConnectorMergeTableHandle beginMerge(PaimonTableHandle planned, Map<Integer, Collection<ColumnHandle>> updateCaseColumns)
+    public ConnectorMergeTableHandle beginMerge(ConnectorSession session, PaimonTableHandle planned, Map<Integer, Collection<ColumnHandle>> updateCaseColumns)
     {
         Table table = openToCommit(planned);
         List<Set<Integer>> assigned = updateCaseColumns.values().stream()
@@ -183,29 +197,30 @@ public final class WriteMetadata
                 .map(columns -> columns.stream().map(column -> ((PaimonColumnHandle) column).id()).collect(toImmutableSet()))
                 .collect(toImmutableList());
         if (!assigned.isEmpty() && table.semantics().isKeyed()) {
-            KeyRowChanges.checkUpdatable(table.semantics());
+            KeyRowChanges.checkUpdatable(table.semantics(), new ChangeRequest(PaimonMergeHandle.union(assigned), PaimonSessionProperties.mayBypassChangelog(session)));
         }
         KeyRowChanges.checkPartitionsAreKnown(table.semantics());
         if (table.semantics().structure() == Structure.COLUMN_FILES) {
             RangeRowChanges.checkAssignable(table.semantics(), PaimonMergeHandle.union(assigned));
         }
         // The statement must see the rows that have waited since before it, so it starts from the snapshot that shows them
-        boolean assignedRows = BucketAssignment.beforeStatement(table, hooks, planned.snapshot(), PartitionFilter.of(table.semantics(), planned), CommitBudget.MAX_BYTES, spillDirectory);
+        boolean assignedRows = BucketAssignment.beforeStatement(table, QueryStamps.stamped(hooks, session), planned.snapshot(), PartitionFilter.of(table.semantics(), planned), CommitBudget.MAX_BYTES, spillDirectory);
         PaimonTableHandle handle = assignedRows ? planned.at(table.snapshots().latest()) : planned;
         handle.snapshot().ifPresent(snapshot -> OrcKeys.checkAddressable(table, snapshot));
         return new PaimonMergeHandle(handle, target(table, handle.snapshot(), WriteMode.CHANGE_ROWS), assigned);
     }
 
-    public void finishMerge(ConnectorMergeTableHandle handle, Collection<Slice> fragments)
+    public void finishMerge(ConnectorSession session, ConnectorMergeTableHandle handle, Collection<Slice> reports)
     {
+        Collection<Slice> fragments = Collections2.filter(reports, fragment -> !MergeEffects.isEffects(fragment));
         WriteTarget target = ((PaimonMergeHandle) handle).target();
         Table table = target.table().open(environment);
         Refusal.throwIfAny(table, fragments);
         List<BucketChange> changes = changes(table, target, fragments);
         // An update can move rows into a partition that the statement did not read
         Predicate<BinaryRow> read = PartitionFilter.of(table.semantics(), ((PaimonMergeHandle) handle).table());
-        assignWaitingRows(table, target.base(), changes, read.negate());
-        new Committer(table, hooks).changeRows(target.base(), changes);
+        assignWaitingRows(session, table, target.base(), changes, read.negate());
+        new Committer(table, QueryStamps.stamped(hooks, session, MergeEffects.operationOf(reports))).changeRows(target.base(), changes);
     }
 
     public Optional<ConnectorTableHandle> applyDelete(PaimonTableHandle handle)
@@ -216,9 +231,9 @@ public final class WriteMetadata
     /**
      * Also truncates, as a handle without a filter has all partitions.
      */
-    public OptionalLong executeDelete(PaimonTableHandle handle)
+    public OptionalLong executeDelete(ConnectorSession session, PaimonTableHandle handle, RowOperation operation)
     {
-        return partitionDeletes.delete(handle);
+        return partitionDeletes.delete(handle, QueryStamps.stamped(hooks, session, operation));
     }
 
     static void checkShowsOwnRows(TableFiles table)
@@ -238,15 +253,14 @@ public final class WriteMetadata
         return table;
     }
 
-
     /**
      * Commits the rows that wait in the written partitions, so that the statement's own are newer.
      */
-    private void assignWaitingRows(Table table, Optional<Snapshot> base, List<BucketChange> changes, Predicate<BinaryRow> candidates)
+    private void assignWaitingRows(ConnectorSession session, Table table, Optional<Snapshot> base, List<BucketChange> changes, Predicate<BinaryRow> candidates)
     {
         Set<BinaryRow> written = changes.stream().map(change -> change.bucket().partition()).collect(toImmutableSet());
         try {
-            BucketAssignment.beforeStatement(table, hooks, base, candidates.and(written::contains), Long.MAX_VALUE, spillDirectory);
+            BucketAssignment.beforeStatement(table, QueryStamps.stamped(hooks, session), base, candidates.and(written::contains), Long.MAX_VALUE, spillDirectory);
         }
         catch (RuntimeException e) {
             new Committer(table, CommitHooks.NONE).discard(changes);

@@ -3,6 +3,7 @@ package dev.trinopaimon.writer.change;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.files.blocks.Pages;
 import dev.trinopaimon.format.model.BucketFiles;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.RowEncoder;
 import dev.trinopaimon.format.row.RowKind;
@@ -21,6 +22,7 @@ import it.unimi.dsi.fastutil.ints.IntSet;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Applies an UPDATE, DELETE or MERGE to a bucket of a primary-key table. The changes are written as a level-0 run. If
@@ -32,17 +34,19 @@ final class KeyChangeWriter
     private final TableFiles table;
     private final WriterFiles files;
     private final BucketFiles base;
+    private final ChangeRequest request;
     private final SortingBuffer removals;
     private final SortingBuffer additions;
 
     /**
      * @param uniqueKeys a merger of all fields that fails when a key repeats
      */
-    KeyChangeWriter(WriterFiles files, Merger uniqueKeys, BucketFiles base)
+    KeyChangeWriter(WriterFiles files, Merger uniqueKeys, BucketFiles base, ChangeRequest request)
     {
         this.table = files.table();
         this.files = files;
         this.base = base;
+        this.request = request;
         this.removals = new SortingBuffer(uniqueKeys, files.spillFile(), 0, _ -> {});
         this.additions = new SortingBuffer(uniqueKeys, files.spillFile(), 0, _ -> {});
     }
@@ -89,9 +93,11 @@ final class KeyChangeWriter
         if (check.mergesExactly()) {
             return new FileChanges(delta.files(), ImmutableList.of(), delta.changelog(), ImmutableList.of());
         }
+        RewriteChangelog.checkAllowed(table.semantics(), request);
         FileChanges rewrite = SectionRewriter.rewrite(files, base, delta);
-        Cleanup.deleteQuietly(table, base.bucket(), delta.files());
-        return rewrite;
+        List<DataFileMeta> changelog = RewriteChangelog.of(files, base, delta, rewrite);
+        Cleanup.deleteQuietly(table, base.bucket(), Stream.concat(delta.files().stream(), delta.changelog().stream()).filter(file -> !changelog.contains(file)).toList());
+        return new FileChanges(rewrite.added(), rewrite.removed(), changelog, ImmutableList.of());
     }
 
     /**

@@ -36,7 +36,7 @@ public final class KeyRowChanges
     private final int[] rowIdChannels;
     private final TableWriter<KeyChangeWriter> writer;
 
-    KeyRowChanges(WriteContext context)
+    KeyRowChanges(WriteContext context, ChangeRequest request)
     {
         TableFiles table = context.table().files();
         List<DataField> fields = table.schema().fields();
@@ -48,7 +48,7 @@ public final class KeyRowChanges
         Merger uniqueKeys = new Merger(table, fields, _ -> records -> {
             throw WriteErrors.duplicateKey(table.semantics(), keyFields, field -> records.page(0).block(keyChannels[field]), records.position(0));
         });
-        this.writer = new TableWriter<>(context, (files, base, _) -> new KeyChangeWriter(files, uniqueKeys, base));
+        this.writer = new TableWriter<>(context, (files, base, _) -> new KeyChangeWriter(files, uniqueKeys, base, request));
     }
 
     /**
@@ -82,10 +82,10 @@ public final class KeyRowChanges
     /**
      * Refuses an UPDATE at planning time if it could only be done by a rewrite, and the table allows none.
      */
-    public static void checkUpdatable(TableSemantics table)
+    public static void checkUpdatable(TableSemantics table, ChangeRequest request)
     {
         if (!DeltaCheck.mayExpressUpdates(table)) {
-            SectionRewriter.checkAllowed(table);
+            RewriteChangelog.checkAllowed(table, request);
         }
     }
 
@@ -107,7 +107,7 @@ public final class KeyRowChanges
      */
     public static boolean owesDeleteRecords(TableSemantics table)
     {
-        return table.isKeyed() && DeltaCheck.streamsDeletes(table.options()) && DeltaCheck.hasDeleteRecords(table);
+        return table.isKeyed() && DeltaCheck.streamsDeletes(table.options()) && (DeltaCheck.hasDeleteRecords(table) || RewriteChangelog.isWritten(table));
     }
 
     static boolean logsInput(TableSemantics table)

@@ -4,8 +4,6 @@ import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
 import io.trino.spi.Page;
 
-import java.util.Set;
-
 /**
  * Gives the rows of an UPDATE, DELETE or MERGE their exact SQL effect, or fails. Changes may come in any order. Rows have one
  * channel per field of the table, in storage types.
@@ -14,15 +12,12 @@ import java.util.Set;
  */
 public interface RowChangeWriter
 {
-    /**
-     * @param assigned the ids of the columns that some SET clause names
-     */
-    static RowChangeWriter create(WriteContext context, Set<Integer> assigned)
+    static RowChangeWriter create(WriteContext context, ChangeRequest request)
     {
         return switch (context.table().semantics().structure()) {
-            case LSM_TREE -> new KeyRowChanges(context);
+            case LSM_TREE -> new KeyRowChanges(context, request);
             case APPENDED_FILES -> new AppendRowChanges(context);
-            case COLUMN_FILES -> new RangeRowChanges(context, assigned);
+            case COLUMN_FILES -> new RangeRowChanges(context, request.assigned());
         };
     }
 

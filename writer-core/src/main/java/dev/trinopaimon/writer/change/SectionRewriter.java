@@ -1,16 +1,10 @@
 package dev.trinopaimon.writer.change;
 
-import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.LiveFile;
-import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CompactionOptions;
-import dev.trinopaimon.format.options.CoreOptions;
-import dev.trinopaimon.format.options.OptionValues;
-import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.row.RowCodec;
-import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.KeyRange;
@@ -29,31 +23,11 @@ import java.util.function.BooleanSupplier;
  */
 final class SectionRewriter
 {
-    private static final String LOWER_SEQUENCE_VALUE = ". To give a key a lower sequence value, delete it, run ALTER TABLE ... EXECUTE compact, and insert it again";
-
     private SectionRewriter() {}
-
-    /**
-     * Refuses a table with a changelog producer, because streaming readers skip rewrites and would miss the change.
-     */
-    static void checkAllowed(TableSemantics table)
-    {
-        TableOptions options = table.options();
-        ChangelogProducer producer = table.changelog();
-        if (producer == ChangelogProducer.NONE) {
-            return;
-        }
-        String obstacles = "merge-engine '%s'".formatted(OptionValues.spelling(table.engine()))
-                + (options.get(CoreOptions.SEQUENCE_FIELD).isEmpty() ? "" : " with sequence.field")
-                + (options.get(CoreOptions.IGNORE_DELETE) ? " with ignore-delete" : "");
-        throw TableErrors.unsupported(table.name(), "change rows of", "%s would not give the statement its SQL effect, and rewriting files would hide the change from changelog-producer '%s'%s"
-                .formatted(obstacles, OptionValues.spelling(producer), options.get(CoreOptions.SEQUENCE_FIELD).isEmpty() ? "" : LOWER_SEQUENCE_VALUE));
-    }
 
     static FileChanges rewrite(WriterFiles files, BucketFiles base, Delta delta)
     {
         TableFiles table = files.table();
-        checkAllowed(table.semantics());
         List<DataField> fields = table.schema().fields();
         RowCodec keys = table.semantics().keyCodec();
         int level = base.files().stream().mapToInt(file -> file.meta().level()).reduce(CompactionOptions.topLevel(table.options()), Math::max);

@@ -6,20 +6,30 @@ import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.table.Table;
 
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /**
  * The maintenance that follows a commit. A failing hook never undoes the commit. Its failure is logged, or thrown if it leaves rows invisible.
  *
  * @param afterCommit runs once after a statement has made its snapshots
  */
-public record CommitHooks(Recompactor recompactor, Consumer<Table> afterCommit, CommitListener listener)
+public record CommitHooks(Recompactor recompactor, BiConsumer<Table, List<Snapshot>> afterCommit, CommitListener listener, SnapshotStamp stamp)
 {
-    public static final CommitHooks NONE = new CommitHooks((_, _, _, _) -> ImmutableList.of(), _ -> {});
+    public static final CommitHooks NONE = new CommitHooks((_, _, _, _) -> ImmutableList.of(), (_, _) -> {});
 
-    public CommitHooks(Recompactor recompactor, Consumer<Table> afterCommit)
+    public CommitHooks(Recompactor recompactor, BiConsumer<Table, List<Snapshot>> afterCommit)
     {
-        this(recompactor, afterCommit, CommitListener.NONE);
+        this(recompactor, afterCommit, CommitListener.NONE, SnapshotStamp.NONE);
+    }
+
+    public CommitHooks stamping(SnapshotStamp more)
+    {
+        return new CommitHooks(recompactor, afterCommit, listener, stamp.and(more));
+    }
+
+    public CommitHooks followedBy(BiConsumer<Table, List<Snapshot>> other)
+    {
+        return new CommitHooks(recompactor, other, listener, stamp);
     }
 
     public interface Recompactor

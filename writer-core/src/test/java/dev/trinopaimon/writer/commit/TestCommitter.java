@@ -255,7 +255,7 @@ final class TestCommitter
     void testFailingHooksDoNotFailTheWrite()
     {
         OracleTable table = keyTable();
-        CommitHooks failing = new CommitHooks((_, _, _, _) -> { throw new IllegalStateException("expected"); }, _ -> { throw new IllegalStateException("expected"); });
+        CommitHooks failing = new CommitHooks((_, _, _, _) -> { throw new IllegalStateException("expected"); }, (_, _) -> { throw new IllegalStateException("expected"); });
         assertThat(insert(table, row(1, "a")).commit(table.open(), failing).snapshots()).hasSize(1);
         assertThat(table.read()).containsExactly("1|a");
     }

@@ -204,7 +204,6 @@ final class TestFileFormats
                 new Case("v INT", ImmutableMap.of("changelog-producer", "input", "changelog-file.format", "csv"), "file format 'csv' is not supported"),
                 new Case("v TIMESTAMP(9)", ImmutableMap.of("file.format", "avro"), "Avro files cannot hold column 'v': type TIMESTAMP(9) has more than 6 fraction digits"),
                 new Case("a-b INT", ImmutableMap.of("file.format", "avro"), "Avro files cannot hold column 'a-b'"),
-                new Case("v VARIANT", ImmutableMap.of(), "column 'v' has the unsupported type VARIANT"),
                 new Case("v INT", ImmutableMap.of("fields.v.stats-mode", "some"), "Invalid value 'some' for option 'fields.v.stats-mode'"),
                 new Case("v INT", ImmutableMap.of("file-index.bsi.columns", "v"), "file index of type 'bsi'"),
                 new Case("v INT", ImmutableMap.of("file-index.bitmap.columns", "w"), "there is no column 'w'"),

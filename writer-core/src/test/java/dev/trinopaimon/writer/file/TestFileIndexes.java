@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.trinopaimon.format.index.file.FileIndexFilter;
 import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.BlockValues;
 import dev.trinopaimon.format.testing.OracleTable;
@@ -12,6 +13,7 @@ import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.format.testing.RandomValues;
 import dev.trinopaimon.format.testing.TextRows;
+import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
@@ -29,12 +31,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -108,12 +115,70 @@ final class TestFileIndexes
     }
 
     @Test
-    void testOtherIndexTypesAndDisabledReadsPruneNothing()
+    void testRangeBitmaps()
     {
-        OracleTable other = oracle.createTable("other", "a INT", "file-index.bsi.columns=a", "file-index.range-bitmap.columns=a").insert(row(1));
-        assertThat(mayMatch(other, 0, Domain.singleValue(INTEGER, 2L))).isTrue();
+        assertAgreesWithPaimon("range-bitmap", EnumSet.of(DataTypeRoot.DECIMAL, DataTypeRoot.BINARY, DataTypeRoot.VARBINARY, DataTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE, DataTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE), "chunk-size=64 b");
+    }
+
+    @Test
+    void testRangesFindTheirRows()
+    {
+        Random random = new Random(15);
+        for (String index : ImmutableList.of("range-bitmap", "bsi")) {
+            OracleTable table = oracle.createTable(index.replace('-', '_'), "a BIGINT, d DECIMAL(10, 2), t TIMESTAMP(6)", "file-index.%s.columns=a,d,t".formatted(index));
+            List<Optional<Long>> numbers = Stream.generate(() -> Optional.of(random.nextLong(-300, 300)).filter(number -> number % 7 != 0)).limit(500).toList();
+            List<List<Object>> rows = numbers.stream()
+                    .map(value -> value.map(number -> row(number, BigDecimal.valueOf(number, 2), LocalDate.EPOCH.atStartOfDay().plusNanos(number * 1000))).orElseGet(() -> row(null, null, null)))
+                    .toList();
+            List<DataFileMeta> files = new ArrayList<>(WrittenFiles.liveFiles(table.insertAll(rows)));
+            if (index.equals("range-bitmap")) {
+                files.addAll(WrittenFiles.append(table, rows));
+            }
+            Table opened = table.open();
+            for (int round = 0; round < 60; round++) {
+                Type type = opened.schema().fields().get(round % 3).storageType();
+                long low = random.nextLong(-320, 320);
+                Domain domain = Domain.create(ValueSet.ofRanges(Range.range(type, low, random.nextBoolean(), low + random.nextLong(1, 100), random.nextBoolean())), random.nextBoolean());
+                int[] expected = IntStream.range(0, numbers.size()).filter(position -> domain.includesNullableValue(numbers.get(position).orElse(null))).toArray();
+                for (DataFileMeta file : files) {
+                    assertThat(FileIndexFilter.candidates(opened.files(), BUCKET, file, filter(round % 3, domain)).orElseThrow().stream().toArray()).as("%s %s", index, domain).isEqualTo(expected);
+                }
+            }
+            Predicate between = new PredicateBuilder(table.paimon().rowType()).between(0, -50L, 70L);
+            assertThat(OracleTable.rows(table.paimon().newReadBuilder().withFilter(between)))
+                    .hasSize(files.size() * (int) numbers.stream().flatMap(Optional::stream).filter(number -> number >= -50 && number <= 70).count());
+        }
+    }
+
+    @Test
+    void testDisabledReadsPruneNothing()
+    {
         OracleTable disabled = oracle.createTable("disabled", "a INT", "file-index.bitmap.columns=a", "file-index.read.enabled=false").insert(row(1));
         assertThat(mayMatch(disabled, 0, Domain.singleValue(INTEGER, 2L))).isTrue();
+    }
+
+    @Test
+    void testEveryFlippedBitOfOurIndexIsNoticedOrHarmless()
+            throws IOException
+    {
+        OracleTable table = oracle.createTable("flipped", "a INT", "file-index.bitmap.columns=a", "file-index.range-bitmap.columns=a", "file-index.in-manifest-threshold=1 b");
+        DataFileMeta file = getOnlyElement(WrittenFiles.append(table, ImmutableList.of(row(1), row(5), row(1))));
+        TableFiles files = table.open().files();
+        Path index = table.directory().resolve("bucket-0").resolve(getOnlyElement(file.extraFiles()));
+        byte[] valid = Files.readAllBytes(index);
+        int refused = 0;
+        for (int bit = 0; bit < valid.length * Byte.SIZE; bit++) {
+            byte[] flipped = valid.clone();
+            flipped[bit / Byte.SIZE] ^= (byte) (1 << (bit % Byte.SIZE));
+            Files.write(index, flipped);
+            try {
+                assertThat(FileIndexFilter.candidates(files, BUCKET, file, filter(0, Domain.singleValue(INTEGER, 5L)))).as("bit %s", bit).matches(rows -> rows.isEmpty() || rows.orElseThrow().get(1));
+            }
+            catch (TrinoException _) {
+                refused++;
+            }
+        }
+        assertThat(refused).isGreaterThan(valid.length * 6);
     }
 
     @Test
@@ -125,7 +190,9 @@ final class TestFileIndexes
         DataFileMeta theirs = getOnlyElement(WrittenFiles.liveFiles(table.insertAll(rows)));
         DataFileMeta ours = getOnlyElement(WrittenFiles.append(table, rows));
         assertThat(ours.extraFiles()).isEmpty();
-        assertThat(ours.embeddedIndex().orElseThrow().toArray()).isEqualTo(theirs.embeddedIndex().orElseThrow().toArray());
+        // The headers differ by our checksums. The size of a header stands after its magic number and version.
+        byte[] expected = theirs.embeddedIndex().orElseThrow().toArray();
+        assertThat(ours.embeddedIndex().orElseThrow().toArray()).endsWith(Arrays.copyOfRange(expected, ByteBuffer.wrap(expected).getInt(Long.BYTES + Integer.BYTES), expected.length));
     }
 
     @Test

@@ -1,7 +1,6 @@
 package dev.trinopaimon.writer.testing;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.table.SnapshotFiles;
@@ -15,6 +14,7 @@ import dev.trinopaimon.writer.InsertWriter;
 import dev.trinopaimon.writer.WriteContext;
 import dev.trinopaimon.writer.WriteMode;
 import dev.trinopaimon.writer.bucket.BucketCompactor;
+import dev.trinopaimon.writer.change.ChangeRequest;
 import dev.trinopaimon.writer.change.KeyRowChanges;
 import dev.trinopaimon.writer.change.RowChangeWriter;
 import dev.trinopaimon.writer.commit.BucketChange;
@@ -138,7 +138,7 @@ public record PendingWrite(Table table, Optional<Snapshot> base, WriteMode mode,
     public static PendingWrite change(Table table, BiConsumer<Table, RowChangeWriter> statement)
     {
         WriteContext context = context(table, WriteMode.CHANGE_ROWS, BucketCompactor.NONE);
-        RowChangeWriter writer = RowChangeWriter.create(context, ImmutableSet.of());
+        RowChangeWriter writer = RowChangeWriter.create(context, ChangeRequest.PLAIN);
         statement.accept(table, writer);
         return new PendingWrite(table, context.base().snapshot(), WriteMode.CHANGE_ROWS, writer.writer().finish());
     }

@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.options.IrrelevantOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.MergeOptions;
@@ -40,8 +41,8 @@ final class MergeRules
         for (TableOption<Boolean> option : ImmutableList.of(STREAMING_READ_OVERWRITE, SNAPSHOT_ORDERING, IrrelevantOptions.AUDIT_LOG_SEQUENCE)) {
             table.refuseIf(table.get(option) && !table.schema().hasPrimaryKey(), option, "needs a primary key");
         }
-        table.refuseIf(table.has(IrrelevantOptions.RECORD_EXPIRE_TIME) && table.schema().hasPrimaryKey() && !table.has(IrrelevantOptions.RECORD_TIME_FIELD), IrrelevantOptions.RECORD_EXPIRE_TIME, "needs 'record_level_time_field'");
-        checkColumnKind(table, IrrelevantOptions.RECORD_TIME_FIELD, TIME_FIELD_KINDS, "an integer, bigint or timestamp");
+        table.refuseIf(table.has(ExpiryOptions.RECORD_EXPIRE_TIME) && table.schema().hasPrimaryKey() && !table.has(ExpiryOptions.RECORD_TIME_FIELD), ExpiryOptions.RECORD_EXPIRE_TIME, "needs 'record_level_time_field'");
+        checkColumnKind(table, ExpiryOptions.RECORD_TIME_FIELD, TIME_FIELD_KINDS, "an integer, bigint or timestamp");
         checkColumnKind(table, WriteOptions.ROW_KIND_FIELD, Sets.immutableEnumSet(ScalarKind.CHAR, ScalarKind.VARCHAR), "a varchar");
     }
 

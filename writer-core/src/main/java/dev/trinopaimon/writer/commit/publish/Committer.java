@@ -115,7 +115,6 @@ public final class Committer
         return run(changes, commit -> commit.compact(base));
     }
 
-
     /**
      * Commits, as one compaction, the removal of files from the postpone bucket together with the writes that put their rows into
      * real buckets.
@@ -142,6 +141,14 @@ public final class Committer
     }
 
     /**
+     * Adds a snapshot that changes nothing, for the sake of its properties.
+     */
+    public CommitResult stampOnly()
+    {
+        return run(ImmutableList.of(), StatementCommit::stampOnly);
+    }
+
+    /**
      * Deletes the files of changes that will not be committed.
      */
     public void discard(List<BucketChange> changes)
@@ -157,7 +164,7 @@ public final class Committer
         CommitResult result;
         try (StagedFiles staged = new StagedFiles(table.files())) {
             staged.add(changes);
-            StatementCommit commit = new StatementCommit(table, hooks.recompactor(), staged, budget, new AppendConsolidation(table.files(), staged, budget).apply(changes));
+            StatementCommit commit = new StatementCommit(table, hooks, staged, budget, new AppendConsolidation(table.files(), staged, budget).apply(changes));
             result = CommitQueue.inTurn(table.files(), () -> action.apply(commit));
         }
         catch (RuntimeException e) {
@@ -168,7 +175,7 @@ public final class Committer
         if (!result.snapshots().isEmpty()) {
             try {
                 // The snapshot names the latest schema. The statement may be older than a change of the retention.
-                hooks.afterCommit().accept(table.withSchema(table.schema(result.snapshots().getLast().schemaId())));
+                hooks.afterCommit().accept(table.withSchema(table.schema(result.snapshots().getLast().schemaId())), result.snapshots());
             }
             catch (RuntimeException e) {
                 log.warn(e, "Maintenance after a commit to table %s failed", table.name());

@@ -12,6 +12,7 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
+import dev.trinopaimon.writer.commit.SnapshotStamp;
 import dev.trinopaimon.writer.commit.StagedFiles;
 import dev.trinopaimon.writer.commit.TableState;
 import dev.trinopaimon.writer.commit.conflict.DeltaPlanner;
@@ -32,6 +33,7 @@ final class SnapshotPublisher
     private final Table table;
     private final SnapshotStore snapshots;
     private final StagedFiles staged;
+    private final SnapshotStamp stamp;
     // Paimon drops a commit whose user and identifier occurred before, so each statement has its own commit user
     private final String commitUser = randomUUID().toString();
 
@@ -41,11 +43,12 @@ final class SnapshotPublisher
         private static final long serialVersionUID = 1;
     }
 
-    SnapshotPublisher(Table table, StagedFiles staged)
+    SnapshotPublisher(Table table, StagedFiles staged, SnapshotStamp stamp)
     {
         this.table = table;
         this.snapshots = table.snapshots();
         this.staged = staged;
+        this.stamp = stamp;
     }
 
     /**
@@ -86,7 +89,7 @@ final class SnapshotPublisher
             if (delta.isEmpty()) {
                 return Optional.empty();
             }
-            snapshot = writer.write(latest, delta.orElseThrow(), schema.id(), commitUser);
+            snapshot = writer.write(latest, delta.orElseThrow(), schema.id(), commitUser, stamp.properties(latest.snapshot(), delta.orElseThrow().kind()));
             if (!race.isParentInPlace()) {
                 writer.discard();
                 throw new LostRace();

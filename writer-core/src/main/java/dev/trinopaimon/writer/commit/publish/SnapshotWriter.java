@@ -1,6 +1,5 @@
 package dev.trinopaimon.writer.commit.publish;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.model.FileKind;
 import dev.trinopaimon.format.model.IndexManifestEntry;
@@ -8,6 +7,7 @@ import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.model.ManifestFileMeta;
 import dev.trinopaimon.format.model.ManifestListRef;
 import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.model.SnapshotProperties;
 import dev.trinopaimon.format.store.ManifestStore;
 import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
@@ -18,8 +18,10 @@ import io.trino.filesystem.Location;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 
 import static java.util.UUID.randomUUID;
 
@@ -28,9 +30,6 @@ import static java.util.UUID.randomUUID;
  */
 final class SnapshotWriter
 {
-    // What Paimon's batch jobs use; its streaming jobs count checkpoints
-    private static final long BATCH_COMMIT_IDENTIFIER = Long.MAX_VALUE;
-
     private final Table table;
     private final ManifestStore manifests;
     private final List<Location> written = new ArrayList<>();
@@ -41,7 +40,7 @@ final class SnapshotWriter
         this.manifests = table.manifests().writingSideBySide();
     }
 
-    Snapshot write(TableState parentState, SnapshotDelta delta, long schemaId, String commitUser)
+    Snapshot write(TableState parentState, SnapshotDelta delta, long schemaId, String commitUser, Map<String, String> stamp)
     {
         Optional<Snapshot> parent = parentState.snapshot();
         ManifestMerger merger = new ManifestMerger(table, this::writeEntries);
@@ -50,6 +49,10 @@ final class SnapshotWriter
         long deltaRecords = recordCount(delta.entries());
         long id = parent.map(snapshot -> snapshot.id() + 1).orElse(Snapshot.FIRST_ID);
         RowIds rowIds = RowIds.assign(table.semantics(), delta.entries(), id, parent.map(snapshot -> snapshot.nextRowId().orElse(0)).orElse(0L));
+        Map<String, String> properties = new TreeMap<>(stamp);
+        if (delta.kind().keepsRows() && deltaRecords == 0) {
+            parent.flatMap(snapshot -> snapshot.property(SnapshotProperties.REFRESH)).ifPresent(sources -> properties.putIfAbsent(SnapshotProperties.REFRESH, sources));
+        }
         Snapshot next = new Snapshot(
                 Snapshot.CURRENT_VERSION,
                 id,
@@ -60,7 +63,7 @@ final class SnapshotWriter
                 hasChangelog ? Optional.of(writeList(writeEntries(delta.changelog()))) : Optional.empty(),
                 writeIndexManifest(parentState, delta.indexEntries()),
                 commitUser,
-                BATCH_COMMIT_IDENTIFIER,
+                Snapshot.BATCH_COMMIT_IDENTIFIER,
                 delta.kind(),
                 // Time travel searches by time, so a clock that is behind must not break the order
                 Math.max(System.currentTimeMillis(), parent.map(Snapshot::timeMillis).orElse(0L)),
@@ -69,7 +72,7 @@ final class SnapshotWriter
                 hasChangelog ? OptionalLong.of(recordCount(delta.changelog())) : OptionalLong.empty(),
                 parent.map(Snapshot::watermark).orElse(OptionalLong.empty()),
                 delta.statistics().or(() -> parent.filter(snapshot -> snapshot.schemaId() == schemaId).flatMap(Snapshot::statistics)),
-                ImmutableMap.of(),
+                properties,
                 OptionalLong.of(rowIds.nextRowId()));
         manifests.finishWrites();
         return next;

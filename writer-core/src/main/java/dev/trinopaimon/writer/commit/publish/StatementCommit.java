@@ -57,15 +57,15 @@ final class StatementCommit
     private final CompactionCommits compactionCommits;
     private final List<Snapshot> snapshots = new ArrayList<>();
 
-    StatementCommit(Table table, CommitHooks.Recompactor recompactor, StagedFiles staged, CommitBudget budget, List<BucketChange> changes)
+    StatementCommit(Table table, CommitHooks hooks, StagedFiles staged, CommitBudget budget, List<BucketChange> changes)
     {
         this.table = table;
         this.writes = BucketEdit.ofWrites(changes);
         this.compactions = BucketEdit.ofCompactions(table.semantics(), changes);
         this.staged = staged;
         this.budget = budget;
-        this.publisher = new SnapshotPublisher(table, staged);
-        this.compactionCommits = new CompactionCommits(table, recompactor, staged, budget, this::publish);
+        this.publisher = new SnapshotPublisher(table, staged, hooks.stamp());
+        this.compactionCommits = new CompactionCommits(table, hooks.recompactor(), staged, budget, this::publish);
     }
 
     CommitResult write(WritePlanner.Mode mode, Optional<Snapshot> base)
@@ -108,7 +108,6 @@ final class StatementCommit
         return new CommitResult(snapshots, ImmutableList.of(), lost);
     }
 
-
     CommitResult assignWaitingRows(Optional<Snapshot> base)
     {
         Map<BucketId, BucketEdit> edits = new LinkedHashMap<>();
@@ -139,6 +138,12 @@ final class StatementCommit
             }
             throw e;
         }
+        return new CommitResult(snapshots, ImmutableList.of(), ImmutableSet.of());
+    }
+
+    CommitResult stampOnly()
+    {
+        publish(ImmutableList.of(), (latest, _) -> Optional.of(new SnapshotDelta(CommitKind.APPEND, ImmutableList.of(), ImmutableList.of(), latest.indexEntries(), false)));
         return new CommitResult(snapshots, ImmutableList.of(), ImmutableSet.of());
     }
 
