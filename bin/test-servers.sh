@@ -1,4 +1,4 @@
-# Puts the servers that Maven cannot bring on the PATH of the tests, installing them from conda-forge if micromamba is at hand.
+# Puts the servers that Maven cannot bring on the PATH of the tests, installing them from conda-forge and npm where it can.
 # shellcheck shell=bash
 
 # PostgreSQL does not run as root, and the user that runs it cannot enter root's home
@@ -31,18 +31,29 @@ provide_server() {
     missing_servers+=("$program")
 }
 
+# Microsoft publishes its emulator of Azure Storage on npm
+provide_azurite() {
+    PATH=$PATH:$TEST_SERVERS/azurite/bin
+    if ! command -v azurite-blob >/dev/null && command -v npm >/dev/null; then
+        echo "Installing azurite in $TEST_SERVERS" >&2
+        npm install --global --prefix "$TEST_SERVERS/azurite" --ignore-scripts --no-audit --no-fund --loglevel error azurite@3.35.0 >&2 || true
+    fi
+    command -v azurite-blob >/dev/null || missing_servers+=(azurite-blob)
+}
+
 provide_test_servers() {
     provide_server minio minio-server
     provide_server postgres postgresql /usr/lib/postgresql/*/bin
+    provide_azurite
 }
 
 report_missing_servers() {
     local program
     for program in ${missing_servers[@]+"${missing_servers[@]}"}; do
         case $program in
-            minio) echo "Skipped: the tests on S3 and OSS, and of the JDBC catalog, which need minio." ;;
-            postgres) echo "Skipped: the tests of the JDBC catalog and of separate workers, which need postgres." ;;
+            minio) echo "Skipped: the tests on S3 and OSS, and of the JDBC catalog. Put minio or micromamba on the PATH to run them." ;;
+            postgres) echo "Skipped: the tests of the JDBC catalog and of separate workers. Put postgres or micromamba on the PATH to run them." ;;
+            azurite-blob) echo "Skipped: the test on Azure. Put azurite-blob or npm on the PATH to run it." ;;
         esac
-        echo "Put $program or micromamba on the PATH to run them."
     done
 }

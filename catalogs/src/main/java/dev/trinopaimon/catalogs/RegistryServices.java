@@ -23,7 +23,7 @@ record RegistryServices(Registry registry, Optional<Boolean> locking)
     }
 
     @Override
-    public Storage tableStorage(Storage shared, TableName name, TablePaths paths, boolean served)
+    public Storage tableStorage(Storage shared, TableName name, TablePaths paths, Optional<String> serverId)
     {
         Storage storage = shared.including(paths.root());
         boolean locked = locking.orElseGet(() -> !storage.hasDirectories(paths.root()));

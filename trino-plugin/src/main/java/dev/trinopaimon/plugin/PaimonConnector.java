@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import com.google.inject.Inject;
 import com.google.inject.Provider;
+import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.plugin.config.PaimonSessionProperties;
 import dev.trinopaimon.plugin.ddl.TableProperties;
 import dev.trinopaimon.plugin.handle.PaimonTransactionHandle;
@@ -12,6 +13,7 @@ import dev.trinopaimon.plugin.history.TableChangesFunction;
 import dev.trinopaimon.plugin.materialized.MaterializedViews;
 import dev.trinopaimon.plugin.procedure.Procedures;
 import dev.trinopaimon.plugin.procedure.RegistrationProcedures;
+import dev.trinopaimon.plugin.security.CatalogRuleControl;
 import dev.trinopaimon.plugin.security.TableRules;
 import dev.trinopaimon.plugin.statistics.AnalyzeStatement;
 import dev.trinopaimon.plugin.system.SystemTables;
@@ -80,6 +82,7 @@ public final class PaimonConnector
             RegistrationProcedures registration,
             TableChangesFunction tableChanges,
             ConnectorAccessControl accessControl,
+            Catalog catalog,
             SystemTables systemTables,
             ViewStatements views)
     {
@@ -93,7 +96,7 @@ public final class PaimonConnector
         this.registration = requireNonNull(registration, "registration is null");
         this.systemTables = requireNonNull(systemTables, "systemTables is null");
         this.tableChanges = requireNonNull(tableChanges, "tableChanges is null");
-        this.accessControl = new ClassLoaderSafeConnectorAccessControl(new TableRules(accessControl, systemTables, views::exists), classLoader);
+        this.accessControl = new ClassLoaderSafeConnectorAccessControl(new TableRules(CatalogRuleControl.around(accessControl, catalog), systemTables, views::exists), classLoader);
     }
 
     @Override

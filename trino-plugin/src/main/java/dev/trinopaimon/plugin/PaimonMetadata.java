@@ -257,13 +257,13 @@ public final class PaimonMetadata
     @Override
     public Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name)
     {
-        return tableViews.find(session, name).or(() -> handles.readingAhead(session, name, () -> views.find(name)));
+        return tableViews.find(session, name).or(() -> isStoredView(session, name) ? handles.readingAhead(session, name, () -> views.find(name)) : Optional.empty());
     }
 
     @Override
     public boolean isView(ConnectorSession session, SchemaTableName name)
     {
-        return tableViews.find(session, name).isPresent() || handles.readingAhead(session, name, () -> views.exists(name));
+        return tableViews.find(session, name).isPresent() || isStoredView(session, name);
     }
 
     @Override
@@ -323,7 +323,8 @@ public final class PaimonMetadata
     @Override
     public Optional<ConnectorMaterializedViewDefinition> getMaterializedView(ConnectorSession session, SchemaTableName name)
     {
-        return handles.findMaterializedView(session, name).map(materializedViews::definition);
+        // Views first, since a commit to the table would void the answers that were read ahead for them
+        return isStoredView(session, name) ? Optional.empty() : handles.findMaterializedView(session, name).map(materializedViews::definition);
     }
 
     @Override
@@ -833,5 +834,10 @@ public final class PaimonMetadata
         if (handles.findMaterializedView(session, name).isPresent()) {
             throw MaterializedViews.alreadyExists(name);
         }
+    }
+
+    private boolean isStoredView(ConnectorSession session, SchemaTableName name)
+    {
+        return handles.isView(session, name, views::exists);
     }
 }

@@ -27,7 +27,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * The rules of {@code docs/architecture.md}, on the classes that go into the plugin.
+ * The rules of {@code docs/internals/architecture.md}, on the classes that go into the plugin.
  */
 final class TestArchitecture
 {

@@ -39,11 +39,11 @@ final class TestSqlReference
     private static final String MARKER = "<!-- Generated: run TestSqlReference with -Ddocs.update=true -->\n";
     private static final Path DOCS = Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
             .map(directory -> directory.resolve("docs"))
-            .filter(directory -> Files.exists(directory.resolve("sql.md")))
+            .filter(directory -> Files.exists(directory.resolve("errors.md")))
             .findFirst()
             .orElseThrow();
     private static final Path README = DOCS.resolveSibling("README.md");
-    private static final Path TABLE_PROPERTIES = DOCS.resolve("table-properties.md");
+    private static final Path TABLE_PROPERTIES = DOCS.resolve("reference/table-properties.md");
     private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]+))?\\)");
 
     @BeforeAll
@@ -106,15 +106,16 @@ final class TestSqlReference
                 }
             }
         }
-        for (Path page : pages()) {
-            assertThat(Files.readString(README)).containsOnlyOnce("](docs/%s) |".formatted(page.getFileName()));
+        Path index = DOCS.resolve("README.md");
+        for (Path page : Iterables.filter(pages(), page -> !page.equals(index))) {
+            assertThat(Files.readString(index)).containsOnlyOnce("](%s)".formatted(DOCS.relativize(page)));
         }
     }
 
     private static List<Path> pages()
             throws IOException
     {
-        try (Stream<Path> files = Files.list(DOCS)) {
+        try (Stream<Path> files = Files.walk(DOCS)) {
             return files.filter(file -> file.toString().endsWith(".md")).toList();
         }
     }
@@ -131,7 +132,7 @@ final class TestSqlReference
     private static List<String> documented(String heading)
             throws IOException
     {
-        return rowNames(Files.readAllLines(DOCS.resolve("configuration.md")).stream()
+        return rowNames(Files.readAllLines(DOCS.resolve("reference/configuration.md")).stream()
                 .dropWhile(line -> !line.equals("## " + heading))
                 .skip(1)
                 .takeWhile(line -> !line.startsWith("## ")));

@@ -89,6 +89,16 @@ public final class PaimonLibrary
         return catalog.getTable(Identifier.create(SCHEMA, name));
     }
 
+    public void insert(String tableName, GenericRow row)
+            throws Exception
+    {
+        BatchWriteBuilder builder = table(tableName).newBatchWriteBuilder();
+        try (BatchTableWrite write = builder.newWrite(); BatchTableCommit commit = builder.newCommit()) {
+            write.write(row);
+            commit.commit(write.prepareCommit());
+        }
+    }
+
     public List<List<String>> read(String tableName, ReadQuery query)
             throws Exception
     {

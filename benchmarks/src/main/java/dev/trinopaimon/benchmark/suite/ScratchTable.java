@@ -28,13 +28,18 @@ record ScratchTable(String name, Path directory)
             throws IOException
     {
         ScratchTable copy = reserve(settings);
-        Path source = copy.directory().resolveSibling(table.tableName());
+        copyFiles(copy.directory().resolveSibling(table.tableName()), copy.directory());
+        return copy;
+    }
+
+    static void copyFiles(Path source, Path target)
+            throws IOException
+    {
         try (Stream<Path> files = Files.walk(source)) {
             for (Path file : files.toList()) {
-                Files.copy(file, copy.directory().resolve(source.relativize(file)));
+                Files.copy(file, target.resolve(source.relativize(file)));
             }
         }
-        return copy;
     }
 
     String sqlName()

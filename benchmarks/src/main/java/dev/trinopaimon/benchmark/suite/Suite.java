@@ -39,6 +39,9 @@ public enum Suite
     GROWTH_RUNS("The light table against one with its changes in 49 runs", BenchmarkTable.LIGHT, BenchmarkTable.FIFTY_RUNS),
     DASHBOARD("16 JDBC clients for a minute beside a writer, on 1 million keys", BenchmarkTable.DASHBOARD),
     PLANNING("100,000 files in 1,000 partitions, on a 1 GB heap", BenchmarkTable.ONE_PARTITION, BenchmarkTable.MANY_PARTITIONS),
+    DATA_EVOLUTION("Scan 4 million rows in three column groups, and in plain files"),
+    BLOB("Read a blob of 100 MB on a 1 GB heap"),
+    HEALTH("sys.health over 100 and over 1,000 tables"),
     LARGE_LOADS("60 million rows into 4 buckets, 10 million into 2,000 partitions, on a 2 GB heap");
 
     private final String description;
@@ -67,7 +70,7 @@ public enum Suite
 
     public String serverHeap()
     {
-        if (this == PLANNING) {
+        if (this == PLANNING || this == BLOB) {
             return "1g";
         }
         return this == LARGE_LOADS ? "2g" : "8g";
@@ -95,6 +98,9 @@ public enum Suite
             case GROWTH_RUNS -> new GrowthBenchmarks(bench).runs();
             case DASHBOARD -> new DashboardBenchmark(bench).run();
             case PLANNING -> new GrowthBenchmarks(bench).planning();
+            case DATA_EVOLUTION -> new LakeBenchmarks(bench).dataEvolution();
+            case BLOB -> new LakeBenchmarks(bench).largeBlob();
+            case HEALTH -> new LakeBenchmarks(bench).catalogHealth();
             case LARGE_LOADS -> new WriteBenchmarks(bench).largeLoads();
         }
     }

@@ -199,5 +199,8 @@ public final class HiveRegistry
     }
 
     @Override
-    public void close() {}
+    public void close()
+    {
+        thrift.close();
+    }
 }

@@ -18,10 +18,14 @@ import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
 
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.security.auth.Subject;
 import javax.security.sasl.Sasl;
 import javax.security.sasl.SaslException;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +41,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 /**
- * Calls a Hive metastore, over a connection of its own each time, at the first of its addresses that answers.
+ * Calls a Hive metastore at the first of its addresses that answers.
  */
 public final class ThriftClient
 {
@@ -51,6 +55,8 @@ public final class ThriftClient
     private final List<HostAndPort> addresses;
     private final int timeoutMillis;
     private final Optional<Kerberos> kerberos;
+    private final Optional<SSLContext> tls;
+    private final IdleConnections idle = new IdleConnections();
     private final AtomicInteger preferred = new AtomicInteger();
 
     /**
@@ -68,8 +74,9 @@ public final class ThriftClient
      * @param uris such as {@code thrift://a:9083,thrift://b:9083}
      * @throws IllegalArgumentException for a bad address, without repeating it
      */
-    public ThriftClient(String uris, Duration timeout, Optional<Kerberos> kerberos)
+    public ThriftClient(String uris, Duration timeout, Optional<Kerberos> kerberos, Optional<SSLContext> tls)
     {
+        this.tls = requireNonNull(tls, "tls is null");
         this.addresses = Splitter.on(',').trimResults().splitToStream(uris).map(ThriftClient::parseAddress).collect(toImmutableList());
         this.timeoutMillis = Ints.saturatedCast(timeout.toMillis());
         this.kerberos = requireNonNull(kerberos, "kerberos is null");
@@ -82,30 +89,51 @@ public final class ThriftClient
      */
     <T> T read(String action, Call<T> call)
     {
-        return Failsafe.with(READ_RETRIES).get(() -> call(action, call, ""));
+        return Failsafe.with(READ_RETRIES).get(() -> call(action, call, idle.take(), ""));
     }
 
+    /**
+ * Takes a new connection, because the failure of an old one would leave open whether the change arrived.
+ */
     <T> T write(String action, Call<T> call)
     {
-        return call(action, call, ". The change may still take effect");
+        return call(action, call, Optional.empty(), ". The change may still take effect");
+    }
+
+    void close()
+    {
+        idle.closeAll();
     }
 
     /**
      * @param unanswered ends the message if the call was sent and got no reply
      */
-    private <T> T call(String action, Call<T> call, String unanswered)
+    private <T> T call(String action, Call<T> call, Optional<TTransport> reused, String unanswered)
     {
         String ending = "";
-        try (TTransport transport = connect()) {
+        try {
+            TTransport transport = reused.isPresent() ? reused.orElseThrow() : connect();
             int address = preferred.get();
+            boolean answered = false;
             try {
-                return call.run(new ThriftHiveMetastore.Client(new TBinaryProtocol(transport)));
+                T result = call.run(new ThriftHiveMetastore.Client(new TBinaryProtocol(transport)));
+                answered = true;
+                return result;
             }
             catch (TTransportException e) {
                 // A metastore that hangs still accepts connections
                 preferred.compareAndSet(address, (address + 1) % addresses.size());
+                idle.closeAll();
                 ending = unanswered;
                 throw e;
+            }
+            finally {
+                if (answered) {
+                    idle.add(transport);
+                }
+                else {
+                    transport.close();
+                }
             }
         }
         catch (TException e) {
@@ -135,9 +163,8 @@ public final class ThriftClient
     private TTransport open(HostAndPort address)
             throws TTransportException
     {
-        TSocket socket = new TSocket(new TConfiguration(), address.getHost(), address.getPort(), timeoutMillis);
+        TSocket socket = openSocket(address);
         if (kerberos.isEmpty()) {
-            socket.open();
             return socket;
         }
         try {
@@ -146,6 +173,28 @@ public final class ThriftClient
         catch (RuntimeException e) {
             socket.close();
             throw new TTransportException("Kerberos authentication failed: " + Throwables.getRootCause(e).getMessage(), e);
+        }
+    }
+
+    private TSocket openSocket(HostAndPort address)
+            throws TTransportException
+    {
+        TSocket plain = new TSocket(new TConfiguration(), address.getHost(), address.getPort(), timeoutMillis);
+        plain.open();
+        if (tls.isEmpty()) {
+            return plain;
+        }
+        try {
+            SSLSocket socket = (SSLSocket) tls.orElseThrow().getSocketFactory().createSocket(plain.getSocket(), address.getHost(), address.getPort(), true);
+            SSLParameters parameters = socket.getSSLParameters();
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
+            socket.setSSLParameters(parameters);
+            socket.startHandshake();
+            return new TSocket(socket);
+        }
+        catch (IOException e) {
+            plain.close();
+            throw new TTransportException("TLS failed: %s. Check hive.metastore.truststore.path, and that the certificate names this host".formatted(Throwables.getRootCause(e).getMessage()), e);
         }
     }
 

@@ -1,10 +1,8 @@
 package dev.trinopaimon.catalogs.rest;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.catalogs.MetastoreValues;
 import dev.trinopaimon.format.CatalogNames;
@@ -13,7 +11,6 @@ import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.catalog.CatalogErrors;
-import dev.trinopaimon.format.catalog.LockedStorage;
 import dev.trinopaimon.format.catalog.NewRows;
 import dev.trinopaimon.format.codec.SchemaJson;
 import dev.trinopaimon.format.model.TablePaths;
@@ -23,13 +20,11 @@ import dev.trinopaimon.format.options.Operation;
 import dev.trinopaimon.format.options.RefusedOptions;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.semantics.TableSemantics;
-import dev.trinopaimon.format.storage.Storage;
 import dev.trinopaimon.format.store.SchemaStore;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.store.ViewStore;
 import dev.trinopaimon.format.table.CatalogServices;
 import dev.trinopaimon.format.table.PartitionRegistry;
-import dev.trinopaimon.format.table.SnapshotServer;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.table.TableEnvironment;
 import io.trino.filesystem.Location;
@@ -46,6 +41,8 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static dev.trinopaimon.catalogs.rest.RestServices.optionsIn;
+import static dev.trinopaimon.catalogs.rest.RestServices.tableLookUp;
 import static io.trino.spi.StandardErrorCode.SCHEMA_ALREADY_EXISTS;
 import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
 import static java.util.Objects.requireNonNull;
@@ -56,9 +53,8 @@ import static java.util.Objects.requireNonNull;
 public final class RestCatalog
         implements Catalog
 {
-    private static final String QUERY_AUTH = "query-auth.enabled";
-
     private final RestClient client;
+    private final RestServices services;
     private final TableEnvironment environment;
 
     /**
@@ -69,7 +65,8 @@ public final class RestCatalog
     public RestCatalog(TableEnvironment environment, RestClient client)
     {
         this.client = requireNonNull(client, "client is null");
-        this.environment = environment.withServices(new Services(client));
+        this.services = new RestServices(client);
+        this.environment = environment.withServices(services);
     }
 
     @Override
@@ -302,26 +299,13 @@ public final class RestCatalog
     {
         new TableOptions(name.toString(), Maps.filterKeys(entry.options(), RefusedOptions.TYPE.key()::equals)).checkAllows(Operation.READ);
         TablePaths paths = TablePaths.main(entry.location());
-        SchemaStore schemas = new SchemaStore(name, environment.storage().including(entry.location()), paths);
+        SchemaStore schemas = new SchemaStore(name, services.tokens().storageOf(environment.storage(), name, entry.id(), entry.location()), paths);
         TableSchema stored = entry.id().isPresent() ? schemas.read(entry.schemaId()) : schemas.latest().orElseGet(() -> schemas.read(entry.schemaId()));
         Map<String, String> options = new LinkedHashMap<>(stored.options());
         if (stored.id() == entry.schemaId()) {
             options.putAll(Maps.filterKeys(entry.options(), key -> !key.equals("path")));
         }
-        return new Table(environment.withServerId(entry.id()).imposing(imposedBy(entry.options())), name, paths, stored.withOptions(options));
-    }
-
-    /**
-     * The server's access rules cover all rows of a table, also those of a branch or a schema that is older than the option.
-     */
-    private static Map<String, String> imposedBy(Map<String, String> options)
-    {
-        return Maps.filterEntries(options, option -> option.getKey().equals(QUERY_AUTH) && !option.getValue().strip().equalsIgnoreCase("false"));
-    }
-
-    private static Map<String, String> optionsIn(JsonNode tableEntry)
-    {
-        return Json.textMap(Json.required(tableEntry, "schema"), "options");
+        return new Table(environment.withServerId(entry.id()).imposing(services.auth().imposedOnTable(name, entry.options())), name, paths, stored.withOptions(options));
     }
 
     private static RestRequest databaseListing()
@@ -332,11 +316,6 @@ public final class RestCatalog
     private static RestRequest tableListing(String database)
     {
         return RestRequest.of("list the tables of " + database, RestOperation.LIST_TABLES, database);
-    }
-
-    private static RestRequest tableLookUp(TableName name)
-    {
-        return RestRequest.of("look up table " + name, RestOperation.GET_TABLE, name);
     }
 
     /**
@@ -358,37 +337,6 @@ public final class RestCatalog
                 table.bucketKeyFields(),
                 table.options().get(CoreOptions.BUCKET),
                 table.options().get(CoreOptions.BUCKET_FUNCTION));
-    }
-
-    private record Services(RestClient client)
-            implements CatalogServices
-    {
-        @Override
-        public Storage tableStorage(Storage shared, TableName name, TablePaths paths, boolean served)
-        {
-            Storage storage = shared.including(paths.root());
-            // The server settles the races that matter, so tags need not be refused on a store without conditional puts
-            return served ? new LockedStorage(storage, _ -> () -> {}, name, paths.branch()) : storage;
-        }
-
-        @Override
-        public SnapshotServer snapshotServer(String tableId)
-        {
-            return new RestSnapshots(client, tableId);
-        }
-
-        @Override
-        public Map<String, String> imposedOptions(TableName name, String branch)
-        {
-            RestReply reply = client.send(tableLookUp(name.ofBranch(branch)));
-            return reply.isMissing() ? ImmutableMap.of() : imposedBy(reply.parse(RestCatalog::optionsIn));
-        }
-
-        @Override
-        public Optional<PartitionRegistry> partitions()
-        {
-            return Optional.of(PartitionRegistry.NONE);
-        }
     }
 
     /**

@@ -13,11 +13,13 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.Locale.ENGLISH;
 
 /**
- * The options that a client and its REST catalog settle between them: {@code prefix}, {@code header.*} and {@code table-default.*}.
+ * The options that a client and its REST catalog settle between them: {@code prefix}, {@code data-token.enabled}, {@code header.*}
+ * and {@code table-default.*}.
  */
 public final class RestOptions
 {
     public static final String PREFIX = "prefix";
+    public static final String DATA_TOKENS = "data-token.enabled";
     public static final String HEADER = "header.";
     public static final String TABLE_DEFAULT = "table-default.";
 
@@ -65,6 +67,11 @@ public final class RestOptions
     Map<String, String> tableDefaults()
     {
         return below(TABLE_DEFAULT);
+    }
+
+    boolean usesDataTokens()
+    {
+        return Boolean.parseBoolean(values.getOrDefault(DATA_TOKENS, "").strip());
     }
 
     private Map<String, String> below(String prefix)

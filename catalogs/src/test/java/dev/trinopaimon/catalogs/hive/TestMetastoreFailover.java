@@ -22,7 +22,7 @@ final class TestMetastoreFailover
     {
         // The system completes connections to a socket that nobody serves
         try (ServerSocket hanging = new ServerSocket(0, 10, InetAddress.getLoopbackAddress()); ServerSocket second = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
-            ThriftClient thrift = new ThriftClient("thrift://127.0.0.1:%s,thrift://127.0.0.1:%s".formatted(hanging.getLocalPort(), second.getLocalPort()), Duration.ofMillis(200), Optional.empty());
+            ThriftClient thrift = new ThriftClient("thrift://127.0.0.1:%s,thrift://127.0.0.1:%s".formatted(hanging.getLocalPort(), second.getLocalPort()), Duration.ofMillis(200), Optional.empty(), Optional.empty());
             HiveRegistry registry = new HiveRegistry(thrift, Optional.empty(), false, new LockWait(Duration.ZERO, Duration.ZERO), "localhost");
             assertThatThrownBy(registry::listDatabases).hasMessageContaining("timed out");
 

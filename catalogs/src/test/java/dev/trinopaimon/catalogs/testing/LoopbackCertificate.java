@@ -20,6 +20,7 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
 import java.time.LocalDate;
+import java.util.List;
 
 /**
  * A new self-signed certificate for 127.0.0.1. It is not valid for the name {@code localhost}.
@@ -32,7 +33,7 @@ public final class LoopbackCertificate
     private final KeyStore keyStore = KeyStore.getInstance("PKCS12");
     private final KeyStore trustStore = KeyStore.getInstance("PKCS12");
 
-    public LoopbackCertificate()
+    public LoopbackCertificate(String... otherNames)
             throws GeneralSecurityException, IOException
     {
         KeyPair keys = KeyPairGenerator.getInstance("EC").generateKeyPair();
@@ -44,6 +45,7 @@ public final class LoopbackCertificate
                 .setNotBefore(LocalDate.now().minusDays(2))
                 .setNotAfter(LocalDate.now().plusDays(2))
                 .addSanIpAddress(InetAddress.getLoopbackAddress())
+                .addSanDnsNames(List.of(otherNames))
                 .buildSelfSigned();
         keyStore.load(null, null);
         keyStore.setKeyEntry("server", keys.getPrivate(), PASSWORD.toCharArray(), new Certificate[] {certificate});

@@ -59,8 +59,17 @@ public final class ReferenceServer
     public ReferenceServer(Path directory)
             throws Exception
     {
+        this("file://", directory);
+    }
+
+    /**
+     * @param store what the server puts before the paths that it reports. It keeps its own files in the directory, whatever the store.
+     */
+    public ReferenceServer(String store, Path directory)
+            throws Exception
+    {
         this.directory = directory;
-        server = new RESTCatalogServer("file://" + directory, new BearTokenAuthProvider(TOKEN), new ConfigResponse(ImmutableMap.of("prefix", PREFIX), ImmutableMap.of()), WAREHOUSE);
+        server = new RESTCatalogServer(store + directory, new BearTokenAuthProvider(TOKEN), new ConfigResponse(ImmutableMap.of("prefix", PREFIX), ImmutableMap.of()), WAREHOUSE);
         server.start();
         tap = new HttpTap(address());
         paimon = new RESTCatalog(CatalogContext.create(new Options(ImmutableMap.of("uri", address().toString(), "warehouse", WAREHOUSE, "token.provider", "bear", "token", TOKEN))));
@@ -71,6 +80,11 @@ public final class ReferenceServer
     public URI address()
     {
         return URI.create("http://127.0.0.1:" + URI.create(server.getUrl()).getPort());
+    }
+
+    public Path directory()
+    {
+        return directory;
     }
 
     public RESTCatalogServer server()

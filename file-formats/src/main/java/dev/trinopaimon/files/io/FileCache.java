@@ -3,6 +3,7 @@ package dev.trinopaimon.files.io;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheStats;
+import dev.trinopaimon.format.TableName;
 import io.trino.filesystem.Location;
 
 import java.util.Optional;
@@ -19,9 +20,9 @@ public final class FileCache
     private final Cache<Tail, byte[]> cache;
 
     /**
-     * The last {@code length} bytes of a file.
-     */
-    record Tail(Location file, long fileSize, int length) {}
+ * The last {@code length} bytes of a file. An entry serves only the table that was allowed to fetch it.
+ */
+    record Tail(TableName table, Location file, long fileSize, int length) {}
 
     public FileCache(long maxSizeInBytes)
     {

@@ -44,7 +44,7 @@ public final class FileInput
         this.file = StoredFile.ofTable(table, location);
         this.size = size;
         this.tails = context.tails();
-        this.tail = tails.tail(location, size);
+        this.tail = tails.tail(table, location, size);
         this.metrics = context.metrics();
         this.memory = context.memory().newLocalMemoryContext(FileInput.class.getSimpleName());
     }

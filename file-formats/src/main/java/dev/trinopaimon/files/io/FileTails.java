@@ -45,7 +45,7 @@ public final class FileTails
         if (Locations.isLocal(file) || ahead.size() >= MAX_FILES_AHEAD || retainedBytes() >= MAX_BYTES_AHEAD) {
             return;
         }
-        tail(file, size).filter(tail -> !cache.has(tail)).ifPresent(tail -> ahead.computeIfAbsent(tail, _ -> Pending.start(file, () -> fetch(table, tail, metrics))));
+        tail(table, file, size).filter(tail -> !cache.has(tail)).ifPresent(tail -> ahead.computeIfAbsent(tail, _ -> Pending.start(file, () -> fetch(table, tail, metrics))));
     }
 
     /**
@@ -56,13 +56,13 @@ public final class FileTails
         return ahead.keySet().stream().mapToLong(FileCache.Tail::length).sum();
     }
 
-    Optional<FileCache.Tail> tail(Location file, long size)
+    Optional<FileCache.Tail> tail(TableLocation table, Location file, long size)
     {
         boolean local = Locations.isLocal(file);
         if (size <= smallFileBytes.orElse(local ? SMALL_LOCAL_FILE_BYTES : SMALL_REMOTE_FILE_BYTES)) {
-            return Optional.of(new FileCache.Tail(file, size, (int) size));
+            return Optional.of(new FileCache.Tail(table.name(), file, size, (int) size));
         }
-        return local ? Optional.empty() : Optional.of(new FileCache.Tail(file, size, (int) Math.min(size, FOOTER_BYTES)));
+        return local ? Optional.empty() : Optional.of(new FileCache.Tail(table.name(), file, size, (int) Math.min(size, FOOTER_BYTES)));
     }
 
     byte[] take(TableLocation table, FileCache.Tail tail, ReadMetrics metrics)

@@ -209,12 +209,13 @@ public final class OrcFileReader
     private static final class Source
             extends AbstractOrcDataSource
     {
-        private final FileInput input;
+        private final OrcChecksums input;
 
         Source(FileInput input)
+                throws IOException
         {
             super(new OrcDataSourceId(input.location().fileName()), input.size(), OPTIONS);
-            this.input = input;
+            this.input = OrcChecksums.of(input);
         }
 
         @Override

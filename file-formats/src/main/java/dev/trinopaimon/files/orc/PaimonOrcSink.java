@@ -20,11 +20,13 @@ final class PaimonOrcSink
     private static final int BUFFER_SIZE = 4096;
 
     private final OutputStreamSliceOutput output;
+    private final OrcChecksums.Output checksums;
     private boolean expectsTail;
 
     PaimonOrcSink(OutputStream output)
     {
-        this.output = new OutputStreamSliceOutput(output, BUFFER_SIZE);
+        this.checksums = new OrcChecksums.Output(output);
+        this.output = new OutputStreamSliceOutput(checksums, BUFFER_SIZE);
     }
 
     /**
@@ -49,19 +51,27 @@ final class PaimonOrcSink
     }
 
     private void writeTail(OrcProto.PostScript postscript)
+            throws IOException
     {
-        // In a protocol buffer, a field that is appended overrides an earlier one
-        byte[] calendar = OrcProto.Footer.newBuilder().setCalendar(OrcProto.CalendarKind.JULIAN_GREGORIAN).build().toByteArray();
         long start = output.longSize();
-        if (postscript.getCompression() != OrcProto.CompressionKind.NONE) {
-            // The header of a chunk that is left uncompressed
-            output.writeShort((calendar.length << 1) | 1);
-            output.writeByte(0);
-        }
-        output.writeBytes(calendar);
+        // In a protocol buffer, a field that is appended overrides an earlier one
+        appendToFooter(postscript, OrcProto.Footer.newBuilder().setCalendar(OrcProto.CalendarKind.JULIAN_GREGORIAN).build().toByteArray());
+        output.flush();
+        appendToFooter(postscript, checksums.toFooterField());
         byte[] changed = postscript.toBuilder().setFooterLength(postscript.getFooterLength() + output.longSize() - start).build().toByteArray();
         output.writeBytes(changed);
         output.writeByte(changed.length);
+    }
+
+    private void appendToFooter(OrcProto.PostScript postscript, byte[] fields)
+    {
+        if (postscript.getCompression() != OrcProto.CompressionKind.NONE && fields.length > 0) {
+            // The header of a chunk that is left uncompressed
+            int header = (fields.length << 1) | 1;
+            output.writeShort(header);
+            output.writeByte(header >>> Short.SIZE);
+        }
+        output.writeBytes(fields);
     }
 
     @Override

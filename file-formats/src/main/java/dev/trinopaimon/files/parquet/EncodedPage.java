@@ -18,7 +18,7 @@ record EncodedPage(PageHeader header, byte[] headerBytes, byte[] content)
         header.setCrc((int) checksum.getValue());
         ByteArrayOutputStream headerBytes = new ByteArrayOutputStream();
         Util.writePageHeader(header, headerBytes);
-        return new EncodedPage(header, headerBytes.toByteArray(), content);
+        return new EncodedPage(header, HeaderChecksum.seal(headerBytes.toByteArray()), content);
     }
 
     int storedSize()

@@ -88,6 +88,7 @@ final class PageChecksums
             partialHeader = bytes.copy(start, bytes.length() - start);
             return false;
         }
+        HeaderChecksum.verify(bytes.slice(start, (int) input.position() - start));
         checkArgument(header.getCompressed_page_size() >= 0, "a page has a negative size");
         checkArgument(!header.isSetDictionary_page_header() || header.getDictionary_page_header().getNum_values() / Byte.SIZE <= header.getUncompressed_page_size(), "a dictionary has more values than bits");
         // Under an unknown encoding, Trino's reader would take the levels for values

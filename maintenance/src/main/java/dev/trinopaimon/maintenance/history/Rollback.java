@@ -9,6 +9,7 @@ import dev.trinopaimon.format.model.CommitKind;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.model.Tag;
+import dev.trinopaimon.format.storage.JsonChecksum;
 import dev.trinopaimon.format.store.ChangelogStore;
 import dev.trinopaimon.format.store.SnapshotStore;
 import dev.trinopaimon.format.store.TagStore;
@@ -36,7 +37,6 @@ import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_ERROR;
 import static dev.trinopaimon.format.PaimonErrorCode.PAIMON_COMMIT_UNKNOWN;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static java.lang.Math.toIntExact;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -212,7 +212,7 @@ public final class Rollback
     private void restore(Snapshot target, List<Long> ids)
             throws IOException
     {
-        table.location().storage().publish(snapshots.location(target.id()), SnapshotJson.write(target).getBytes(UTF_8));
+        table.location().storage().publish(snapshots.location(target.id()), JsonChecksum.seal(SnapshotJson.write(target)));
         snapshots.hintEarliest(ids.isEmpty() ? target.id() : Math.min(target.id(), ids.getFirst()));
     }
 

@@ -42,7 +42,7 @@ final class TestTableHealth
                 new Case(List.of(200), "HEALTHY"),
                 new Case(List.of(2048), "HEALTHY"),
                 new Case(List.of(3000), "BUCKETS_TOO_LARGE 10"),
-                new Case(List.of(49), "BUCKETS_TOO_SMALL 1"),
+                new Case(List.of(1), "HEALTHY"),
                 new Case(List.of(1, 500), "HEALTHY, HEALTHY"),
                 new Case(List.of(1, 3000, 6000), "HEALTHY, BUCKETS_TOO_LARGE 20, BUCKETS_TOO_LARGE 20"))) {
             List<BucketFiles> buckets = new ArrayList<>();

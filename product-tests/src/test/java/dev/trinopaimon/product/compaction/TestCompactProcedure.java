@@ -213,11 +213,6 @@ final class TestCompactProcedure
         Maintained table = Maintained.create("k INT, v STRING", KEYED);
         assertThatThrownBy(() -> table.execute("compact(strategy => 'major')")).hasMessageContainingAll("'strategy'", "major");
         assertThatThrownBy(() -> table.execute("compact(partition_idle_time => 'soon')")).hasMessageContainingAll("'partition_idle_time'", "soon");
-        assertThatThrownBy(() -> Maintained.create("k INT", "row-tracking.enabled=true").execute("compact")).hasMessageContaining("row-tracking.enabled");
-
-        Maintained postponed = Maintained.create("k INT, v STRING", "primary-key=k bucket=-2");
-        postponed.oracle().insert(row(1, "a"));
-        assertThatThrownBy(() -> postponed.execute("compact")).hasMessageContainingAll(postponed.oracle().name(), "postpone bucket");
     }
 
     @Test

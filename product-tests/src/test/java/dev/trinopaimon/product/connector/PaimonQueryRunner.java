@@ -24,7 +24,7 @@ final class PaimonQueryRunner
     {
         DistributedQueryRunner runner = DistributedQueryRunner.builder(TestingSession.testSessionBuilder().setCatalog("paimon").setSchema("tpch").build())
                 .setWorkerCount(2)
-                // The thousands of small queries spend their time on the requests between nodes
+                // The thousands of small queries spend their time on the requests between nodes.
                 .addCoordinatorProperty("node-scheduler.include-coordinator", "false")
                 .addExtraProperty("exchange.acknowledge-pages", "false")
                 .build();
@@ -44,8 +44,6 @@ final class PaimonQueryRunner
     {
         return switch (behavior) {
             case SUPPORTS_CREATE_OR_REPLACE_TABLE, SUPPORTS_REPORTING_WRITTEN_BYTES -> true;
-            // Not part of this connector
-            case SUPPORTS_CREATE_MATERIALIZED_VIEW -> false;
             // These mean that the source computes the final result. A Paimon table is files, whose splits only Trino can combine.
             case SUPPORTS_LIMIT_PUSHDOWN, SUPPORTS_TOPN_PUSHDOWN, SUPPORTS_AGGREGATION_PUSHDOWN -> false;
             // Schemas and snapshots are published apart, so even an empty table can still receive files without the column. Paimon refuses it too.

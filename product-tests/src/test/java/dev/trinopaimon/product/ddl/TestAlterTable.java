@@ -2,7 +2,7 @@ package dev.trinopaimon.product.ddl;
 
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.OracleTable.Change;
-import org.apache.paimon.schema.Schema;
+import dev.trinopaimon.product.HiddenColumns;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
@@ -352,11 +352,11 @@ final class TestAlterTable
     @Test
     void testOpaqueColumnDoesNotBlockOthers()
     {
-        OracleTable table = oracle().createTable(uniqueName("opaque"), Schema.newBuilder().column("k", DataTypes.INT()).column("doc", DataTypes.VARIANT()).column("docs", DataTypes.ARRAY(DataTypes.VARIANT())))
-                .insert(row(1, null, null));
+        OracleTable table = oracle().createTable(uniqueName("opaque"), "k INT").insert(row(1));
+        HiddenColumns.add(table, "shape", HiddenColumns.GEOMETRY);
         alter(table, "ADD COLUMN v integer");
-        assertAlterRefused(table, "ADD COLUMN doc integer", COLUMN_ALREADY_EXISTS, "doc");
-        assertThat(table.paimon().rowType().getFieldTypes()).containsExactly(DataTypes.INT(), DataTypes.VARIANT(), DataTypes.ARRAY(DataTypes.VARIANT()), DataTypes.INT());
+        assertAlterRefused(table, "ADD COLUMN shape integer", COLUMN_ALREADY_EXISTS, "shape");
+        assertThat(table.paimon().rowType().getFieldTypes()).map(type -> type.getTypeRoot().name()).containsExactly("INTEGER", "GEOMETRY", "INTEGER");
         assertThat(query("SELECT * FROM " + table.name())).containsExactly("1|null");
     }
 }

@@ -25,6 +25,7 @@ import static dev.trinopaimon.product.ddl.Sql.query;
 import static io.trino.spi.StandardErrorCode.AMBIGUOUS_NAME;
 import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
 import static io.trino.spi.StandardErrorCode.NOT_FOUND;
+import static io.trino.spi.StandardErrorCode.SCHEMA_ALREADY_EXISTS;
 import static io.trino.spi.StandardErrorCode.SCHEMA_NOT_EMPTY;
 import static io.trino.spi.StandardErrorCode.TABLE_NOT_FOUND;
 import static java.util.Locale.ENGLISH;
@@ -109,7 +110,7 @@ final class TestCatalogNames
             assertRefused("ALTER TABLE %s RENAME TO \"%s\"".formatted(table.name(), name), INVALID_ARGUMENTS, "not allowed");
         }
         assertRefused("CREATE TABLE \"t$files\" (a integer)", INVALID_ARGUMENTS, "system tables");
-        assertRefused("CREATE SCHEMA sys", INVALID_ARGUMENTS, "reserves");
+        assertRefused("CREATE SCHEMA sys", SCHEMA_ALREADY_EXISTS, "sys");
         assertRefused("DROP TABLE \"../test.db/%s\"".formatted(table.name()), TABLE_NOT_FOUND, "does not exist");
     }
 

@@ -6,9 +6,8 @@ import dev.trinopaimon.format.model.FieldIds;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
+import dev.trinopaimon.product.HiddenColumns;
 import dev.trinopaimon.writer.testing.PaimonAudit;
-import org.apache.paimon.schema.Schema;
-import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
@@ -119,10 +118,10 @@ final class TestReplaceTable
     @Test
     void testHiddenColumnIsNotLost()
     {
-        OracleTable table = oracle().createTable(uniqueName("hidden"), Schema.newBuilder().column("k", DataTypes.INT()).column("shape", DataTypes.BLOB()), "row-tracking.enabled=true", "data-evolution.enabled=true");
-        assertRefused("CREATE OR REPLACE TABLE %s AS SELECT 1 k".formatted(table.name()), NOT_SUPPORTED, "column 'shape'", "BLOB");
-        OracleTable variants = oracle().createTable(uniqueName("hidden"), Schema.newBuilder().column("k", DataTypes.INT()).column("payload", DataTypes.VARIANT()));
-        assertRefused("CREATE OR REPLACE TABLE %s AS SELECT * FROM %1$s".formatted(variants.name()), NOT_SUPPORTED, "column 'payload'", "VARIANT");
+        OracleTable table = oracle().createTable(uniqueName("hidden"), "k INT");
+        HiddenColumns.add(table, "shape", HiddenColumns.GEOMETRY);
+        assertRefused("CREATE OR REPLACE TABLE %s AS SELECT 1 k".formatted(table.name()), NOT_SUPPORTED, "column 'shape'", "GEOMETRY");
+        assertRefused("CREATE OR REPLACE TABLE %s AS SELECT * FROM %1$s".formatted(table.name()), NOT_SUPPORTED, "column 'shape'", "GEOMETRY");
     }
 
     @Test

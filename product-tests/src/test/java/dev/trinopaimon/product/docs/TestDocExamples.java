@@ -59,8 +59,8 @@ final class TestDocExamples
     private static List<Path> pages()
             throws IOException
     {
-        Path root = Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent).filter(directory -> Files.exists(directory.resolve("docs/sql.md"))).findFirst().orElseThrow();
-        try (Stream<Path> docs = Files.list(root.resolve("docs"))) {
+        Path root = Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent).filter(directory -> Files.exists(directory.resolve("docs/errors.md"))).findFirst().orElseThrow();
+        try (Stream<Path> docs = Files.walk(root.resolve("docs"))) {
             return Stream.concat(Stream.of(root.resolve("README.md")), docs.filter(page -> page.toString().endsWith(".md")).sorted()).toList();
         }
     }

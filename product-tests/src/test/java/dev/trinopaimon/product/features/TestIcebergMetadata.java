@@ -65,7 +65,7 @@ final class TestIcebergMetadata
 
         // Paimon rewrites our manifests, and we then rewrite its
         table.paimon().newBatchWriteBuilder().newCommit().truncatePartitions(ImmutableList.of(ImmutableMap.of("region", "us")));
-        assertThat(Sql.query("SELECT count(*) FROM %s FOR VERSION AS OF 1".formatted(assertMirrors(table, table.directory())))).containsExactly("1");
+        assertThat(Sql.query("SELECT count(*) FROM %s FOR VERSION AS OF BIGINT '1'".formatted(assertMirrors(table, table.directory())))).containsExactly("1");
         Sql.alter(table, "EXECUTE compact");
         Sql.alter(table, "RENAME COLUMN k TO renamed");
         assertMirrors(table, table.directory());

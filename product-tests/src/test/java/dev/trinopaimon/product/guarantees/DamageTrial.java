@@ -94,7 +94,12 @@ final class DamageTrial
         String options = "%s file.format=%s bucket=%s".formatted(OPTIONS, format, writer == Writer.TRINO ? -1 : 1);
         this.table = Sql.oracle().createTable(SharedCluster.uniqueName("damage"), "k INT, v STRING", (options + " dynamic-bucket.initial-buckets=1").split(" "));
         // So that the first schema is not the only one
-        table.alter(SchemaChange.addColumn("n", DataTypes.BIGINT()));
+        if (writer == Writer.PAIMON) {
+            table.alter(SchemaChange.addColumn("n", DataTypes.BIGINT()));
+        }
+        else {
+            Sql.alter(table, "ADD COLUMN n bigint");
+        }
         insert(IntStream.range(0, 20).mapToObj(key -> row(key, "value " + key, key * 7919L)).toList());
         insert(ImmutableList.of(row(3, "changed", 0L)));
 
@@ -136,10 +141,10 @@ final class DamageTrial
     /**
      * Random flips seldom meet the few bytes of a page header or a page index that decide which rows are read.
      */
-    void flipEveryByteOfAParquetFile(int bit)
+    void flipEveryByteOfADataFile(int bit)
             throws IOException
     {
-        Path file = files.stream().filter(path -> roleOf(path) == Role.PARQUET).max(comparingLong(path -> path.toFile().length())).orElseThrow();
+        Path file = files.stream().filter(path -> roleOf(path) == Role.PARQUET || roleOf(path) == Role.ORC).max(comparingLong(path -> path.toFile().length())).orElseThrow();
         byte[] content = Files.readAllBytes(file);
         for (int offset = 0; offset < content.length; offset++) {
             byte[] flipped = content.clone();
@@ -154,8 +159,9 @@ final class DamageTrial
     {
         return switch (role) {
             case DELETION_VECTORS -> true;
-            case MANIFEST_LIST, MANIFEST, INDEX_MANIFEST, PARQUET -> writer == Writer.TRINO;
-            case SCHEMA, SNAPSHOT, HASH_INDEX, FILE_INDEX, ORC, AVRO -> false;
+            case MANIFEST_LIST, MANIFEST, INDEX_MANIFEST, PARQUET, ORC, SCHEMA, SNAPSHOT, HASH_INDEX, FILE_INDEX -> writer == Writer.TRINO;
+            // Avro's header and the counts of its blocks have no checksum
+            case AVRO -> false;
         };
     }
 
@@ -183,7 +189,7 @@ final class DamageTrial
         catch (RuntimeException | AssertionError e) {
             throw new AssertionError(description, e);
         }
-        tally.add("files %s: %s".formatted(kind, outcome));
+        tally.add("files by %s, %s: %s".formatted(writer, kind, outcome.equals("other rows") ? outcome + " from " + roleOf(file) : outcome));
     }
 
     private void insert(List<List<Object>> rows)

@@ -181,8 +181,8 @@ final class FaultSweep
             case FAILED -> ImmutableList.of(rowsBefore);
             case UNKNOWN -> ImmutableList.of(rowsBefore, statement.rowsAfter());
         });
-        // An expiry that fails may have removed snapshots
-        if (outcome == Faults.Outcome.SUCCEEDED || (outcome == Faults.Outcome.FAILED && statement != FaultyStatement.EXPIRY)) {
+        // Such a statement that fails may have done some of its steps
+        if (outcome == Faults.Outcome.SUCCEEDED || (outcome == Faults.Outcome.FAILED && !statement.takesSeveralSteps())) {
             statement.effect().ifPresent(effect -> assertThat(effect.test(table.paimon())).as("took effect").isEqualTo(outcome == Faults.Outcome.SUCCEEDED));
         }
         return rows;

@@ -24,12 +24,6 @@ record FaultyStatement(String name, List<String> setup, String sql, List<String>
             """;
     private static final String SELECT = " AS SELECT * FROM (VALUES (5, 50), (6, 60)) s (k, v)";
 
-    static final FaultyStatement EXPIRY = maintenance(
-            "expire_snapshots",
-            "expire_snapshots(retention_threshold => '0s', retain_last => 1)",
-            table -> table.snapshotManager().earliestSnapshotId() == 3,
-            "ALTER TABLE t EXECUTE compact");
-
     static final List<FaultyStatement> ALL = ImmutableList.of(
             change("INSERT", filled(KEY + "bucket = '2'"), "INSERT INTO t VALUES (2, 22), (3, 30)", "1|10", "2|22", "3|30"),
             change("INSERT, dynamic buckets", filled(KEY + "bucket = '-1'"), "INSERT INTO t VALUES (3, 30)", "1|10", "2|20", "3|30"),
@@ -47,13 +41,33 @@ record FaultyStatement(String name, List<String> setup, String sql, List<String>
             new FaultyStatement("DROP TABLE", filled("bucket = '-1'"), "DROP TABLE t", NO_TABLE, Optional.empty()),
             maintenance("compact", "compact", table -> table.latestSnapshot().orElseThrow().totalRecordCount() == 2),
             maintenance("rescale", "rescale(bucket => 2)", table -> table.store().newScan().plan().files().stream().allMatch(file -> file.totalBuckets() == 2)),
-            EXPIRY,
+            maintenance(
+                    "expire_snapshots",
+                    "expire_snapshots(retention_threshold => '0s', retain_last => 1)",
+                    table -> table.snapshotManager().earliestSnapshotId() == 3,
+                    "ALTER TABLE t EXECUTE compact"),
+            maintenance(
+                    "maintain",
+                    "maintain",
+                    table -> table.latestSnapshot().orElseThrow().totalRecordCount() == 2,
+                    "ALTER TABLE t SET PROPERTIES write_only = 'true', compaction_total_size_threshold = '1 gb'"),
+            maintenance(
+                    "rewrite_file_index",
+                    "rewrite_file_index",
+                    table -> table.store().newScan().plan().files().stream().allMatch(file -> file.file().embeddedIndex() != null),
+                    "ALTER TABLE t SET PROPERTIES extra_properties = MAP(ARRAY['file-index.bitmap.columns'], ARRAY['v'])"),
+            change("MERGE, rewritten with a changelog", filled(KEY + "bucket = '1', merge_engine = 'aggregation', changelog_producer = 'lookup'"), MERGE, "2|25", "3|30"),
             change(
                     "rollback",
                     filled(KEY + "bucket = '1'", "INSERT INTO t VALUES (1, 11)", "INSERT INTO t VALUES (3, 30)", "ALTER TABLE t EXECUTE create_tag(name => 'late')", "DELETE FROM t WHERE k = 2"),
                     "ALTER TABLE t EXECUTE rollback_to_snapshot(snapshot_id => 1)",
                     "1|10",
                     "2|20"));
+
+    boolean takesSeveralSteps()
+    {
+        return name.equals("expire_snapshots") || name.equals("maintain");
+    }
 
     private static FaultyStatement change(String name, List<String> setup, String sql, String... rowsAfter)
     {

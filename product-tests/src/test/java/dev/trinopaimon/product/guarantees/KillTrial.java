@@ -1,5 +1,6 @@
 package dev.trinopaimon.product.guarantees;
 
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
@@ -9,6 +10,8 @@ import dev.trinopaimon.writer.testing.PaimonAudit;
 
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.stream.LongStream;
@@ -54,38 +57,48 @@ final class KillTrial
     }
 
     /**
-     * @param newFiles how many data files and manifests the statement may create first
+     * Starts the statements, and kills the server once each has finished or created its files.
+     *
+     * @param newFiles how many data files and manifests each statement may create first
      */
-    void kill(SmallServer server, int newFiles)
+    static void kill(SmallServer server, List<KillTrial> trials, int newFiles)
     {
-        long files = countFiles();
-        FutureTask<QueryResult> statement = new FutureTask<>(() -> server.execute(sql));
-        Thread.ofPlatform().daemon().start(statement);
-        while (!statement.isDone() && countFiles() < files + newFiles) {
-            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
+        Map<KillTrial, FutureTask<QueryResult>> statements = Maps.toMap(trials, trial -> new FutureTask<>(() -> server.execute(trial.sql)));
+        for (KillTrial trial : trials) {
+            long files = trial.countFiles();
+            Thread.ofPlatform().daemon().start(statements.get(trial));
+            while (!statements.get(trial).isDone() && trial.countFiles() < files + newFiles) {
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
+            }
         }
-        Future.State reported = statement.state();
+        Map<KillTrial, Future.State> reports = Maps.toMap(trials, trial -> statements.get(trial).state());
         server.kill();
-        // The client would retry for minutes
-        statement.cancel(true);
-
-        if (reported == Future.State.FAILED) {
-            throw new AssertionError("The statement failed before the kill", statement.exceptionNow());
-        }
-        committed = table.paimon().snapshotManager().latestSnapshotId() > snapshotBefore;
-        assertThat(committed || reported != Future.State.SUCCESS).as("a reported commit is there").isTrue();
-        assertAllRowsHave(expectedValue());
-        tally.add("kills in a %s, %s its commit".formatted(work.name().toLowerCase(ENGLISH), committed ? "after" : "before"));
+        statements.forEach((trial, statement) -> {
+            // The client would retry for minutes
+            statement.cancel(true);
+            if (reports.get(trial) == Future.State.FAILED) {
+                throw new AssertionError("The statement failed before the kill", statement.exceptionNow());
+            }
+            trial.check(reports.get(trial) == Future.State.SUCCESS);
+        });
     }
 
-    void recover(SmallServer restarted)
+    void recover(SmallServer survivor)
             throws SQLException
     {
-        assertThat(restarted.query("SELECT count(DISTINCT k), count(*), min(n), max(n) FROM " + table.name())).containsExactly("%s|%<s|%s|%<s".formatted(ROWS, expectedValue()));
-        restarted.execute(sql);
-        restarted.execute("ALTER TABLE %s EXECUTE remove_orphan_files(retention_threshold => '0s')".formatted(table.name()));
+        assertThat(survivor.query("SELECT count(DISTINCT k), count(*), min(n), max(n) FROM " + table.name())).containsExactly("%s|%<s|%s|%<s".formatted(ROWS, expectedValue()));
+        survivor.execute(sql);
+        survivor.execute("ALTER TABLE %s EXECUTE remove_orphan_files(retention_threshold => '0s')".formatted(table.name()));
         assertAllRowsHave(expectedValue() + (work == Work.WRITE ? 1 : 0));
         PaimonAudit.assertNoFileMissingOrUnused(table);
+    }
+
+    private void check(boolean reportedSuccess)
+    {
+        committed = table.paimon().snapshotManager().latestSnapshotId() > snapshotBefore;
+        assertThat(committed || !reportedSuccess).as("a reported commit is there").isTrue();
+        assertAllRowsHave(expectedValue());
+        tally.add("kills in a %s, %s its commit".formatted(work.name().toLowerCase(ENGLISH), committed ? "after" : "before"));
     }
 
     private int expectedValue()

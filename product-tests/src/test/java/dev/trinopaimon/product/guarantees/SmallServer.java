@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -20,7 +22,7 @@ import java.util.concurrent.CompletableFuture;
 final class SmallServer
         implements AutoCloseable
 {
-    private static final List<String> JVM_OPTIONS = JvmOptions.quickStart("-Xms512m", "-Xmx512m", "-XX:-UseSerialGC", "-XX:+UseG1GC", "-XX:G1HeapRegionSize=4M");
+    private static final List<String> JVM_OPTIONS = JvmOptions.quickStart("-Xms512m", "-Xmx512m", "-XX:-UseSerialGC", "-XX:+UseG1GC", "-XX:G1HeapRegionSize=4M", "-Daws.disableEc2Metadata=true");
 
     private final ServerLayout layout;
     private CompletableFuture<LocalServer> server;
@@ -28,11 +30,14 @@ final class SmallServer
     /**
      * Returns at once; the first statement waits for the start.
      */
-    SmallServer(Path directory, PaimonOracle oracle)
+    SmallServer(Path directory, PaimonOracle oracle, Optional<UnreliableS3> store)
             throws IOException
     {
         this.layout = ServerLayout.create(directory);
-        layout.addCatalog("paimon", ImmutableMap.of("connector.name", "paimon", "warehouse", "file://" + oracle.warehouse(), "paimon.remove-orphan-files.min-retention", "0s"));
+        addCatalog("paimon", ImmutableMap.of("warehouse", "file://" + oracle.warehouse()));
+        if (store.isPresent()) {
+            addCatalog(UnreliableS3.CATALOG, store.orElseThrow().catalog());
+        }
         start();
     }
 
@@ -59,6 +64,12 @@ final class SmallServer
         return server.join().execute("paimon", PaimonOracle.DATABASE, sql);
     }
 
+    QueryResult executeOnS3(String schema, String sql)
+            throws SQLException
+    {
+        return server.join().execute(UnreliableS3.CATALOG, schema, sql);
+    }
+
     List<String> query(String sql)
             throws SQLException
     {
@@ -77,5 +88,11 @@ final class SmallServer
     public void close()
     {
         kill();
+    }
+
+    private void addCatalog(String name, Map<String, String> store)
+            throws IOException
+    {
+        layout.addCatalog(name, ImmutableMap.<String, String>builder().put("connector.name", "paimon").put("paimon.remove-orphan-files.min-retention", "0s").putAll(store).buildOrThrow());
     }
 }

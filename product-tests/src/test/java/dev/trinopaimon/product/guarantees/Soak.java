@@ -7,6 +7,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.maintenance.HistoryTrial;
+import dev.trinopaimon.server.NativeServer;
 import org.junit.jupiter.api.condition.OS;
 
 import java.io.FileDescriptor;
@@ -17,12 +18,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -111,6 +117,9 @@ public final class Soak
     {
         Map<String, Trial> trials = new LinkedHashMap<>();
         trials.put("races and kills", this::racesAndKills);
+        if (NativeServer.find("minio").isPresent()) {
+            trials.put("on S3", this::onS3);
+        }
         trials.put("parsers", random -> new ParserFuzz(random, tally).run(20_000));
         for (HistoryTrial.Kind kind : HistoryTrial.Kind.values()) {
             trials.put("history of " + kind, random -> history(kind, random));
@@ -134,7 +143,7 @@ public final class Soak
     {
         Path root = Files.createTempDirectory(directory, "servers");
         PaimonOracle oracle = new PaimonOracle(Files.createDirectories(root.resolve("lake/test.db")).getParent());
-        try (SmallServer first = new SmallServer(root.resolve("first"), oracle); SmallServer second = new SmallServer(root.resolve("second"), oracle)) {
+        try (SmallServer first = new SmallServer(root.resolve("first"), oracle, Optional.empty()); SmallServer second = new SmallServer(root.resolve("second"), oracle, Optional.empty())) {
             List<SmallServer> servers = ImmutableList.of(first, second);
             for (List<String> options : RACE_OPTIONS) {
                 new TransferRace(servers, oracle, options, tally).run(random, 20);
@@ -142,11 +151,44 @@ public final class Soak
             List<KillTrial> kills = Stream.of(KillTrial.Work.values()).map(work -> new KillTrial(oracle, work, tally)).toList();
             for (int index = 0; index < servers.size(); index++) {
                 // The statements create about this many files, the last of them in their commit
-                kills.get(index).kill(servers.get(index), 1 + random.nextInt(KillTrial.FILES));
+                KillTrial.kill(servers.get(index), ImmutableList.of(kills.get(index)), 1 + random.nextInt(KillTrial.FILES));
             }
             first.start();
             for (KillTrial kill : kills) {
                 kill.recover(first);
+            }
+        }
+        MoreFiles.deleteRecursively(root, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+
+    private void onS3(Random random)
+            throws Exception
+    {
+        Path root = Files.createTempDirectory(directory, "s3");
+        PaimonOracle oracle = new PaimonOracle(Files.createDirectories(root.resolve("lake")));
+        try (UnreliableS3 store = new UnreliableS3(NativeServer.find("minio").orElseThrow(), root);
+                SmallServer first = new SmallServer(root.resolve("first"), oracle, Optional.of(store));
+                SmallServer second = new SmallServer(root.resolve("second"), oracle, Optional.of(store))) {
+            try (ExecutorService executor = Executors.newFixedThreadPool(4)) {
+                List<Future<Void>> faults = new ArrayList<>();
+                for (FaultyStatement statement : S3Faults.STATEMENTS) {
+                    for (S3Faults.Weather weather : S3Faults.Weather.values()) {
+                        Random own = new Random(random.nextLong());
+                        faults.add(executor.submit(() -> {
+                            new S3Faults(first, store, tally).run(statement, weather, own);
+                            return null;
+                        }));
+                    }
+                }
+                for (Future<Void> fault : faults) {
+                    fault.get();
+                }
+            }
+            new S3Race(ImmutableList.of(first, second), store, tally).run(random, 20);
+            List<S3Kill> kills = S3Kill.atEveryMoment(first, store);
+            first.kill();
+            for (S3Kill kill : kills) {
+                kill.recover(second, tally);
             }
         }
         MoreFiles.deleteRecursively(root, RecursiveDeleteOption.ALLOW_INSECURE);

@@ -172,9 +172,10 @@ final class TestDamagedFiles
     }
 
     @Test
-    void testNoByteOfOurParquetFilesChangesRows()
+    void testNoByteOfOurParquetAndOrcFilesChangesRows()
             throws IOException
     {
-        new DamageTrial(DamageTrial.Writer.TRINO, "parquet", new Tally()).flipEveryByteOfAParquetFile(3);
+        new DamageTrial(DamageTrial.Writer.TRINO, "parquet", new Tally()).flipEveryByteOfADataFile(3);
+        new DamageTrial(DamageTrial.Writer.TRINO, "orc", new Tally()).flipEveryByteOfADataFile(0);
     }
 }

@@ -2,6 +2,7 @@ package dev.trinopaimon.product.guarantees;
 
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.testing.PaimonOracle;
+import dev.trinopaimon.server.NativeServer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -16,8 +17,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /**
  * Races, kills and limits share two real servers, because starting one costs more than any of them.
@@ -28,6 +33,7 @@ final class TestSmallServers
     @TempDir
     private static Path directory;
     private static PaimonOracle oracle;
+    private static Optional<UnreliableS3> store;
     private static SmallServer first;
     private static SmallServer second;
 
@@ -36,15 +42,21 @@ final class TestSmallServers
             throws IOException
     {
         oracle = new PaimonOracle(Files.createDirectories(directory.resolve("lake/test.db")).getParent());
-        first = new SmallServer(directory.resolve("first"), oracle);
-        second = new SmallServer(directory.resolve("second"), oracle);
+        Optional<Path> minio = NativeServer.find("minio");
+        store = minio.isPresent() ? Optional.of(new UnreliableS3(minio.orElseThrow(), directory)) : Optional.empty();
+        first = new SmallServer(directory.resolve("first"), oracle, store);
+        second = new SmallServer(directory.resolve("second"), oracle, store);
     }
 
     @AfterAll
     static void stop()
+            throws IOException
     {
         try (SmallServer _ = first) {
             second.close();
+        }
+        if (store.isPresent()) {
+            store.orElseThrow().close();
         }
     }
 
@@ -77,16 +89,34 @@ final class TestSmallServers
 
     @Test
     @Order(3)
+    void testFaultsAndRacesOnS3()
+            throws Exception
+    {
+        assumeTrue(store.isPresent(), "This test needs MinIO on the PATH");
+        Random random = new Random(1);
+        for (S3Faults.Weather weather : S3Faults.Weather.values()) {
+            // The first statements are INSERT and MERGE on each kind of table
+            new S3Faults(second, store.orElseThrow(), new Tally()).run(S3Faults.STATEMENTS.get(weather.ordinal()), weather, random);
+        }
+        new S3Race(ImmutableList.of(first, second), store.orElseThrow(), new Tally()).run(random, 3);
+    }
+
+    /**
+     * One kill hits all the statements, because a restart costs more than any of them.
+     */
+    @Test
+    @Order(4)
     void testKilledServerLeavesTablesWhole()
-            throws SQLException
+            throws IOException, SQLException
     {
         KillTrial write = new KillTrial(oracle, KillTrial.Work.WRITE, new Tally());
         KillTrial compaction = new KillTrial(oracle, KillTrial.Work.COMPACTION, new Tally());
-        write.kill(first, 1);
-        first.start();
-        compaction.kill(second, 1);
-
-        write.recover(first);
-        compaction.recover(first);
+        List<S3Kill> onS3 = store.isPresent() ? S3Kill.atEveryMoment(first, store.orElseThrow()) : ImmutableList.of();
+        KillTrial.kill(first, ImmutableList.of(write, compaction), 1);
+        write.recover(second);
+        compaction.recover(second);
+        for (S3Kill kill : onS3) {
+            kill.recover(second, new Tally());
+        }
     }
 }

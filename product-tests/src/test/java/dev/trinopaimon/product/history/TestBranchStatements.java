@@ -11,7 +11,6 @@ import org.junit.jupiter.api.Test;
 import java.util.List;
 import java.util.Map;
 
-import static com.google.common.collect.Iterables.getOnlyElement;
 import static dev.trinopaimon.format.testing.TextRows.row;
 import static dev.trinopaimon.product.SharedCluster.uniqueName;
 import static dev.trinopaimon.product.ddl.Sql.assertBothRead;
@@ -80,8 +79,7 @@ final class TestBranchStatements
         assertThat(query("TABLE \"%s$branch_dev$audit_log\"")).isEqualTo(PaimonReads.read(table, "$branch_Dev$audit_log", Map.of())).hasSize(2).contains("-D|2|2|null");
         assertThat(query("SELECT k, v FROM TABLE(paimon.system.table_changes('test', '%s$branch_dev', 'delta', '1,2'))")).containsExactly("1|c", "2|c");
 
-        String remedy = getOnlyElement(query("SELECT statement FROM \"%s$branch_dev$health\" WHERE statement IS NOT NULL"));
-        cluster.execute(remedy);
+        run("ALTER TABLE %s EXECUTE compact(branch => 'Dev')");
         assertThat(query("SELECT partition, verdict FROM \"%s$branch_dev$health\"")).containsExactly("p=1|HEALTHY");
         assertThat(branch.read()).containsExactly("1|1|c");
     }

@@ -114,7 +114,10 @@ final class TestSystemTables
     {
         assertSoftly(softly -> {
             for (String name : names) {
-                MaterializedResult ours = cluster.execute("SELECT * FROM \"%s$%s\"".formatted(table.name(), name));
+                // Without the columns that only we have
+                MaterializedResult all = cluster.execute("SELECT * FROM \"%s$%s\"".formatted(table.name(), name));
+                List<String> shared = all.getColumnNames().stream().filter(column -> !column.matches("partition_values|query_id|query_user")).map("\"%s\""::formatted).toList();
+                MaterializedResult ours = cluster.execute("SELECT %s FROM \"%s$%s\"".formatted(String.join(", ", shared), table.name(), name));
                 softly.assertThat(ours.getColumnNames()).as(name).isEqualTo(Lists.transform(PaimonReads.open(table, "$" + name).rowType().getFieldNames(), CatalogNames::lowerCase));
                 softly.assertThat(normalized(TextRows.of(SharedCluster.rows(ours)))).as(name).isNotEmpty().isEqualTo(normalized(PaimonReads.read(table, "$" + name, Map.of())));
             }

@@ -25,7 +25,7 @@ final class CatalogFiles
     {
         Map<String, String> file = Maps.fromProperties(load(BuildOutput.projectRoot().resolve("etc-catalog/%s.properties".formatted(name))));
         Map<String, String> catalog = with(file, values);
-        assertThat(catalog.values()).as("examples left in %s", name).noneMatch(value -> value.matches(".*(\\$\\{ENV|minio:|namenode|metastore:|database:|catalog:|aliyuncs|/etc/|_HOST).*"));
+        assertThat(catalog.values()).as("examples left in %s", name).noneMatch(value -> value.matches(".*(\\$\\{ENV|minio:|namenode|metastore:|database:|catalog:|aliyuncs|windows.net|/etc/|_HOST).*"));
         return catalog;
     }
 

@@ -115,6 +115,42 @@ abstract class HiveSuite
     }
 
     @Test
+    void testRegistration()
+    {
+        Lake external = lake.through("hive_external");
+        external.execute("CREATE TABLE lent AS SELECT 1 AS id");
+        String register = "CALL system.register_table('hive_hdfs', 'returned', '%s')".formatted(lake.paimon("location", "lent").getFirst());
+        external.execute("DROP TABLE lent");
+
+        lake.assertFails(register, "paimon.register-table-procedure.enabled");
+        external.execute(register);
+        external.assertFails(register, "already exists");
+        lake.execute("INSERT INTO returned VALUES 2");
+        lake.assertBothRead("returned", "1", "2");
+
+        external.execute("CALL system.unregister_table('hive_hdfs', 'returned')");
+        assertThat(lake.paimon("tables", "any")).doesNotContain("returned");
+        external.assertFails(register.replace("lent", "missing"), "missing");
+        external.execute(register);
+        lake.assertBothRead("returned", "1", "2");
+    }
+
+    @Test
+    void testTlsAndReuseOfConnections()
+    {
+        Lake secure = lake.through("hive_tls");
+        secure.execute("CREATE TABLE sealed AS SELECT 1 AS id");
+        secure.assertBothRead("sealed", "1");
+
+        int connections = servers.hiveTls().connectionCount();
+        assertThat(secure.execute("TABLE sealed")).containsExactly("1");
+        assertThat(servers.hiveTls().connectionCount()).isPositive().isEqualTo(connections);
+
+        lake.through("hive_untrusting").assertFails("TABLE sealed", "TLS", "hive.metastore.truststore.path");
+        lake.through("hive_tls_other_name").assertFails("TABLE sealed", "TLS", "localhost");
+    }
+
+    @Test
     void testExpiryRemovesEmptyDirectories()
     {
         lake.execute("CREATE TABLE swept WITH (partitioned_by = ARRAY['day'], snapshot_clean_empty_directories = 'true') AS SELECT * FROM (VALUES (1, 1), (2, 2)) AS t (id, day)");

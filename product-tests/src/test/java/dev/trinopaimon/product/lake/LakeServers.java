@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.catalogs.testing.DlfGate;
 import dev.trinopaimon.catalogs.testing.LoopbackCertificate;
 import dev.trinopaimon.catalogs.testing.Postgres;
+import dev.trinopaimon.catalogs.testing.ReferenceServer;
 import dev.trinopaimon.product.JvmOptions;
 import dev.trinopaimon.server.HttpTap;
 import dev.trinopaimon.server.LocalServer;
@@ -27,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import static dev.trinopaimon.product.lake.CatalogFiles.with;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -51,6 +53,10 @@ final class LakeServers
     private JavaServices services;
     private Optional<Minio> minio = Optional.empty();
     private Optional<Postgres> postgres = Optional.empty();
+    private Optional<Azurite> azurite = Optional.empty();
+    private Optional<TokenServer> tokens = Optional.empty();
+    private ReferenceServer ruling;
+    private TcpRelay hiveTls;
     private HttpTap s3Tap;
     private HttpTap restTap;
     private LocalServer trino;
@@ -71,6 +77,7 @@ final class LakeServers
         if (minioProgram.isPresent()) {
             minio = Optional.of(keep(Minio.start(minioProgram.orElseThrow(), directory.resolve("minio"))));
             addS3(minio.orElseThrow());
+            addDataTokens(minio.orElseThrow());
         }
         if (minio.isPresent() && postgresProgram.isPresent()) {
             postgres = Optional.of(keep(Postgres.start(postgresProgram.orElseThrow(), LocalServer.findFreePort(LocalServer.ANY_PORT))));
@@ -78,16 +85,26 @@ final class LakeServers
         }
         addHdfs(secure);
         addRest();
+        addHiveOptions();
         String local = "file://" + directory.resolve("local");
         add("local", ImmutableMap.of("warehouse", local), services.paimon(ImmutableMap.of("warehouse", local)));
-        // These are only started, never asked
+        add("from-flink", ImmutableMap.of("warehouse", local), clients.get("local"));
+        Optional<Path> azuriteProgram = NativeServer.find("azurite-blob");
+        if (azuriteProgram.isPresent()) {
+            azurite = Optional.of(keep(new Azurite(azuriteProgram.orElseThrow(), directory.resolve("azurite"))));
+            add("azure", azurite.orElseThrow().trinoSettings(), services.paimon(ImmutableMap.of("warehouse", azurite.orElseThrow().copyOfWarehouse())));
+        }
+        // This one is only started, never asked
         catalogs.put("gcs", ImmutableMap.of("connector.name", "paimon", "warehouse", "gs://lake/warehouse", "gcs.auth-type", "ACCESS_TOKEN"));
-        catalogs.put("azure", ImmutableMap.of("connector.name", "paimon", "warehouse", "abfss://lake@account.invalid/warehouse", "azure.auth-type", "ACCESS_KEY", "azure.access-key", WRONG_SECRET));
 
         for (Map.Entry<String, Map<String, String>> catalog : catalogs.entrySet()) {
             layout.addCatalog(catalog.getKey(), catalog.getValue());
         }
-        List<String> options = ImmutableList.<String>builder().addAll(TRINO_OPTIONS).add("-Djava.security.krb5.conf=" + secure.address("krb5.conf")).build();
+        List<String> options = ImmutableList.<String>builder()
+                .addAll(TRINO_OPTIONS)
+                .addAll(azurite.map(Azurite::jvmOptions).orElse(ImmutableList.of()))
+                .add("-Djava.security.krb5.conf=" + secure.address("krb5.conf"))
+                .build();
         trino = keep(LocalServer.start(layout, LocalServer.ANY_PORT, options, () -> {}));
     }
 
@@ -98,7 +115,7 @@ final class LakeServers
      */
     Lake lake(String catalog)
     {
-        assumeTrue(catalogs.containsKey(catalog), "Catalog %s needs MinIO or PostgreSQL on the PATH".formatted(catalog));
+        assumeTrue(catalogs.containsKey(catalog), "Catalog %s needs MinIO, PostgreSQL or Azurite on the PATH".formatted(catalog));
         Lake lake = new Lake(trino, catalog, catalog, clients.get(catalog));
         lake.execute("CREATE SCHEMA IF NOT EXISTS " + catalog);
         return lake;
@@ -107,6 +124,37 @@ final class LakeServers
     Map<String, String> properties(String catalog)
     {
         return catalogs.get(catalog);
+    }
+
+    TokenServer tokens()
+    {
+        return tokens.orElseThrow();
+    }
+
+    /**
+     * The secret parts of the data tokens so far.
+     */
+    List<String> issuedSecrets()
+    {
+        return tokens.stream().flatMap(server -> server.issued().stream()).flatMap(token -> Stream.of(token.credentials().secretAccessKey(), token.credentials().sessionToken())).toList();
+    }
+
+    /**
+     * The server of the catalog {@code rest_ruled}.
+     */
+    ReferenceServer ruling()
+    {
+        return ruling;
+    }
+
+    TcpRelay hiveTls()
+    {
+        return hiveTls;
+    }
+
+    Azurite azurite()
+    {
+        return azurite.orElseThrow();
     }
 
     Path directory()
@@ -217,8 +265,39 @@ final class LakeServers
         add("hive-hdfs-kerberos", with(hiveOnHdfs(secure), login), secure.paimon(hiveOnHdfs(secure)));
     }
 
-    private void addRest()
+    private void addHiveOptions()
             throws IOException, GeneralSecurityException
+    {
+        add("hive-external", hiveOnHdfs(services), clients.get("hive_hdfs"));
+
+        LoopbackCertificate certificate = new LoopbackCertificate();
+        hiveTls = keep(TcpRelay.withTls(certificate.context(), URI.create(services.address("hive")).getPort()));
+        String uri = "thrift://127.0.0.1:" + hiveTls.port();
+        Map<String, String> trusting = ImmutableMap.of(
+                "uri", uri,
+                "hive.metastore.truststore.path", certificate.writeTrustStore(directory.resolve("hive-trust.p12")).toString(),
+                "hive.metastore.truststore.password", LoopbackCertificate.PASSWORD);
+        add("hive-tls", with(hiveOnHdfs(services), trusting), clients.get("hive_hdfs"));
+        Map<String, String> withoutFiles = ImmutableMap.of("connector.name", "paimon", "metastore", "hive", "uri", uri, "hive.metastore.use.SSL", "true");
+        catalogs.put("hive_untrusting", withoutFiles);
+        catalogs.put("hive_tls_other_name", with(withoutFiles, trusting, ImmutableMap.of("uri", "thrift://localhost:" + hiveTls.port())));
+    }
+
+    private void addDataTokens(Minio store)
+            throws Exception
+    {
+        tokens = Optional.of(keep(new TokenServer(Files.createDirectories(directory.resolve("tokens")), store)));
+        add("rest-data-tokens", with(settingsOf(tokens().tap()), ImmutableMap.of("s3.endpoint", s3Tap.uri().toString())), clients.get("s3"));
+        addVariant("rest_data_tokens", "off", ImmutableMap.of("data-token.enabled", "false", "s3.aws-access-key", "nobody", "s3.aws-secret-key", WRONG_SECRET));
+    }
+
+    private static Map<String, String> settingsOf(HttpTap reference)
+    {
+        return ImmutableMap.of("uri", reference.uri().toString(), "warehouse", ReferenceServer.WAREHOUSE, "token", ReferenceServer.TOKEN);
+    }
+
+    private void addRest()
+            throws Exception
     {
         restTap = keep(new HttpTap(URI.create(services.address("rest"))));
         Map<String, String> rest = ImmutableMap.of("metastore", "rest", "uri", services.address("rest"), "warehouse", "lake", "token.provider", "bear", "token", JavaServices.REST_TOKEN);
@@ -226,6 +305,8 @@ final class LakeServers
         addVariant("rest", "impatient", ImmutableMap.of("paimon.metastore.timeout", "3s"));
         add("rest-tenant", with(rest, ImmutableMap.of("uri", restTap.uri().toString())), services.paimon(rest));
         addVariant("rest", "wrong_secret", ImmutableMap.of("token", WRONG_SECRET));
+        ruling = keep(new ReferenceServer(directory.resolve("ruled")));
+        addVariant("rest", "ruled", settingsOf(ruling.tap()));
 
         LoopbackCertificate certificate = new LoopbackCertificate();
         HttpTap secure = keep(new HttpTap(URI.create(services.address("rest")), Optional.of(certificate.context())));

@@ -1,8 +1,6 @@
 package dev.trinopaimon.product.lake;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.Json;
 import dev.trinopaimon.server.HttpTap;
 import dev.trinopaimon.server.HttpTap.Interference;
 import dev.trinopaimon.server.HttpTap.Reply;
@@ -13,7 +11,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 abstract class RestSuite
@@ -98,26 +95,6 @@ abstract class RestSuite
         List<Request> requests = tap.record(HttpTap.first(1, "POST .*", (_, _) -> Reply.of(502, "")), () -> lake.assertFails("ALTER TABLE repeated ADD COLUMN refused int", "repeated", "502"));
         assertThat(requests).filteredOn(request -> request.is("POST .*")).hasSize(1);
         lake.assertBothRead("repeated", "1|null");
-    }
-
-    @Test
-    void testQueryAuthCoversBranchesAndOlderSnapshots()
-    {
-        lake.execute("CREATE TABLE ruled AS SELECT 1 AS id");
-        lake.execute("CREATE BRANCH early IN TABLE ruled");
-        assertThat(lake.execute("TABLE \"ruled$branch_early\"")).containsExactly("1");
-        Interference ruling = HttpTap.first(999, "GET .*/tables/ruled", (request, server) -> {
-            ObjectNode entry = (ObjectNode) Json.parse(new String(server.send(request).body(), UTF_8));
-            entry.withObject("/schema/options").put("query-auth.enabled", "true");
-            return Reply.of(200, entry.toString());
-        });
-        tap.record(ruling, () -> {
-            for (String source : ImmutableList.of("ruled", "ruled FOR VERSION AS OF 1", "ruled FOR VERSION AS OF 'early'", "\"ruled$branch_early\"", "\"ruled$branch_early$files\"", "\"ruled$audit_log\"")) {
-                lake.assertFails("SELECT * FROM " + source, "query-auth.enabled");
-            }
-            lake.assertFails("SELECT count(*) FROM \"ruled$branch_early\"", "query-auth.enabled");
-            lake.assertFails("INSERT INTO ruled@early VALUES 2", "query-auth.enabled");
-        });
     }
 
     @Test

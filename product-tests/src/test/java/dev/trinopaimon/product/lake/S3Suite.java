@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
+import dev.trinopaimon.product.view.DbtRun;
 import dev.trinopaimon.server.HttpTap;
 import dev.trinopaimon.server.HttpTap.Interference;
 import dev.trinopaimon.server.HttpTap.Reply;
@@ -76,6 +77,13 @@ abstract class S3Suite
                 .filteredOn(request -> request.is(SNAPSHOT_PUT))
                 .singleElement()
                 .matches(request -> request.headers().get("If-None-Match").equals(ImmutableList.of("*")));
+    }
+
+    @Test
+    void testDbtProject()
+    {
+        new DbtRun(lake::execute, "s3", "dbt", false).twice();
+        assertThat(lake.inSchema("dbt").paimon("read", "merged")).containsExactly("1|new|null", "2|paid|20", "3|new|30");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.trinopaimon.product.lake;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import dev.trinopaimon.catalogs.testing.LoopbackCertificate;
 import dev.trinopaimon.catalogs.testing.Postgres;
@@ -21,6 +22,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -35,7 +37,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
  */
 final class TestRealLakes
 {
-    private static final List<String> SECRETS = ImmutableList.of(Minio.SECRET_KEY, Postgres.PASSWORD, JavaServices.REST_TOKEN, LakeServers.DLF_SECRET, LoopbackCertificate.PASSWORD, LakeServers.WRONG_SECRET);
+    private static final List<String> SECRETS = ImmutableList.of(Minio.SECRET_KEY, Postgres.PASSWORD, JavaServices.REST_TOKEN, LakeServers.DLF_SECRET, LoopbackCertificate.PASSWORD, LakeServers.WRONG_SECRET, Azurite.KEY);
 
     @TempDir
     private static Path directory;
@@ -56,7 +58,7 @@ final class TestRealLakes
     {
         try (LakeServers _ = all) {
             if (all.trino() != null) {
-                assertThat(Files.readString(all.trino().logFile())).as("the log of all these tests").doesNotContain(SECRETS);
+                assertThat(Files.readString(all.trino().logFile())).as("the log of all these tests").doesNotContain(ImmutableList.copyOf(Iterables.concat(SECRETS, all.issuedSecrets())));
             }
         }
     }
@@ -68,7 +70,7 @@ final class TestRealLakes
         try (Stream<Path> files = Files.list(BuildOutput.projectRoot().resolve("etc-catalog"))) {
             for (Path file : files.toList()) {
                 String catalog = MoreFiles.getNameWithoutExtension(file).replace('-', '_');
-                assertThat(all.lake(catalog).execute("SHOW CATALOGS")).contains(catalog, "gcs", "azure");
+                assertThat(all.lake(catalog).execute("SHOW CATALOGS")).contains(catalog, "gcs");
             }
         }
     }
@@ -91,12 +93,48 @@ final class TestRealLakes
     }
 
     @Test
+    void testCatalogFileOfFlink()
+    {
+        Lake lake = all.lake("from_flink");
+        lake.execute("CREATE TABLE defaulted WITH (snapshot_time_retained = '2h') AS SELECT 1 AS id");
+        assertThat(lake.execute("SELECT key, value FROM \"defaulted$options\"")).contains("file.format|orc", "snapshot.time-retained|2h");
+        lake.assertBothRead("defaulted", "1");
+        assertThat(lake.execute("TABLE sys.catalog_options")).contains("table-default.file.format|orc");
+        lake.through("local").assertFails("TABLE sys.catalog_options", "catalog-options-table.enabled");
+    }
+
+    @Test
+    void testAzure()
+            throws IOException
+    {
+        Lake lake = all.lake("azure");
+        Azurite azure = all.azurite();
+        lake.createKeyTable("visits", "");
+        lake.execute("INSERT INTO visits VALUES (1, 'Oslo', 10), (2, 'Lima', 20)");
+        // The retry meets the snapshot of its own first attempt
+        HttpTap.Interference lostReply = HttpTap.first(1, "PUT .*snapshot-2", HttpTap.afterCarryingOut((_, _) -> HttpTap.Reply.of(500, "")));
+        assertThat(azure.record(lostReply, () -> lake.execute("UPDATE visits SET visits = visits + 1 WHERE id = 1")))
+                .filteredOn(request -> request.is("PUT .*snapshot-2"))
+                .hasSize(2)
+                .allMatch(request -> request.header("If-None-Match").equals(Optional.of("*")));
+        lake.execute("ALTER TABLE visits EXECUTE compact");
+        lake.execute("ALTER TABLE visits EXECUTE expire_snapshots(retention_threshold => '0s', retain_last => 1)");
+        assertThat(lake.execute("ALTER TABLE visits EXECUTE remove_orphan_files(retention_threshold => '0s')")).contains("orphan_files_count|0");
+        azure.download();
+        lake.assertBothRead("visits", "1|Oslo|11", "2|Lima|20");
+
+        lake.execute("DROP TABLE visits");
+        assertThat(azure.names()).noneMatch(name -> name.contains("visits"));
+    }
+
+    @Test
     void testCoordinatorAndTwoWorkersOnS3LoadNoHadoop(@TempDir Path cluster)
             throws Exception
     {
         Lake single = all.lake("jdbc_s3");
         ServerLayout layout = ServerLayout.create(cluster.resolve("coordinator"));
         layout.addCatalog("jdbc_s3", all.properties("jdbc_s3"));
+        layout.addCatalog("rest_data_tokens", all.properties("rest_data_tokens"));
         int port = LocalServer.findFreePort(LocalServer.ANY_PORT);
         URI uri = URI.create("http://127.0.0.1:" + port);
         ServerLayout first = layout.addWorker(cluster.resolve("first"), uri);
@@ -118,6 +156,11 @@ final class TestRealLakes
             lake.execute("ALTER TABLE spread EXECUTE compact");
             lake.execute("ALTER TABLE spread EXECUTE expire_snapshots(retention_threshold => '0s', retain_last => 1)");
             lake.assertBothRead("spread", "0|Oslo|8", "1|city 1|2", "2|city 2|2");
+
+            Lake keyless = new Lake(coordinator, "rest_data_tokens", "rest_data_tokens", single.paimon());
+            keyless.execute("CREATE SCHEMA IF NOT EXISTS rest_data_tokens");
+            keyless.execute("CREATE TABLE spread WITH (primary_key = ARRAY['id'], bucket = '8') AS TABLE jdbc_s3.jdbc_s3.spread");
+            assertThat(keyless.execute("TABLE spread")).isEqualTo(lake.execute("TABLE spread"));
         }
         for (String node : ImmutableList.of("coordinator", "first", "second")) {
             List<String> classes = Files.readAllLines(cluster.resolve(node).resolve("classes.log"));
@@ -234,6 +277,26 @@ final class TestRealLakes
             extends RestSuite
     {
         Rest()
+        {
+            super(all);
+        }
+    }
+
+    @Nested
+    final class DataTokensOnS3
+            extends DataTokenSuite
+    {
+        DataTokensOnS3()
+        {
+            super(all);
+        }
+    }
+
+    @Nested
+    final class RulesOfARestCatalog
+            extends QueryAuthSuite
+    {
+        RulesOfARestCatalog()
         {
             super(all);
         }

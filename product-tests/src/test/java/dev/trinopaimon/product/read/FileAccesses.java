@@ -25,7 +25,7 @@ public record FileAccesses(List<String> rows, Set<String> files)
                 .collect(toImmutableSet()));
     }
 
-    List<String> dataFiles()
+    public List<String> dataFiles()
     {
         return matching(".*/data-[^/]*\\.(parquet|orc|avro)");
     }

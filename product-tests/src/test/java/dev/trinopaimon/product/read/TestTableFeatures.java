@@ -9,8 +9,7 @@ import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
-import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.format.type.DataType;
+import dev.trinopaimon.product.HiddenColumns;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.reader.scan.ScanPlanner;
 import io.trino.Session;
@@ -243,11 +242,8 @@ final class TestTableFeatures
     void testColumnsOfOtherTypesDoNotBlockTheRest()
     {
         OracleTable table = create("k INT, aB INT", "primary-key=k", "bucket=1").insert(row(1, 1)).insert(row(1, 2));
-        for (String type : ImmutableList.of("\"GEOMETRY(OGC:CRS84)\"", "{\"type\": \"ARRAY\", \"element\": \"BLOB\"}")) {
-            TableSchema schema = table.open().schema();
-            int id = schema.highestFieldId() + 1;
-            List<DataField> fields = ImmutableList.<DataField>builder().addAll(schema.fields()).add(DataField.of(id, "c" + id, DataType.fromJson(type))).build();
-            table.open().schemas().publish(new TableSchema(schema.version(), schema.id() + 1, fields, id, schema.partitionKeys(), schema.primaryKeys(), schema.options(), schema.comment(), 0));
+        for (String type : ImmutableList.of(HiddenColumns.GEOMETRY, "{\"type\": \"ARRAY\", \"element\": \"BLOB\"}")) {
+            HiddenColumns.add(table, uniqueName("hidden"), type);
             assertThat(cluster.read(table.name())).as(type).containsExactly("1|2");
         }
     }

@@ -10,12 +10,19 @@ import io.trino.metadata.QualifiedObjectName;
 import io.trino.spi.security.Identity;
 import io.trino.spi.security.ViewExpression;
 import io.trino.testing.TestingAccessControlManager;
+import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaChange;
+import org.apache.paimon.table.sink.StreamTableCommit;
+import org.apache.paimon.table.sink.StreamTableWrite;
+import org.apache.paimon.table.sink.StreamWriteBuilder;
 import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
 
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -118,7 +125,7 @@ final class TestHealthTable
     void testDeletedRowsOfClusteredFiles()
     {
         for (boolean stillClustered : ImmutableList.of(true, false)) {
-            OracleTable table = create("k INT", "deletion-vectors.enabled=true", "clustering.columns=k", "clustering.incremental=true").insert(row(2), row(1)).insert(row(3));
+            OracleTable table = create("k INT", "deletion-vectors.enabled=true", "clustering.columns=k", "clustering.incremental=true").insertAll(rows(-2000, 3)).insert(row(3));
             execute("ALTER TABLE %s EXECUTE compact".formatted(table.name()));
             execute("DELETE FROM %s WHERE k < 3".formatted(table.name()));
             if (!stillClustered) {
@@ -134,17 +141,19 @@ final class TestHealthTable
     @Test
     void testDeleteRecords()
     {
-        OracleTable table = create("k INT", "primary-key=k", "bucket=1").insert(row(1), row(2), row(3)).write(Change.delete(1), Change.delete(2));
-        assertThat(health(table, "partition, verdict, delete_records, superseded_rows")).containsExactly("null|TOO_MANY_DELETES|2|2");
+        OracleTable table = create("k INT", "primary-key=k", "bucket=1").insertAll(rows(0, 2000)).write(Change.delete(0));
+        assertThat(health(table, "verdict")).as("a few deletes slow nothing").containsExactly("HEALTHY");
+        table.write(IntStream.range(1, 1500).mapToObj(Change::delete).toList());
+        assertThat(health(table, "partition, verdict, delete_records, superseded_rows")).containsExactly("null|TOO_MANY_DELETES|1500|1500");
         heal(table);
     }
 
     @Test
     void testRowsInDeletionVectors()
     {
-        OracleTable table = create("k INT", "deletion-vectors.enabled=true", "write-only=true").insert(row(1), row(2), row(3));
-        execute("DELETE FROM %s WHERE k = 2".formatted(table.name()));
-        assertThat(health(table, "verdict, delete_records, superseded_rows")).containsExactly("TOO_MANY_DELETES|0|1");
+        OracleTable table = create("k INT", "deletion-vectors.enabled=true", "write-only=true").insertAll(rows(0, 2000));
+        execute("DELETE FROM %s WHERE k >= 500".formatted(table.name()));
+        assertThat(health(table, "verdict, delete_records, superseded_rows")).containsExactly("TOO_MANY_DELETES|0|1500");
         heal(table);
     }
 
@@ -163,16 +172,70 @@ final class TestHealthTable
     {
         OracleTable table = create("k INT", "primary-key=k", "bucket=2").insertAll(IntStream.range(0, 20).mapToObj(key -> row(key)).toList()).alter(SchemaChange.setOption("bucket", "3"));
         assertThat(health(table, "verdict")).containsOnly("BUCKET_COUNT_DIFFERS");
-        execute(health(table, "statement").getFirst());
-        assertThat(health(table, "verdict")).hasSize(3).containsOnly("BUCKETS_TOO_SMALL");
-        assertThat(heal(table)).singleElement().asString().endsWith("EXECUTE rescale(bucket => 1)");
+        assertThat(heal(table)).singleElement().asString().endsWith("EXECUTE rescale(bucket => 3)");
+
+        OracleTable scattered = create("k INT", "primary-key=k", "bucket=64").insert(row(1));
+        assertThat(health(scattered, "verdict")).containsExactly("BUCKETS_TOO_SMALL");
+        assertThat(heal(scattered)).singleElement().asString().endsWith("EXECUTE rescale(bucket => 1)");
+    }
+
+    @Test
+    void testAdviceForABranchNamesIt()
+    {
+        OracleTable table = create("k INT", "primary-key=k", "bucket=64").insert(row(1));
+        execute("CREATE BRANCH \"Dev\" IN TABLE " + table.name());
+        String branch = "\"%s$branch_dev$health\"".formatted(table.name());
+        execute(getOnlyElement(query("SELECT statement FROM " + branch)));
+        assertThat(query("SELECT verdict FROM " + branch)).containsExactly("HEALTHY");
+        assertThat(health(table, "verdict")).containsExactly("BUCKETS_TOO_SMALL");
     }
 
     @Test
     void testSkew()
     {
         OracleTable table = create("k INT", "primary-key=k", "bucket=4", "bucket-function.type=mod").insertAll(IntStream.range(0, 1200).mapToObj(key -> row(key < 100 ? key : key * 4)).toList());
-        assertThat(health(table, "bucket, verdict")).containsExactly("0|SKEWED", "1|BUCKETS_TOO_SMALL", "2|BUCKETS_TOO_SMALL", "3|BUCKETS_TOO_SMALL");
+        assertThat(health(table, "bucket, verdict")).containsExactly("0|SKEWED", "1|HEALTHY", "2|HEALTHY", "3|HEALTHY");
+    }
+
+    @Test
+    void testNoRescaleBesideAStreamingJob()
+            throws Exception
+    {
+        OracleTable table = create("k INT", "primary-key=k", "bucket=64");
+        StreamWriteBuilder job = table.paimon().newStreamWriteBuilder();
+        try (StreamTableWrite writer = job.newWrite(); StreamTableCommit commit = job.newCommit()) {
+            writer.write(GenericRow.of(1));
+            commit.commit(1, writer.prepareCommit(true, 1));
+        }
+        assertThat(health(table, "verdict, statement, detail LIKE '%Stop it before a rescale.'")).containsExactly("BUCKETS_TOO_SMALL|null|true");
+    }
+
+    @Test
+    void testDeadConsumer()
+            throws IOException
+    {
+        OracleTable table = create("k INT", "snapshot.num-retained.min=1", "snapshot.num-retained.max=1");
+        table.paimon().consumerManager().resetConsumer("it's", new org.apache.paimon.consumer.Consumer(1));
+        table.insert(row(1)).insert(row(2));
+        assertThat(health(table, "verdict")).as("it may still be reading").containsExactly("HEALTHY");
+        Files.setLastModifiedTime(table.directory().resolve("consumer/consumer-it's"), FileTime.fromMillis(0));
+        assertThat(health(table, "bucket, verdict")).containsExactly("0|HEALTHY", "null|STALE_CONSUMER");
+        heal(table);
+    }
+
+    @Test
+    void testWaitingRowsAndColumnFiles()
+    {
+        OracleTable postponed = create("k INT", "primary-key=k", "bucket=-2", "postpone.merge-on-read=true", "postpone.batch-write-fixed-bucket=false").insert(row(1));
+        assertThat(health(postponed, "verdict")).containsExactly("WAITING_ROWS");
+        execute(getOnlyElement(health(postponed, "statement")));
+        assertThat(health(postponed, "verdict")).containsExactly("HEALTHY");
+        assertBothRead(postponed, "1");
+
+        OracleTable evolving = create("k INT, v INT", "row-tracking.enabled=true", "data-evolution.enabled=true", "compaction.min.file-num=2").insert(row(1, 1));
+        execute("UPDATE %s SET v = 2".formatted(evolving.name()));
+        assertThat(health(evolving, "files, records, verdict")).containsExactly("2|1|TOO_MANY_SMALL_FILES");
+        heal(evolving);
     }
 
     @Test
@@ -217,6 +280,11 @@ final class TestHealthTable
     private static OracleTable create(String columns, String... options)
     {
         return oracle().createTable(uniqueName("health"), columns, options);
+    }
+
+    private static List<List<Object>> rows(int from, int to)
+    {
+        return IntStream.range(from, to).mapToObj(key -> row(key)).toList();
     }
 
     private static List<String> health(OracleTable table, String columns)

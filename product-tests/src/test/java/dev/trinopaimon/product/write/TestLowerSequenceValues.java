@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * A delete record outranks later records of its key that have a lower value in {@code sequence.field}.
@@ -22,9 +21,11 @@ final class TestLowerSequenceValues
     @Test
     void testMergeBringsTheKeyBack()
     {
-        WrittenTable table = withLostInsert("changelog-producer=none");
-        table.update(MERGE, 1);
-        table.assertRows(withOthers("1|3"), "");
+        for (String options : List.of("changelog-producer=none", "changelog-producer=lookup", "changelog-producer=input")) {
+            WrittenTable table = withLostInsert(options);
+            table.update(MERGE, 1);
+            table.assertRows(withOthers("1|3"), options);
+        }
     }
 
     @Test
@@ -32,7 +33,6 @@ final class TestLowerSequenceValues
     {
         for (String options : List.of("changelog-producer=lookup", "changelog-producer=lookup bucket=-1", "changelog-producer=lookup write-only=true", "changelog-producer=input", "changelog-producer=full-compaction write-only=true")) {
             WrittenTable table = withLostInsert(options);
-            assertThatThrownBy(() -> table.execute(MERGE), options).hasMessageContainingAll("sequence.field", "EXECUTE compact");
             table.execute("ALTER TABLE %s EXECUTE compact");
             long next = table.latestSnapshot().id() + 1;
             table.update(MERGE, 1);

@@ -178,19 +178,20 @@ final class TestRowChanges
     }
 
     @Test
-    void testRewriteIsRefusedWhereChangelogIsOwed()
+    void testRewriteIsRefusedWhereTheChangelogCannotCarryIt()
     {
-        WrittenTable sums = WrittenTable.byPaimon("k INT, n BIGINT", "primary-key=k", "bucket=1", "merge-engine=aggregation", "fields.n.aggregate-function=sum", "changelog-producer=lookup");
+        WrittenTable sums = WrittenTable.byPaimon("k INT, n BIGINT", "primary-key=k", "bucket=1", "merge-engine=aggregation", "fields.n.aggregate-function=sum", "changelog-producer=input");
         sums.update("INSERT INTO %s VALUES (1, 15)", 1);
-        sums.assertFails("UPDATE %s SET n = 100", NOT_SUPPORTED, "merge-engine 'aggregation'", "changelog-producer 'lookup'");
-        sums.assertFails("DELETE FROM %s WHERE k = 1", NOT_SUPPORTED, "merge-engine 'aggregation'");
+        Set<Path> files = sums.files();
+        sums.assertFails("UPDATE %s SET n = 100", NOT_SUPPORTED, "allow_changes_without_changelog");
+        sums.assertFails("DELETE FROM %s WHERE k = 1", NOT_SUPPORTED, "allow_changes_without_changelog");
+        assertThat(sums.files()).isEqualTo(files);
         sums.assertRows("1|15");
 
         WrittenTable ordered = WrittenTable.byPaimon("k INT, s INT", "primary-key=k", "bucket=1", "sequence.field=s", "changelog-producer=input");
         ordered.update("INSERT INTO %s VALUES (1, 5)", 1);
-        Set<Path> files = ordered.files();
-        ordered.assertFails("UPDATE %s SET s = 4", NOT_SUPPORTED, "sequence.field");
-        assertThat(ordered.files()).isEqualTo(files);
+        ordered.update("UPDATE %s SET s = 4", 1);
+        ordered.assertRows("1|4");
         ordered.update("UPDATE %s SET s = 6", 1);
         ordered.assertRows("1|6");
     }

@@ -76,8 +76,7 @@ public final class MergeCache
      * Like {@link Merger#liveRows}. A section that is not known is learned by a merge of its keys, which pays only if the query
      * reads most of it or comes again. So a filter on keys never learns one, and another filter does so the second time.
      *
-     * @param
-     *         partial whether the query may stop after a few rows
+     * @param partial whether the query may stop after a few rows
      */
     public PageReader liveRows(TableFiles table, Section section, List<DataField> fields, TupleDomain<Integer> filter, boolean partial, ReadContext context)
     {

@@ -1,6 +1,9 @@
 package dev.trinopaimon.format.index;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
 import com.google.common.io.ByteStreams;
 import com.google.common.primitives.Ints;
 import dev.trinopaimon.format.TableErrors;
@@ -14,7 +17,6 @@ import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -31,6 +33,9 @@ public final class HashIndexFiles
 {
     private static final int SCANNED_HASHES = 1 << 16;
 
+    // The content has no room for a checksum, so ours is the end of the name
+    private static final String CHECKSUM_MARK = "-crc";
+
     private HashIndexFiles() {}
 
     public static int[] read(TableFiles table, BucketId bucket, IndexFileMeta file)
@@ -39,6 +44,7 @@ public final class HashIndexFiles
         try {
             byte[] content = StoredFile.ofTable(table.location(), location).readAll(Ints.saturatedCast(file.rowCount() * Integer.BYTES));
             checkArgument(content.length == file.rowCount() * Integer.BYTES, "it has %s bytes for %s hashes", content.length, file.rowCount());
+            checkChecksum(file, Hashing.crc32().hashBytes(content));
             int[] hashes = new int[content.length / Integer.BYTES];
             ByteBuffer.wrap(content).asIntBuffer().get(hashes);
             return hashes;
@@ -58,7 +64,7 @@ public final class HashIndexFiles
         wanted.forEach(hash -> possible[hash & 0xFFFF] = true);
         Location location = table.dataPaths().indexFile(bucket, file);
         IntSet found = new IntOpenHashSet();
-        try (InputStream input = StoredFile.ofTable(table.location(), location).openAt(0)) {
+        try (HashingInputStream input = new HashingInputStream(Hashing.crc32(), StoredFile.ofTable(table.location(), location).openAt(0))) {
             byte[] bytes = new byte[SCANNED_HASHES * Integer.BYTES];
             int[] hashes = new int[SCANNED_HASHES];
             for (long remaining = file.rowCount(); remaining > 0 && found.size() < wanted.size(); remaining -= SCANNED_HASHES) {
@@ -71,7 +77,10 @@ public final class HashIndexFiles
                     }
                 }
             }
-            checkArgument(found.size() == wanted.size() || input.read() < 0, "it has more than %s hashes", file.rowCount());
+            if (found.size() < wanted.size()) {
+                checkArgument(input.read() < 0, "it has more than %s hashes", file.rowCount());
+                checkChecksum(file, input.hash());
+            }
             return found;
         }
         catch (IOException | IllegalArgumentException e) {
@@ -83,7 +92,7 @@ public final class HashIndexFiles
     {
         ByteBuffer content = ByteBuffer.allocate(Math.multiplyExact(hashes.length, Integer.BYTES));
         content.asIntBuffer().put(hashes);
-        String name = "index-%s-0".formatted(randomUUID());
+        String name = "index-" + randomUUID() + CHECKSUM_MARK + Hashing.crc32().hashBytes(content.array());
         Location location = TablePaths.child(table.dataPaths().indexDirectory(bucket), name);
         try (OutputStream output = table.location().fileSystem().newOutputFile(location).create()) {
             output.write(content.array());
@@ -92,5 +101,10 @@ public final class HashIndexFiles
             throw TableErrors.writeFailure(table.name(), location, e);
         }
         return new IndexFileMeta(IndexFileMeta.HASH, name, content.capacity(), hashes.length, ImmutableList.of(), Optional.empty());
+    }
+
+    private static void checkChecksum(IndexFileMeta file, HashCode checksum)
+    {
+        checkArgument(!file.fileName().contains(CHECKSUM_MARK) || file.fileName().endsWith(CHECKSUM_MARK + checksum), "its checksum does not match");
     }
 }

@@ -73,6 +73,14 @@ public record TableSchema(
         return new TableSchema(version, id, fields, highestFieldId, partitionKeys, primaryKeys, options, comment, timeMillis, replacement);
     }
 
+    /**
+     * The same table with other columns, and no keys.
+     */
+    public TableSchema withOnly(List<DataField> columns)
+    {
+        return new TableSchema(version, id, columns, columns.getLast().id(), ImmutableList.of(), ImmutableList.of(), options, comment, timeMillis, replacement);
+    }
+
     public TableSchema asReplacement()
     {
         return new TableSchema(version, id, fields, highestFieldId, partitionKeys, primaryKeys, options, comment, timeMillis, true);

@@ -21,7 +21,7 @@ import static java.util.Locale.ENGLISH;
 /**
  * Every table option of Paimon 2.1, each with its type and its {@link Treatment}. A row is a constant of one of the
  * {@link #SECTIONS}, or an element of a list there. SQL's table properties, their validation, the refusals and the
- * reference in {@code docs/table-properties.md} all come from these rows.
+ * reference in {@code docs/reference/table-properties.md} all come from these rows.
  * <p>
  * To implement an option, move its row from {@link IrrelevantOptions} or {@link RefusedOptions} to a constant.
  * A key that is in no row is not Paimon's. It is stored as given, and means nothing to any engine.

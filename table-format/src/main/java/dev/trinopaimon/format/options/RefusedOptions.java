@@ -54,7 +54,7 @@ public final class RefusedOptions
             .option("type", oneOf("table", "format-table", "materialized-table", "object-table", "lance-table", "iceberg-table"), "table").with(IMMUTABLE, DEFAULT_ONLY);
     public static final TableOption<String> BRANCH = new Refused(ROWS_AND_COMMITS, "it sends every statement to another branch. Remove it with SET PROPERTIES, and name the branch in the statement")
             .option("branch", TEXT, "main").with(PER_QUERY);
-    public static final TableOption<Boolean> QUERY_AUTHORIZATION = new Refused(Sets.union(ROWS_AND_COMMITS, EnumSet.of(Operation.REPLACE)), "the connector cannot apply the catalog's row filters and column masks. Use Flink or Spark")
+    public static final TableOption<Boolean> QUERY_AUTHORIZATION = new Refused(Sets.union(ROWS_AND_COMMITS, EnumSet.of(Operation.REPLACE)), "only a REST catalog knows the row filters and column masks, and those of a branch must also be main's. Read the table through that catalog")
             .whenTrue("query-auth.enabled");
     public static final TableOption<Boolean> SNAPSHOT_ORDERING = SEQUENCES.whenTrue("sequence.snapshot-ordering").with(IMMUTABLE);
 

@@ -27,13 +27,26 @@ final class Refusals
         if (schema.version() > TableSchema.CURRENT_VERSION) {
             return Optional.of("its schema %s has the newer format version %s. Use the engine that wrote it".formatted(schema.id(), schema.version()));
         }
-        return options.findRefusal(operation).or(() -> switch (operation) {
+        return options.findRefusal(operation).or(() -> hiddenByCatalog(schema, options, operation)).or(() -> switch (operation) {
             case READ -> unreadableType(options).or(() -> unreadableRecords(schema, options));
             case WRITE_ROWS, COMPACT -> hiddenColumn(schema, "Write with Flink or Spark").or(() -> unreadableRecords(schema, options)).or(() -> unwritableBlob(schema, options)).or(() -> IcebergLimits.find(schema, options));
             case REPLACE -> hiddenColumn(schema, "Trino cannot show it, so it would be lost unseen. Drop that column in Flink or Spark, or drop the table first");
             case CHANGE_FILES -> IcebergLimits.find(schema, options);
             case CHANGE_TAGS, DELETE_FILES, ALTER_COLUMNS -> Optional.empty();
         });
+    }
+
+    private static Optional<String> hiddenByCatalog(TableSchema schema, TableOptions options, Operation operation)
+    {
+        boolean touchesHiddenRows = switch (operation) {
+            case READ, CHANGE_TAGS, DELETE_FILES -> false;
+            // A new row of a primary-key table may replace a hidden one
+            case WRITE_ROWS -> schema.hasPrimaryKey();
+            // The rules name columns
+            case COMPACT, CHANGE_FILES, REPLACE, ALTER_COLUMNS -> true;
+        };
+        return Optional.of("with option 'query-auth.enabled', the REST catalog hides some of its rows or values from Trino. Use a catalog whose token sees them all")
+                .filter(_ -> touchesHiddenRows && CatalogRules.restrict(options));
     }
 
     private static Optional<String> unreadableRecords(TableSchema schema, TableOptions options)

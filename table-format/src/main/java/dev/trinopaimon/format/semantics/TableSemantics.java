@@ -65,11 +65,11 @@ public final class TableSemantics
     {
         this.name = requireNonNull(name, "name is null");
         boolean listsFiles = TableKind.of(options).equals(Optional.of(TableKind.FILE_LIST));
-        this.schema = listsFiles ? schema.renumbered(schema.id(), TableKind.FILE_LIST_COLUMNS, TableKind.FILE_LIST_COLUMNS.getLast().id()) : schema;
+        this.schema = listsFiles ? schema.withOnly(TableKind.FILE_LIST_COLUMNS) : schema;
         this.options = new TableOptions(name.toString(), options);
         this.zone = requireNonNull(zone, "zone is null");
-        this.partitionCodec = Suppliers.memoize(() -> new RowCodec(schema.partitionFields()));
-        this.keyCodec = Suppliers.memoize(() -> new RowCodec(schema.keyFields()));
+        this.partitionCodec = Suppliers.memoize(() -> new RowCodec(schema().partitionFields()));
+        this.keyCodec = Suppliers.memoize(() -> new RowCodec(schema().keyFields()));
     }
 
     public TableName name()
@@ -136,7 +136,6 @@ public final class TableSemantics
     {
         return schema.hasPrimaryKey();
     }
-
 
     /**
      * Whether each row has an id, and remembers the snapshot that last changed it.

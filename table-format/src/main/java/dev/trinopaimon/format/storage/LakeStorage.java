@@ -7,6 +7,7 @@ import io.trino.spi.TrinoException;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
@@ -29,6 +30,14 @@ public final class LakeStorage
         Storage local(List<Location> roots);
 
         Storage remote(Location location);
+
+        /**
+         * Stores that have only local disks need none.
+         */
+        default Stores using(Supplier<StoreCredentials> credentials)
+        {
+            return this;
+        }
     }
 
     /**
@@ -54,6 +63,12 @@ public final class LakeStorage
             return this;
         }
         return new LakeStorage(ImmutableList.<Location>builder().addAll(roots).add(directory).build(), stores, admitsLocalDirectories);
+    }
+
+    @Override
+    public Storage using(Supplier<StoreCredentials> credentials)
+    {
+        return new LakeStorage(roots, stores.using(credentials), admitsLocalDirectories);
     }
 
     @Override

@@ -28,7 +28,12 @@ public final class MetadataFiles
      */
     public static <T> T readJson(TableName table, Storage storage, String role, Location file, Function<String, T> parser)
     {
-        return read(table, storage, role, file, Limits.MAX_JSON_BYTES, content -> parser.apply(new String(content, UTF_8)));
+        return read(table, storage, role, file, Limits.MAX_JSON_BYTES, content -> {
+            String json = new String(content, UTF_8);
+            T parsed = parser.apply(json);
+            JsonChecksum.verify(json);
+            return parsed;
+        });
     }
 
     public static <T> T read(TableName table, Storage storage, String role, Location file, int limit, Parser<T> parser)

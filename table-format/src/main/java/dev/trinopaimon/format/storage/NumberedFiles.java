@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.function.Function;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * A directory of JSON files named {@code <prefix>-<id>}, as schemas, snapshots and long-lived changelogs are kept.
@@ -74,6 +73,6 @@ public record NumberedFiles(TableName table, Storage storage, Location directory
     public boolean publish(long id, String json)
             throws IOException
     {
-        return storage.publish(location(id), json.getBytes(UTF_8));
+        return storage.publish(location(id), JsonChecksum.seal(json));
     }
 }

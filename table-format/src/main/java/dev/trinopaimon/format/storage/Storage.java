@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
@@ -61,6 +62,14 @@ public interface Storage
     default Storage including(Location directory)
     {
         return this;
+    }
+
+    /**
+     * The same storage, which reaches remote stores with other credentials than its own. They are asked for at each operation.
+     */
+    default Storage using(Supplier<StoreCredentials> credentials)
+    {
+        throw new UnsupportedOperationException("This storage takes no credentials");
     }
 
     default boolean exists(Location file)

@@ -4,14 +4,13 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.codec.SnapshotJson;
 import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.storage.JsonChecksum;
 import dev.trinopaimon.format.storage.NumberedFiles;
 import dev.trinopaimon.format.storage.TableLocation;
 
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The long-lived changelogs of one branch: copies of expired snapshots, of which only the changes can still be read.
@@ -43,7 +42,7 @@ public final class ChangelogStore
         try {
             deleteHints();
             for (Snapshot snapshot : snapshots) {
-                files.storage().replace(files.location(snapshot.id()), SnapshotJson.write(snapshot).getBytes(UTF_8));
+                files.storage().replace(files.location(snapshot.id()), JsonChecksum.seal(SnapshotJson.write(snapshot)));
             }
         }
         catch (IOException e) {

@@ -131,7 +131,7 @@ public final class SchemaStore
     private boolean learnOutcome(long id, String json, IOException failure)
     {
         try {
-            return files.publish(id, json) || files.read(id, json::equals);
+            return files.publish(id, json) || files.read(id, SchemaJson::read).equals(SchemaJson.read(json));
         }
         catch (IOException | TrinoException _) {
             throw new TrinoException(PAIMON_COMMIT_UNKNOWN, "It is unknown whether table %s got its new schema %s: %s".formatted(files.table(), files.location(id), failure.getMessage()), failure);

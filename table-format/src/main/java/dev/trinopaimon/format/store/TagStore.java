@@ -6,6 +6,7 @@ import dev.trinopaimon.format.codec.TagJson;
 import dev.trinopaimon.format.model.Tag;
 import dev.trinopaimon.format.options.ExpiryOptions;
 import dev.trinopaimon.format.options.TableOptions;
+import dev.trinopaimon.format.storage.JsonChecksum;
 import dev.trinopaimon.format.storage.MetadataFiles;
 import dev.trinopaimon.format.storage.NamedFiles;
 import dev.trinopaimon.format.storage.StoredFile;
@@ -95,7 +96,7 @@ public final class TagStore
     public boolean publish(Tag tag)
             throws IOException
     {
-        return files.storage().publish(files.location(tag.name()), TagJson.write(tag).getBytes(UTF_8));
+        return files.storage().publish(files.location(tag.name()), JsonChecksum.seal(TagJson.write(tag)));
     }
 
     /**
@@ -125,7 +126,7 @@ public final class TagStore
     public void replace(Tag tag)
     {
         try {
-            files.storage().replace(files.location(tag.name()), TagJson.write(tag).getBytes(UTF_8));
+            files.storage().replace(files.location(tag.name()), JsonChecksum.seal(TagJson.write(tag)));
         }
         catch (IOException e) {
             throw TableErrors.writeFailure(files.table(), files.location(tag.name()), e);

@@ -3,9 +3,11 @@ package dev.trinopaimon.format.table;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.model.TablePaths;
+import dev.trinopaimon.format.semantics.CatalogRules;
 import dev.trinopaimon.format.storage.Storage;
 import io.trino.filesystem.Location;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,9 +29,9 @@ public interface CatalogServices
     /**
      * The way to one table's files.
      *
-     * @param served whether a {@link SnapshotServer} keeps the table's history
+     * @param serverId present if a {@link SnapshotServer} keeps the table's history
      */
-    default Storage tableStorage(Storage shared, TableName name, TablePaths paths, boolean served)
+    default Storage tableStorage(Storage shared, TableName name, TablePaths paths, Optional<String> serverId)
     {
         return directoryStorage(shared, paths.root());
     }
@@ -45,9 +47,25 @@ public interface CatalogServices
     /**
      * The options that the catalog holds a branch to, whatever its schema files say.
      */
-    default Map<String, String> imposedOptions(TableName name, String branch)
+    default Map<String, String> imposedOptions(TableName name, String branch, Map<String, String> imposedOnMain)
     {
         return ImmutableMap.of();
+    }
+
+    /**
+     * Whether some tables may come with {@link CatalogRules}.
+     */
+    default boolean hasRules()
+    {
+        return false;
+    }
+
+    /**
+     * Fails unless the columns may be read, and returns the rules for reading them.
+     */
+    default CatalogRules authorize(TableName name, List<String> columns)
+    {
+        return CatalogRules.NONE;
     }
 
     /**

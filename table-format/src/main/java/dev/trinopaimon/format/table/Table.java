@@ -53,7 +53,7 @@ public final class Table
     public Optional<Table> loadBranch(String branch)
     {
         return load(environment, name(), new TablePaths(paths().root(), branch))
-                .map(found -> new Table(environment.imposing(environment.services().imposedOptions(name(), branch)), name(), found.paths(), found.schema()));
+                .map(found -> new Table(environment.imposing(environment.services().imposedOptions(name(), branch, environment.imposedOptions())), name(), found.paths(), found.schema()));
     }
 
     public Table withSchema(TableSchema schema)

@@ -61,6 +61,6 @@ public record TableEnvironment(Storage storage, ManifestCache manifestCache, Rea
 
     Storage storageOf(TableName name, TablePaths paths)
     {
-        return services.tableStorage(storage, name, paths, serverId.isPresent());
+        return services.tableStorage(storage, name, paths, serverId);
     }
 }

@@ -38,7 +38,7 @@ public record QueryResult(String queryId, List<String> columns, List<List<String
         }
         QueryStatusInfo status = client.finalStatusInfo();
         if (status.getError() != null) {
-            throw new SQLException("Query failed: " + status.getError().getMessage(), status.getError().getFailureInfo().toException());
+            throw new SQLException("Query failed: " + status.getError().getMessage(), "", status.getError().getErrorCode(), status.getError().getFailureInfo().toException());
         }
         List<Column> columns = requireNonNullElse(status.getColumns(), ImmutableList.of());
         return new QueryResult(status.getId(), columns.stream().map(Column::getName).toList(), rows.build(), status.getUpdateCount(), status.getStats().getPeakMemoryBytes());

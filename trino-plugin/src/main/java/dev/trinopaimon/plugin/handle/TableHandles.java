@@ -5,8 +5,10 @@ import com.google.inject.Inject;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
+import dev.trinopaimon.format.semantics.CatalogRules;
 import dev.trinopaimon.format.storage.ReadAhead;
 import dev.trinopaimon.format.table.Table;
+import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.plugin.config.PaimonSessionProperties;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -38,6 +41,7 @@ public final class TableHandles
 
     private final Catalog catalog;
     private final Map<NamedTable, ReadAhead.Lookup> lookups = new ConcurrentHashMap<>();
+    private final Map<NamedTable, Boolean> views = new ConcurrentHashMap<>();
     private final Map<Use, ConnectorTableHandle> handles = new ConcurrentHashMap<>();
     private final Map<NamedTable, PaimonTableHandle> materializedViews = new ConcurrentHashMap<>();
     private final Map<Branch, PaimonTableHandle> latestHandles = new ConcurrentHashMap<>();
@@ -152,9 +156,18 @@ public final class TableHandles
         return lookups.computeIfAbsent(new NamedTable(session.getQueryId(), name), _ -> catalog.environment().readAhead().lookUp(new TableName(name.getSchemaName(), name.getTableName()))).run(step);
     }
 
+    /**
+     * Asks once for each query, however often the engine does.
+     */
+    public boolean isView(ConnectorSession session, SchemaTableName name, Predicate<SchemaTableName> lookUp)
+    {
+        return views.computeIfAbsent(new NamedTable(session.getQueryId(), name), _ -> readingAhead(session, name, () -> lookUp.test(name)));
+    }
+
     public void cleanUp(ConnectorSession session)
     {
         lookups.keySet().removeIf(table -> table.queryId().equals(session.getQueryId()));
+        views.keySet().removeIf(view -> view.queryId().equals(session.getQueryId()));
         materializedViews.keySet().removeIf(view -> view.queryId().equals(session.getQueryId()));
         handles.keySet().removeIf(use -> use.queryId().equals(session.getQueryId()));
         latestHandles.keySet().removeIf(branch -> branch.queryId().equals(session.getQueryId()));
@@ -169,10 +182,29 @@ public final class TableHandles
         }
         Function<Table, PaimonTableHandle> latest = table -> latestHandles.computeIfAbsent(new Branch(session.getQueryId(), name, table.paths().branch()), _ -> TableVersions.latest(table));
         try {
-            return catalog.loadTable(name).map(table -> version.map(wanted -> TableVersions.of(session, table, wanted, latest)).orElseGet(() -> TableVersions.ofSession(session, table, latest)));
+            return catalog.loadTable(name).map(table -> {
+                PaimonTableHandle handle = version.map(wanted -> TableVersions.of(session, table, wanted, latest)).orElseGet(() -> TableVersions.ofSession(session, table, latest));
+                checkRulesFit(table, handle);
+                return handle;
+            });
         }
         catch (TrinoException e) {
             return Optional.of(new BrokenTableHandle(name, e));
+        }
+    }
+
+    /**
+     * A catalog's rules name today's columns, and would miss one that has been renamed or dropped.
+     */
+    private void checkRulesFit(Table current, PaimonTableHandle handle)
+    {
+        if (!CatalogRules.restrict(current.options())) {
+            return;
+        }
+        for (DataField field : handle.table().open(catalog.environment()).schema().fields()) {
+            if (current.schema().findField(field.id()).filter(today -> today.name().equals(field.name()) && today.type().equals(field.type())).isEmpty()) {
+                throw TableErrors.unsupported(current.name(), "read that version of", "its column '%s' has changed since, so the query-auth rules of the REST catalog do not fit it".formatted(field.name()));
+            }
         }
     }
 }

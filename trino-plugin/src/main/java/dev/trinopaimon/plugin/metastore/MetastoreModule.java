@@ -110,7 +110,7 @@ public final class MetastoreModule
         redirectTarget = hive.getHiveCatalogName();
         return (environment, warehouse) -> {
             Optional<ThriftClient.Kerberos> kerberos = hive.getServicePrincipal().map(service -> new ThriftClient.Kerberos(service, logIn(login)::getSubject));
-            ThriftClient thrift = StoreProperties.parse("uri", () -> new ThriftClient(metastore.getUri(), metastore.getTimeout().toJavaTime(), kerberos));
+            ThriftClient thrift = StoreProperties.parse("uri", () -> new ThriftClient(metastore.getUri(), metastore.getTimeout().toJavaTime(), kerberos, hive.toTls()));
             return new RegisteredCatalog(environment, new HiveRegistry(thrift, warehouse, hive.isLocationInProperties(), lock.toLockWait(), host), lock.getEnabled(), externalTables);
         };
     }
@@ -138,6 +138,7 @@ public final class MetastoreModule
             consumeSecrets(prefix).forEach((key, value) -> values.put(prefix + key, value));
         }
         rest.getPrefix().ifPresent(prefix -> values.put(RestOptions.PREFIX, prefix));
+        rest.getDataTokens().ifPresent(enabled -> values.put(RestOptions.DATA_TOKENS, enabled.toString()));
         RestOptions options = StoreProperties.parse("header.*", () -> new RestOptions(values));
         return (environment, _) -> {
             RestTransport transport = new RestTransport(address, authentication, rest.toTls(), metastore.getTimeout().toJavaTime(), RestRetries.WAITING);

@@ -17,6 +17,7 @@ public final class RestConfig
     private Optional<String> token = Optional.empty();
     private String tokenProvider = "bear";
     private Optional<String> prefix = Optional.empty();
+    private Optional<Boolean> dataTokens = Optional.empty();
     private Optional<String> trustStorePath = Optional.empty();
     private Optional<String> trustStorePassword = Optional.empty();
 
@@ -58,6 +59,19 @@ public final class RestConfig
     public RestConfig setPrefix(String prefix)
     {
         this.prefix = Optional.ofNullable(prefix);
+        return this;
+    }
+
+    public Optional<Boolean> getDataTokens()
+    {
+        return dataTokens;
+    }
+
+    @Config(RestOptions.DATA_TOKENS)
+    @ConfigDescription("Reach each table's files with the credentials that the catalog gives for it")
+    public RestConfig setDataTokens(Boolean dataTokens)
+    {
+        this.dataTokens = Optional.ofNullable(dataTokens);
         return this;
     }
 

@@ -9,6 +9,7 @@ import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.CommitKind;
 import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.model.Snapshot;
+import dev.trinopaimon.format.semantics.CatalogRules;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.storage.TableLocation;
 import dev.trinopaimon.format.store.AnalysisStore;
@@ -64,7 +65,7 @@ public final class TableEstimates
     public TableStatistics of(PaimonTableHandle handle)
     {
         Table table = handle.table().open(environment);
-        if (!(handle.selection() instanceof Selection.Rows) || !TableScan.showsOnlyItsBuckets(table.files())) {
+        if (!(handle.selection() instanceof Selection.Rows) || !TableScan.showsOnlyItsBuckets(table.files()) || CatalogRules.restrict(table.options())) {
             return TableStatistics.empty();
         }
         if (handle.snapshot().isEmpty()) {

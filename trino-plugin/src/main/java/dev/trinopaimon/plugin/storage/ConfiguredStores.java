@@ -6,6 +6,7 @@ import dev.trinopaimon.format.storage.LocalStorage;
 import dev.trinopaimon.format.storage.ObjectStorage;
 import dev.trinopaimon.format.storage.RoutedFileSystem;
 import dev.trinopaimon.format.storage.Storage;
+import dev.trinopaimon.format.storage.StoreCredentials;
 import io.opentelemetry.api.trace.Tracer;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
@@ -17,6 +18,7 @@ import io.trino.spi.security.ConnectorIdentity;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 import static io.trino.spi.StandardErrorCode.CONFIGURATION_INVALID;
@@ -34,16 +36,24 @@ final class ConfiguredStores
     private static final Pattern OBJECT_STORE_SCHEME = Pattern.compile("(s3|emr|oss|wasb|abfs|gs|cosn|http|ftp).*|obs|cos|bos|tos|ks3|oci|swift");
 
     private final FileSystemConfig config;
+    private final TrinoFileSystemFactory factory;
     private final Tracer tracer;
+    private final boolean hasS3Endpoint;
     private final Storage objects;
     private final Storage hdfs;
     private final Optional<Storage> ossThroughS3;
 
     ConfiguredStores(FileSystemConfig config, TrinoFileSystemFactory factory, Tracer tracer, boolean hasS3Endpoint)
     {
+        this(config, factory, tracer, hasS3Endpoint, factory.create(IDENTITY));
+    }
+
+    private ConfiguredStores(FileSystemConfig config, TrinoFileSystemFactory factory, Tracer tracer, boolean hasS3Endpoint, TrinoFileSystem remote)
+    {
+        this.factory = requireNonNull(factory, "factory is null");
+        this.hasS3Endpoint = hasS3Endpoint;
         this.config = requireNonNull(config, "config is null");
         this.tracer = requireNonNull(tracer, "tracer is null");
-        TrinoFileSystem remote = factory.create(IDENTITY);
         this.objects = new ObjectStorage(remote);
         this.hdfs = new HdfsStorage(remote);
         TrinoFileSystem oss = new RoutedFileSystem(location -> new RoutedFileSystem.Route(remote, Location.of(location.toString().replaceFirst("^oss:", "s3:"))));
@@ -69,5 +79,14 @@ final class ConfiguredStores
         }
         // Paimon publishes by rename on any other file system, such as JuiceFS, Ozone or Alluxio, and takes no lock there
         return OBJECT_STORE_SCHEME.matcher(scheme).matches() ? objects : hdfs;
+    }
+
+    @Override
+    public LakeStorage.Stores using(Supplier<StoreCredentials> credentials)
+    {
+        if (config.isCacheEnabled()) {
+            throw StoreProperties.invalid("fs.cache.enabled", "that cache would serve one table's files to another, whatever their data tokens allow. Switch it off");
+        }
+        return new ConfiguredStores(config, factory, tracer, hasS3Endpoint, new RoutedFileSystem(location -> new RoutedFileSystem.Route(factory.create(TokenIdentity.of(IDENTITY, location, credentials.get())), location)));
     }
 }

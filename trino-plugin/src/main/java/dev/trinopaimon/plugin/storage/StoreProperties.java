@@ -154,6 +154,7 @@ public final class StoreProperties
         for (Store store : Store.values()) {
             boolean wanted = schemes.stream().anyMatch(store.schemes()::contains)
                     || properties.keySet().stream().anyMatch(key -> key.startsWith(store.keyPrefix()))
+                    || (store == Store.S3 && Boolean.parseBoolean(properties.get("data-token.enabled")))
                     || (store == Store.HADOOP && schemes.contains("oss") && !properties.containsKey(S3_ENDPOINT));
             if (wanted && !properties.containsKey(store.legacySwitch())) {
                 properties.putIfAbsent(store.enablingKey(), "true");

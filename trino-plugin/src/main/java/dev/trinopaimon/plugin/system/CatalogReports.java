@@ -27,7 +27,7 @@ final class CatalogReports
         return new ListedReport<Supplier<Optional<FileTotals>>>("tables", _ -> ImmutableList.of(), (table, snapshot) -> Iterators.singletonIterator(Suppliers.memoize(() -> FileTotals.by(table, snapshot, _ -> "").stream().findFirst())))
                 .with("table_type", VARCHAR, (table, _) -> MaterializedViewNames.isView(table.schema()) ? "materialized-view" : table.options().get(RefusedOptions.TYPE))
                 .with("partitioned", BOOLEAN, (table, _) -> !table.schema().partitionKeys().isEmpty())
-                .with("primary_key", BOOLEAN, (table, _) -> table.schema().hasPrimaryKey())
+                .with("primary_key", BOOLEAN, (table, _) -> table.semantics().isKeyed())
                 .with("owner", VARCHAR, (table, _) -> Optional.ofNullable(table.schema().options().get("owner")))
                 .with("created_at", BIGINT, (table, _) -> table.schema(table.schemas().ids().getFirst()).timeMillis())
                 .with("created_by", VARCHAR, (_, _) -> Optional.empty())
