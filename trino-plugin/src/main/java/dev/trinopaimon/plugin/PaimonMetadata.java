@@ -389,6 +389,7 @@ public final class PaimonMetadata
     }
 
     @Override
+    @SuppressWarnings("removal") // The engine still asks, and the default fails
     public boolean delegateMaterializedViewRefreshToConnector(ConnectorSession session, SchemaTableName name)
     {
         return false;

@@ -53,4 +53,12 @@ public record CatalogRules(List<String> filters, Map<String, String> masks, bool
     {
         return filters.containsAll(others.filters) && masks.entrySet().containsAll(others.masks.entrySet()) && !others.limitsColumns;
     }
+
+    /**
+     * Whether a report on these columns of all rows could show what the rules hide.
+     */
+    public boolean hideAnyOf(List<String> columns)
+    {
+        return !filters.isEmpty() || columns.stream().anyMatch(column -> limitsColumns || masks.containsKey(column));
+    }
 }

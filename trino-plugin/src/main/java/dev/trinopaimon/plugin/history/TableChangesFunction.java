@@ -88,7 +88,7 @@ public final class TableChangesFunction
                     .load(catalog)
                     .orElseThrow(() -> new TableNotFoundException(name));
             // Before the range is resolved, whose errors describe the table's history
-            TableAccess.checkCanReadUnrestricted(accessControl, table.location(), table.schema().fields(), "table_changes");
+            TableAccess.checkCanReadUnrestricted(accessControl, table.files(), table.schema().fields(), "table_changes");
 
             ChangeRanges ranges = new ChangeRanges(table, text(arguments, MODE).orElse("auto"));
             Optional<String> versions = text(arguments, VERSIONS);
@@ -99,7 +99,7 @@ public final class TableChangesFunction
             PaimonTableHandle scan = versions.map(ranges::betweenVersions).orElseGet(() -> ranges.betweenTimes(times.orElseThrow()));
             TableFiles scanned = scan.table().open(table.environment()).files();
             if (scanned.schema().id() != table.schema().id()) {
-                TableAccess.checkCanReadUnrestricted(accessControl, scanned.location(), scanned.schema().fields(), "table_changes");
+                TableAccess.checkCanReadUnrestricted(accessControl, scanned, scanned.schema().fields(), "table_changes");
             }
 
             List<PaimonColumnHandle> columns = Stream.concat(

@@ -4,6 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.trinopaimon.format.CatalogNames;
 import dev.trinopaimon.format.TableErrors;
+import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.catalog.Catalog;
 import dev.trinopaimon.format.semantics.CatalogRules;
 import dev.trinopaimon.format.semantics.TableSemantics;
@@ -109,10 +110,22 @@ public final class CatalogRuleControl
     {
         Use use = new Use(context.getQueryId(), name);
         return Optional.ofNullable(ruledTables.getIfPresent(use)).orElseGet(() -> {
-            Optional<TableSemantics> ruled = catalog.findTable(name.getSchemaName(), name.getTableName()).flatMap(catalog::loadTable).map(Table::semantics).filter(table -> CatalogRules.restrict(table.options()));
+            Optional<TableSemantics> ruled = findTable(name).flatMap(catalog::loadTable).map(Table::semantics).filter(table -> CatalogRules.restrict(table.options()));
             ruledTables.put(use, ruled);
             return ruled;
         });
+    }
+
+    /**
+     * The engine also asks about views, for which no listing of tables is worth its time.
+     */
+    private Optional<TableName> findTable(SchemaTableName name)
+    {
+        TableName spelled = new TableName(name.getSchemaName(), name.getTableName());
+        if (catalog.isKnownName(spelled)) {
+            return Optional.of(spelled);
+        }
+        return catalog.findView(spelled.database(), spelled.table()).isPresent() ? Optional.empty() : catalog.findTable(spelled.database(), spelled.table());
     }
 
     private static String translate(TableSemantics table, Function<RuleSql, String> translation)

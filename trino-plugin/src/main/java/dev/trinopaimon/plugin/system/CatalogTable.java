@@ -91,7 +91,7 @@ record CatalogTable(String name, TableReport report, Catalog catalog)
         try {
             List<List<Object>> rows = new ArrayList<>();
             catalog.loadTable(stored).ifPresent(table -> {
-                TableAccess.checkCanReadUnrestricted(accessControl, table.location(), report.revealedColumns(table), name);
+                TableAccess.checkCanReadUnrestricted(accessControl, table.files(), report.revealedColumns(table), name);
                 report.rows(table, table.snapshots()::latest).forEachRemaining(row -> rows.add(IntStream.range(0, columns.size())
                         .mapToObj(column -> {
                             int own = column - names.size();

@@ -59,7 +59,7 @@ record ReportTable(SchemaTableName name, Table table, ConnectorSession catalogSe
     @Override
     public RecordCursor cursor(ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint, Set<Integer> requiredColumns, ConnectorSplit split, ConnectorAccessControl accessControl)
     {
-        TableAccess.checkCanReadUnrestricted(accessControl, table.location(), report.revealedColumns(table), name.toString());
+        TableAccess.checkCanReadUnrestricted(accessControl, table.files(), report.revealedColumns(table), name.toString());
         Iterator<List<Object>> rows = Iterators.transform(report.rows(table, this::snapshot), row -> {
             List<Object> values = new ArrayList<>(row.values());
             partitionType().ifPresent(_ -> values.add(row.partition().map(this::partitionValues).orElse(null)));

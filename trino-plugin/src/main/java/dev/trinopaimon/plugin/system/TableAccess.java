@@ -1,7 +1,9 @@
 package dev.trinopaimon.plugin.system;
 
+import com.google.common.collect.Lists;
 import dev.trinopaimon.format.CatalogNames;
-import dev.trinopaimon.format.storage.TableLocation;
+import dev.trinopaimon.format.semantics.CatalogRules;
+import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.plugin.type.SqlTypes;
 import io.trino.spi.TrinoException;
@@ -37,7 +39,7 @@ public final class TableAccess
     /**
      * The user must be allowed to read the columns unmasked, and the table unfiltered.
      */
-    public static void checkCanReadUnrestricted(ConnectorAccessControl accessControl, TableLocation table, List<DataField> fields, String result)
+    public static void checkCanReadUnrestricted(ConnectorAccessControl accessControl, TableFiles table, List<DataField> fields, String result)
     {
         SchemaTableName name = new SchemaTableName(table.name().database(), table.name().table());
         List<ColumnSchema> columns = fields.stream()
@@ -47,8 +49,8 @@ public final class TableAccess
         Set<String> names = columns.stream().map(ColumnSchema::getName).collect(toImmutableSet());
         // A branch shares files with main, so the rules of both apply
         accessControl.checkCanSelectFromColumns(null, name, Optional.empty(), names);
-        if (!table.paths().isMain()) {
-            accessControl.checkCanSelectFromColumns(null, name, Optional.of(table.paths().branch()), names);
+        if (!table.location().paths().isMain()) {
+            accessControl.checkCanSelectFromColumns(null, name, Optional.of(table.location().paths().branch()), names);
         }
         boolean restricted;
         try {
@@ -61,7 +63,8 @@ public final class TableAccess
             }
             restricted = true;
         }
-        if (restricted) {
+        // The access control finds a table by its name, which may also be a view's
+        if (restricted || CatalogRules.of(table.options()).hideAnyOf(Lists.transform(fields, DataField::name))) {
             throw new AccessDeniedException("Cannot select from %s: table %s has a row filter or a column mask".formatted(result, name));
         }
     }
