@@ -18,7 +18,6 @@ public final class Limits
     public static final int MAX_COLUMNS = 10_000;
     public static final int MAX_TYPE_NESTING = 64;
 
-
     /**
      * Objects and arrays within one variant value.
      */

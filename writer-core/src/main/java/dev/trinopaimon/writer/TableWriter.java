@@ -100,7 +100,6 @@ public final class TableWriter<W extends BucketWriter>
         }
     }
 
-
     /**
      * Hands changes to the writer of a known bucket, in whatever form that writer takes.
      */

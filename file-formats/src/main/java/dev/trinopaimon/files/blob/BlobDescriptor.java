@@ -9,6 +9,7 @@ import static io.airlift.slice.Slices.utf8Slice;
 
 /**
  * Where the content of a blob lies.
+ *
  * @param length negative for all bytes up to the end of the file
  */
 public record BlobDescriptor(String uri, long offset, long length)

@@ -105,7 +105,6 @@ public final class Blocks
         return new ByteArrayBlock(values.length, Optional.empty(), values);
     }
 
-
     /**
      * @param values in the type's native form; an empty one is null
      */

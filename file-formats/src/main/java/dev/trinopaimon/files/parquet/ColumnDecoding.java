@@ -28,6 +28,7 @@ import java.util.Optional;
 /**
  * How Trino's reader is asked for a column, and how the result becomes the column's storage type. The two differ where the column
  * holds variants, whose layout only the file's footer tells.
+ *
  * @param requested has the escaped names of {@link ParquetFooter}
  */
 record ColumnDecoding(Type requested, BlockCast cast)

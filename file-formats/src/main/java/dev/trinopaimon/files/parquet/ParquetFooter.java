@@ -102,7 +102,6 @@ final class ParquetFooter
         return escaped.toString();
     }
 
-
     static String unescape(String name)
     {
         return ESCAPED.matcher(name).replaceAll(match -> Matcher.quoteReplacement(match.group(1) != null ? match.group(1).toUpperCase(ENGLISH) : Character.toString(Integer.parseInt(match.group(2)))));

@@ -82,7 +82,7 @@ record RowGroupSelection(List<RowGroupInfo> rowGroups, TupleDomainParquetPredica
 
     private static void checkCodec(CompressionCodecName codec)
     {
-        if (codec == CompressionCodecName.BROTLI ) {
+        if (codec == CompressionCodecName.BROTLI) {
             throw new TrinoException(NOT_SUPPORTED, "Parquet codec %s is not supported".formatted(codec));
         }
     }

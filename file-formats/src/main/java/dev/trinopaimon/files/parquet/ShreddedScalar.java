@@ -44,8 +44,7 @@ record ShreddedScalar(Type type, BiFunction<Block, Integer, Variant> decoder)
             case LogicalTypeAnnotation.StringLogicalTypeAnnotation _ -> new ShreddedScalar(VARCHAR, (block, position) -> Variant.ofString(VARCHAR.getSlice(block, position)));
             case LogicalTypeAnnotation.UUIDLogicalTypeAnnotation _ -> new ShreddedScalar(UuidType.UUID, (block, position) -> Variant.ofUuid(UuidType.UUID.getSlice(block, position)));
             case LogicalTypeAnnotation.DateLogicalTypeAnnotation _ -> ofLongs(DateType.DATE, days -> Variant.ofDate((int) days));
-            case LogicalTypeAnnotation.TimestampLogicalTypeAnnotation time when time.getUnit() == LogicalTypeAnnotation.TimeUnit.MICROS ->
-                    ofLongs(BIGINT, micros -> time.isAdjustedToUTC() ? Variant.ofTimestampMicrosUtc(micros) : Variant.ofTimestampMicrosNtz(micros));
+            case LogicalTypeAnnotation.TimestampLogicalTypeAnnotation time when time.getUnit() == LogicalTypeAnnotation.TimeUnit.MICROS -> ofLongs(BIGINT, micros -> time.isAdjustedToUTC() ? Variant.ofTimestampMicrosUtc(micros) : Variant.ofTimestampMicrosNtz(micros));
             default -> throw unsupported(column);
         };
     }

@@ -46,8 +46,9 @@ import static java.lang.Math.toIntExact;
  * <p>
  * With {@code a} shredded as an integer, {"a": 1, "b": 2} has the value {"b": 2} and typed_value.a.typed_value = 1. In {"a": "x"},
  * the text does not fit, and is in typed_value.a.value.
+ *
  * @see <a
- * href="https://parquet.apache.org/docs/file-format/types/variantshredding/">Parquet's specification</a>
+ *         href="https://parquet.apache.org/docs/file-format/types/variantshredding/">Parquet's specification</a>
  */
 final class ShreddedVariants
 {

@@ -79,8 +79,9 @@ public final class BucketAssignment
 
     /**
      * Assigns the waiting rows of some partitions on this thread, and returns whether there were any.
+     *
      * @param maxBytes of waiting
-     * files; more are refused
+     *         files; more are refused
      */
     public static boolean beforeStatement(Table table, CommitHooks hooks, Optional<Snapshot> base, Predicate<BinaryRow> partitions, long maxBytes, Path spillDirectory)
     {

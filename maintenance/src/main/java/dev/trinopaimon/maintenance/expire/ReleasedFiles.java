@@ -86,7 +86,6 @@ final class ReleasedFiles
         MissingFiles.ignore(() -> SnapshotFiles.liveEntries(table, snapshot, _ -> true).forEach(this::addData));
     }
 
-
     /**
      * Adds every data and changelog file that one of the snapshots lists.
      */

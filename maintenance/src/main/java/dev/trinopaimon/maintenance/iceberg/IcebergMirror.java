@@ -100,7 +100,6 @@ public final class IcebergMirror
         }
     }
 
-
     /**
      * Deletes the metadata of a table that was dropped or renamed, if it lies outside the table's folder.
      */

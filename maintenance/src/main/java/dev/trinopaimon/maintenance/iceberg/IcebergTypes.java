@@ -36,8 +36,9 @@ import static java.util.Locale.ENGLISH;
 
 /**
  * A table's columns and values in Iceberg's terms. Field ids are those of the data files.
+ *
  * @see <a
- * href="https://iceberg.apache.org/spec/">Iceberg's specification</a>
+ *         href="https://iceberg.apache.org/spec/">Iceberg's specification</a>
  */
 final class IcebergTypes
 {

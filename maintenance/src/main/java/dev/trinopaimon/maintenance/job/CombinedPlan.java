@@ -11,8 +11,9 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 /**
  * Plans whose jobs run side by side, and which commit one after another. Metrics of the same name add up.
+ *
  * @param parts by a label,
- * with which {@link #labelOf} finds out what kind a job is
+ *         with which {@link #labelOf} finds out what kind a job is
  */
 public record CombinedPlan(SequencedMap<String, JobPlan> parts)
         implements JobPlan

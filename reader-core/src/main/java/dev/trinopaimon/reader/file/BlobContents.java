@@ -49,9 +49,10 @@ public final class BlobContents
 
     /**
      * Gives what a query shows of each blob.
+     *
      * @param fields the leading channels of the pages
      * @param external whether a descriptor
-     * that a user has stored may point to a location
+     *         that a user has stored may point to a location
      */
     public static PageReader forQuery(TableFiles table, PageReader descriptors, List<DataField> fields, Predicate<Location> external, ReadContext context)
     {

@@ -49,7 +49,6 @@ final class ColumnMapping
     record Position()
             implements Source {}
 
-
     /**
      * A row id or version. Where the file holds none, it is {@code base}, plus the row's position if {@code counts}.
      */

@@ -124,7 +124,6 @@ final class DataFileReader
         }
     }
 
-
     private Block fillGaps(FormatReader.Batch batch, Block stored, ColumnMapping.Tracked source)
     {
         Block positions = positions(batch);

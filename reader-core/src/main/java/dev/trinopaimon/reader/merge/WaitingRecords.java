@@ -48,6 +48,7 @@ public final class WaitingRecords
 
     /**
      * Gives the records that belong in some of the partition's buckets, oldest first. Pages have the fields, then the row kind.
+     *
      * @param fields must include the key
      */
     public static PageReader open(TableFiles table, BinaryRow partition, List<LiveFile> files, List<DataField> fields, int bucketCount, IntPredicate buckets, ReadContext context)
@@ -70,6 +71,7 @@ public final class WaitingRecords
 
     /**
      * The rows of a bucket with its waiting records merged in. Those are sorted in memory.
+     *
      * @param filter a hint by field id
      */
     @SuppressWarnings("FutureReturnValueIgnored") // The engine waits for memory between pages

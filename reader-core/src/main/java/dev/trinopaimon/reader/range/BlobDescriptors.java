@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -35,7 +34,7 @@ final class BlobDescriptors
     private final long firstRowId;
     private final List<DataFileMeta> files;
     private final ReadContext context;
-    private final Map<DataFileMeta, BlobIndex> indexes = new IdentityHashMap<>();
+    private final IdentityHashMap<DataFileMeta, BlobIndex> indexes = new IdentityHashMap<>();
 
     /**
      * @param files newest first

@@ -27,9 +27,10 @@ import static java.util.stream.Collectors.partitioningBy;
 /**
  * The files of a data-evolution table that hold the same rows. Each ordinary file has all the rows and some of their columns. A
  * blob or vector file has one stretch of the rows.
+ *
  * @param ordinary newest first
  * @param dedicated the blob and vector files, newest
- * first
+ *         first
  */
 public record RowRange(long firstRowId, long rowCount, List<LiveFile> ordinary, List<LiveFile> dedicated)
 {

@@ -45,6 +45,7 @@ final class StreamedColumns
 
     /**
      * Reads each row from the newest file that covers it, and as null where none does.
+     *
      * @param files newest first
      */
     static StreamedColumns of(TableFiles table, BucketId bucket, RowRange range, List<LiveFile> files, List<DataField> fields, ReadContext context)

@@ -100,7 +100,6 @@ public final class FileStatistics
         return file.fileName().endsWith(".orc") ? loosenForOrc(bounds, type) : bounds;
     }
 
-
     /**
      * A file that stores ids has no first one.
      */

@@ -52,7 +52,6 @@ public final class RowCounts
         return Math.max(0, Sections.runs(table, files).stream().mapToLong(records).max().orElse(0) - retractions);
     }
 
-
     /**
      * Leaves out the files that hold further columns of the rows of others.
      */

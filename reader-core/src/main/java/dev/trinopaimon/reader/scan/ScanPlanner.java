@@ -98,7 +98,6 @@ public final class ScanPlanner
         return tasks;
     }
 
-
     /**
      * Plans a partition of a postpone table, one task for each bucket. If it has no buckets yet, any count will do.
      */

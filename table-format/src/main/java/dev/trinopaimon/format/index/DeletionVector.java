@@ -37,7 +37,6 @@ public final class DeletionVector
         positions.or(other.positions);
     }
 
-
     /**
      * Deletes the rows of another file, which are found here from {@code offset} on.
      */

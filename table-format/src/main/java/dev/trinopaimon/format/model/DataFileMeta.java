@@ -60,7 +60,6 @@ public record DataFileMeta(
         return fileName.endsWith(".orc");
     }
 
-
     public boolean isBlobFile()
     {
         return fileName.endsWith(".blob");

@@ -96,7 +96,6 @@ public final class PartitionNames
         };
     }
 
-
     /**
      * The text that a folder's name stands for.
      */

@@ -74,7 +74,6 @@ public final class StoredFile
         return ask(0, () -> storage.fileSystem().newInputFile(location).lastModified());
     }
 
-
     public long length()
             throws IOException
     {

@@ -40,7 +40,6 @@ public final class AnalysisStore
         });
     }
 
-
     /**
      * The file as it is stored, with the bounds that {@link #read} leaves out.
      */

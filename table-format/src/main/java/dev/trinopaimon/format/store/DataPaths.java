@@ -57,7 +57,6 @@ public final class DataPaths
         return dataRoot.appendPath(partition.isEmpty() ? name : partition + "/" + name);
     }
 
-
     /**
      * The path of a bucket's folder below the table's, or below an external path.
      */

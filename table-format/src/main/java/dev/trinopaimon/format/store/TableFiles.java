@@ -83,7 +83,6 @@ public final class TableFiles
         return schemas;
     }
 
-
     /**
      * Whether a file holds a column of the schema that it was written with.
      */

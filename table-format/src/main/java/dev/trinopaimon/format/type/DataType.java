@@ -10,7 +10,14 @@ import java.util.stream.Stream;
  * A Paimon type. {@code toString} gives Paimon's SQL spelling.
  */
 public sealed interface DataType
-        permits ArrayDataType, BlobDataType, MapDataType, MultisetDataType, OpaqueType, RowDataType, ScalarType, VariantDataType
+        permits ArrayDataType,
+                BlobDataType,
+                MapDataType,
+                MultisetDataType,
+                OpaqueType,
+                RowDataType,
+                ScalarType,
+                VariantDataType
 {
     boolean nullable();
 

@@ -14,7 +14,6 @@ public final class SystemFields
     public static final DataField SEQUENCE_NUMBER = DataField.of(Integer.MAX_VALUE - 1, "_SEQUENCE_NUMBER", ScalarType.of(ScalarKind.BIGINT).withNullable(false));
     public static final DataField VALUE_KIND = DataField.of(Integer.MAX_VALUE - 2, "_VALUE_KIND", ScalarType.of(ScalarKind.TINYINT).withNullable(false));
 
-
     // Under row tracking. A file that lacks one of them, or holds a null there, has its value in its manifest entry.
     public static final DataField ROW_ID = DataField.of(Integer.MAX_VALUE - 5, "_ROW_ID", ScalarType.of(ScalarKind.BIGINT));
     public static final DataField ROW_VERSION = SEQUENCE_NUMBER.withType(ScalarType.of(ScalarKind.BIGINT));

@@ -68,7 +68,6 @@ public final class ChildJvm
         return new String(Files.readAllBytes(logFile), UTF_8);
     }
 
-
     /**
      * Writes a line to the program's input.
      */

@@ -68,7 +68,6 @@ public record PaimonTableHandle(
         return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, keyLimit, bucketed);
     }
 
-
     public PaimonTableHandle at(Optional<Snapshot> snapshot)
     {
         return new PaimonTableHandle(table, snapshot, selection, partitionFilter, partitions, rowFilter, limit, keyLimit, bucketed);

@@ -36,12 +36,6 @@ final class FileReports
 {
     private static final RowType VECTOR_RANGE = RowType.rowType(RowType.field("f0", VARCHAR), RowType.field("f1", INTEGER), RowType.field("f2", INTEGER), RowType.field("_CARDINALITY", BIGINT));
 
-    /**
-     * Sums over the files of a bucket or partition.
-     *
-     * @param newest the file that was created last
-     */
-
     private record Partition(FileTotals totals, long deletedRecords) {}
 
     private FileReports() {}

@@ -60,8 +60,9 @@ public final class UpdatedRows
 
     /**
      * Puts the new values into stored rows. It must be given all rows that have new values, in the order of their ids.
+     *
      * @param
-     * channels of the stored page, one for each of the new values
+     *         channels of the stored page, one for each of the new values
      */
     public Page applyTo(Page stored, int[] channels, long firstRowId)
     {

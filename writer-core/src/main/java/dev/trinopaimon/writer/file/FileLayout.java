@@ -32,8 +32,9 @@ import static java.util.stream.Collectors.partitioningBy;
 
 /**
  * What the table's options say about one kind of its files: their names, columns, format and statistics.
+ *
  * @see <a
- * href="https://paimon.apache.org/docs/master/concepts/spec/datafile/">Paimon's specification</a>
+ *         href="https://paimon.apache.org/docs/master/concepts/spec/datafile/">Paimon's specification</a>
  */
 final class FileLayout
 {

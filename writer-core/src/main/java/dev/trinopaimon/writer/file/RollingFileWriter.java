@@ -66,8 +66,9 @@ public final class RollingFileWriter
 
     /**
      * Takes record pages in key order; a key may have several records.
+     *
      * @param level 0 for the input of a write, else the output
-     * level of the compaction
+     *         level of the compaction
      */
     public static RollingFileWriter changelogFiles(TableFiles table, BucketId bucket, int level)
     {

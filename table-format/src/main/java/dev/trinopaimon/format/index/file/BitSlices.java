@@ -10,8 +10,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 /**
  * A number for each row, as one bitmap of rows for each of its bits. Range-bitmap and BSI indexes both store this.
+ *
  * @param rows
- * those that have a number
+ *         those that have a number
  * @param slices from the lowest bit up
  */
 record BitSlices(RoaringBitmap rows, List<RoaringBitmap> slices)

@@ -57,6 +57,7 @@ public final class FileIndexFilter
     /**
      * The positions of the rows that may pass a filter, or empty for all rows. It uses the index in the manifest, or else reads
      * the one beside the file.
+     *
      * @param filter by top-level field id, in the storage types of the table's schema
      */
     public static Optional<BitSet> candidates(TableFiles table, BucketId bucket, DataFileMeta file, TupleDomain<Integer> filter)

@@ -20,8 +20,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 /**
  * The header that locates the indexes of one data file by column name and index type. It ends with a spare area that Paimon's
  * readers pass over. Ours keep a mark there, the CRC-32 of each index, and that of the header.
+ *
  * @see <a
- * href="https://paimon.apache.org/docs/master/concepts/spec/fileindex/">Paimon's specification</a>
+ *         href="https://paimon.apache.org/docs/master/concepts/spec/fileindex/">Paimon's specification</a>
  */
 final class IndexContainer
 {

@@ -28,8 +28,9 @@ import static io.airlift.slice.SizeOf.sizeOf;
 /**
  * Writes a range-bitmap index: a header, the sorted dictionary of a column's values in chunks, and the {@link BitSlices} of each
  * row's place in that dictionary. Each part starts with the length of its own header.
+ *
  * @see <a
- * href="https://paimon.apache.org/docs/master/concepts/spec/fileindex/">Paimon's specification</a>
+ *         href="https://paimon.apache.org/docs/master/concepts/spec/fileindex/">Paimon's specification</a>
  */
 final class RangeBitmapBuilder
         implements IndexBuilder

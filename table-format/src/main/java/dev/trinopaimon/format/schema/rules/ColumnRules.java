@@ -105,5 +105,4 @@ final class ColumnRules
         boolean timestamp = scalar.kind() == ScalarKind.TIMESTAMP || scalar.kind() == ScalarKind.TIMESTAMP_LTZ;
         return (timestamp && scalar.precision() > AVRO_TIMESTAMP_DIGITS) || (scalar.kind() == ScalarKind.TIME && scalar.precision() > AVRO_TIME_DIGITS);
     }
-
 }

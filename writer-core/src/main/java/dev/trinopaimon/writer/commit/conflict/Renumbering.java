@@ -96,5 +96,4 @@ final class Renumbering
         blocks[channel] = Blocks.ofLongs(numbers);
         return new Page(numbers.length, blocks);
     }
-
 }
