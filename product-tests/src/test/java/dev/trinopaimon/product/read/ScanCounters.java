@@ -24,7 +24,6 @@ public final class ScanCounters
                 .sum();
     }
 
-
     /**
      * Runs a query, checks its rows, and returns one of its counters.
      */
