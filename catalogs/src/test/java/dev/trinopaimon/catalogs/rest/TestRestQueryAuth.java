@@ -3,10 +3,13 @@ package dev.trinopaimon.catalogs.rest;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trinopaimon.catalogs.testing.ReferenceServer;
 import dev.trinopaimon.format.Json;
+import dev.trinopaimon.format.TableName;
 import dev.trinopaimon.format.options.Operation;
+import dev.trinopaimon.format.semantics.CatalogRules;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.server.HttpTap.Interference;
 import dev.trinopaimon.server.HttpTap.Reply;
+import org.apache.paimon.predicate.PredicateBuilder;
 import org.apache.paimon.schema.SchemaChange;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -96,6 +99,9 @@ final class TestRestQueryAuth
     {
         Table table = rest.createTable(name);
         table.snapshotServer().orElseThrow().createBranch(table, "old", Optional.empty());
+        for (TableName ruled : List.of(table.name(), table.name().ofBranch("old"))) {
+            rest.server().setRowFilterAuth(identifier(ruled), List.of(PredicateBuilder.alwaysFalse()));
+        }
         return table;
     }
 
@@ -111,9 +117,12 @@ final class TestRestQueryAuth
                 .toList();
     }
 
+    /**
+     * Either the rules are known, or the table is refused.
+     */
     private static boolean isGuarded(Table table)
     {
-        return table.options().findRefusal(Operation.READ).filter(reason -> reason.contains(OPTION)).isPresent();
+        return CatalogRules.restrict(table.options()) || table.options().findRefusal(Operation.READ).filter(reason -> reason.contains(OPTION)).isPresent();
     }
 
     private static Interference addingOption(String pattern, Consumer<ObjectNode> change)

@@ -1,12 +1,14 @@
 package dev.trinopaimon.writer.change;
 
 import com.google.common.collect.ImmutableList;
+import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.options.MergeOptions;
+import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.options.TableOptions;
 import dev.trinopaimon.format.options.WriteOptions;
 import dev.trinopaimon.format.row.BinaryRow;
@@ -15,6 +17,7 @@ import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
+import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.engine.function.FunctionTrait;
 import dev.trinopaimon.reader.merge.KeyRange;
@@ -140,6 +143,28 @@ final class DeltaCheck
             for (; changes.hasRecord(); changes.advance()) {
                 if (changes.kind() == RowKind.INSERT && stored.seek(changes) && !stored.isRetraction()) {
                     throw WriteErrors.duplicateKey(table.semantics(), keys, changes.keys()::getBlock, changes.position());
+                }
+            }
+        }
+    }
+
+    /**
+     * A lookup compaction passes each row through the merge engine again, also a rewritten one. So the statement fails if the engine
+     * would change one of its rows, such as a value in a sequence group whose sequence column is null.
+     */
+    void checkRowsSurviveLookups()
+    {
+        if (!table.semantics().needsLookup() || !MergeEngines.mayChangeLoneRecord(table.semantics(), false)) {
+            return;
+        }
+        List<DataField> fields = table.schema().fields();
+        RowEquality equality = new RowEquality(fields, fields);
+        try (RecordCursor changes = RecordCursor.ofFiles(table, fields, base.bucket(), delta.liveFiles(), KeyRange.ALL);
+                RecordCursor folded = RecordCursor.afterCompaction(table, fields, base.bucket(), delta.liveFiles(), KeyRange.ALL)) {
+            for (; changes.hasRecord(); changes.advance()) {
+                if (!changes.isRetraction() && !(folded.seek(changes) && equality.identical(folded.page()::getBlock, folded.position(), changes.page()::getBlock, changes.position()))) {
+                    throw TableErrors.unsupported(table.name(), "change rows of", ("its next compaction would not give the statement its SQL effect, because merge-engine '%s' changes one of the new rows. "
+                            + "Give each sequence column a value, and other columns values that their functions keep").formatted(OptionValues.spelling(table.semantics().engine())));
                 }
             }
         }

@@ -94,6 +94,7 @@ final class KeyChangeWriter
             return new FileChanges(delta.files(), ImmutableList.of(), delta.changelog(), ImmutableList.of());
         }
         RewriteChangelog.checkAllowed(table.semantics(), request);
+        check.checkRowsSurviveLookups();
         FileChanges rewrite = SectionRewriter.rewrite(files, base, delta);
         List<DataFileMeta> changelog = RewriteChangelog.of(files, base, delta, rewrite);
         Cleanup.deleteQuietly(table, base.bucket(), Stream.concat(delta.files().stream(), delta.changelog().stream()).filter(file -> !changelog.contains(file)).toList());
