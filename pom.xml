@@ -26,6 +26,8 @@
     </modules>
 
     <properties>
+        <!-- bin/test runs the tests with this tag only when asked -->
+        <excludedGroups>long</excludedGroups>
         <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
         <maven.compiler.release>25</maven.compiler.release>
         <maven.compiler.parameters>true</maven.compiler.parameters>

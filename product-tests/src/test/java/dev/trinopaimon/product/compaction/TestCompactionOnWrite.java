@@ -3,6 +3,7 @@ package dev.trinopaimon.product.compaction;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.testing.TextRows;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
@@ -33,10 +34,22 @@ final class TestCompactionOnWrite
     @Test
     void testManySmallInserts()
     {
+        checkSmallInserts(70);
+    }
+
+    @Test
+    @Tag("long")
+    void testHundredsOfSmallInserts()
+    {
+        checkSmallInserts(300);
+    }
+
+    private static void checkSmallInserts(int count)
+    {
         Maintained table = Maintained.create("k INT, v INT", KEYED);
         Map<Integer, List<Object>> model = new HashMap<>();
         Random random = new Random(1);
-        for (int insert = 0; insert < 300; insert++) {
+        for (int insert = 0; insert < count; insert++) {
             int key = random.nextInt(200);
             table.insert("(%s, %s)".formatted(key, insert));
             model.put(key, row(key, insert));

@@ -109,7 +109,7 @@ final class TestLookupTables
         ImmutableMap.of("INT", "first_value", "INT NOT NULL", "sum").forEach((type, function) -> {
             Maintained table = Maintained.create("k INT, v " + type, KEYED + "merge-engine=aggregation aggregation.remove-record-on-delete=true changelog-producer=input fields.v.aggregate-function=" + function);
             table.insert("(1, 1)");
-            assertThatThrownBy(() -> table.sql("DELETE FROM <t>")).hasMessageContaining("would not give the statement its SQL effect");
+            assertThatThrownBy(() -> table.sql("DELETE FROM <t>")).hasMessageContaining("no input has the effect of this statement");
         });
     }
 

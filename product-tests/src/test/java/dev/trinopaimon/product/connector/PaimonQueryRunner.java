@@ -27,6 +27,10 @@ final class PaimonQueryRunner
                 // The thousands of small queries spend their time on the requests between nodes.
                 .addCoordinatorProperty("node-scheduler.include-coordinator", "false")
                 .addExtraProperty("exchange.acknowledge-pages", "false")
+                // Scans and bucketed writes still use both workers
+                .addCoordinatorProperty("query.max-hash-partition-count", "1")
+                .addCoordinatorProperty("query.min-hash-partition-count", "1")
+                .addCoordinatorProperty("query.min-hash-partition-count-for-write", "1")
                 .build();
         Logging.initialize().setLevel("io.trino.event", Level.WARN);
         runner.installPlugin(new TpchPlugin());

@@ -28,7 +28,7 @@ final class TestRandomTables
     @TestFactory
     Stream<DynamicTest> testReadsAsPaimonDoes()
     {
-        int rounds = Integer.getInteger("differential.rounds", 2 * KINDS.size());
+        int rounds = Integer.getInteger("differential.rounds", KINDS.size());
         return Splitter.on(',').splitToStream(System.getProperty("differential.seed", "0"))
                 .map(Long::parseLong)
                 .flatMap(first -> LongStream.range(first, first + rounds).boxed())

@@ -54,6 +54,7 @@ final class Forgery
         Path file = oracle.directory().resolve("snapshot/snapshot-1");
         ObjectNode snapshot = (ObjectNode) Json.parse(Files.readString(file));
         snapshot.put("deltaManifestList", list.fileName()).put("deltaManifestListSize", list.size().orElseThrow()).put("indexManifest", manifests.writeIndexEntries(indexEntries));
+        snapshot.remove("trinoChecksum");
         Files.writeString(file, snapshot.toString());
     }
 

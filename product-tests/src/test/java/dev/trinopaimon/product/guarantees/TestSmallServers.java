@@ -8,6 +8,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -76,8 +77,6 @@ final class TestSmallServers
         return Stream.of(
                 DynamicTest.dynamicTest("2,000 columns", limits::wideTable),
                 DynamicTest.dynamicTest("10 MB values", limits::largeValues),
-                DynamicTest.dynamicTest("500 MB of 500 kB values", limits::valuesLargerThanTheHeapTogether),
-                DynamicTest.dynamicTest("four updates of a cross-partition table", limits::concurrentUpdatesAcrossPartitions),
                 DynamicTest.dynamicTest("optimize of 500 columns", limits::wideCompaction),
                 DynamicTest.dynamicTest("1,000 level-0 files", limits::thousandRuns),
                 DynamicTest.dynamicTest("deepest type", limits::deepestType),
@@ -85,6 +84,17 @@ final class TestSmallServers
                 DynamicTest.dynamicTest("too large metadata", limits::tooLargeMetadata),
                 DynamicTest.dynamicTest("too large hash index", limits::tooLargeHashIndex),
                 DynamicTest.dynamicTest("too large schema", limits::tooLargeSchema));
+    }
+
+    @TestFactory
+    @Order(2)
+    @Tag("long")
+    Stream<DynamicTest> testLargestWork()
+    {
+        LimitChecks limits = new LimitChecks(first, oracle);
+        return Stream.of(
+                DynamicTest.dynamicTest("500 MB of 500 kB values", limits::valuesLargerThanTheHeapTogether),
+                DynamicTest.dynamicTest("four updates of a cross-partition table", limits::concurrentUpdatesAcrossPartitions));
     }
 
     @Test

@@ -88,7 +88,7 @@ abstract class QueryAuthSuite
         assertThat(lake.execute("SELECT id FROM ruled WHERE city = 'Lima'")).isEmpty();
         assertThat(lake.execute("SELECT id FROM ruled ORDER BY id LIMIT 1")).containsExactly("2");
         assertThat(lake.execute("SHOW STATS FOR (SELECT id, visits FROM ruled)")).allMatch(row -> row.matches("\\w+(\\|null)+"));
-        assertThat(lake.execute("SELECT record_count FROM sys.tables WHERE table_name = 'ruled'")).containsExactly("null");
+        assertThat(lake.execute("SELECT record_count FROM sys.tables WHERE table_name = 'ruled'")).isEmpty();
 
         Set<Path> files = DirectoryImage.of(server.directory()).files().keySet();
         for (String sql : ImmutableList.of(

@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 /**
@@ -50,7 +49,8 @@ final class PublicTablesCheck
                 assertReads(table, expectedRows(expected.resolve(table)));
             }
             else {
-                assertThatThrownBy(() -> cluster.read(SCHEMA + "." + table)).hasMessageContainingAll(table, "data-evolution.enabled");
+                // The tables with data evolution come without their rows
+                assertThat(cluster.read(SCHEMA + "." + table)).isNotEmpty().isEqualTo(cluster.oracle().table(SCHEMA, table).read());
             }
         }));
     }

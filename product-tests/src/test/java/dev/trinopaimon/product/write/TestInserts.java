@@ -249,7 +249,7 @@ final class TestInserts
     @Test
     void testUnsupportedOptionsAreRefusedByName()
     {
-        for (String option : ImmutableList.of("row-tracking.enabled=true", "metadata.iceberg.storage=table-location", "commit.callbacks=com.example.Hook", "write.sequence-number-init-mode=snapshot")) {
+        for (String option : ImmutableList.of("metadata.iceberg.storage=hive-catalog", "commit.callbacks=com.example.Hook", "write.sequence-number-init-mode=snapshot")) {
             WrittenTable table = WrittenTable.byPaimon("k INT", option);
             for (String statement : ImmutableList.of("INSERT INTO %s VALUES 1", "DELETE FROM %s WHERE k = 1", "TRUNCATE TABLE %s")) {
                 table.assertFails(statement, NOT_SUPPORTED, "'" + option.substring(0, option.indexOf('=')) + "'");
