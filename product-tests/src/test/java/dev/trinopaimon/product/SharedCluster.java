@@ -12,6 +12,7 @@ import io.airlift.log.Logging;
 import io.trino.Session;
 import io.trino.plugin.tpch.TpchPlugin;
 import io.trino.spi.type.TimeZoneKey;
+import io.trino.spi.variant.Variant;
 import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.MaterializedResult;
 import io.trino.testing.MaterializedRow;
@@ -136,6 +137,7 @@ public final class SharedCluster
                 map.forEach((key, entry) -> entries.put(toJava(key), toJava(entry)));
                 yield entries;
             }
+            case Variant variant -> variant.toObject();
             case ZonedDateTime zoned -> zoned.toInstant();
             default -> value;
         };

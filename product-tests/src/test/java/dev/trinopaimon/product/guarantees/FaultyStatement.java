@@ -31,6 +31,17 @@ record FaultyStatement(String name, List<String> setup, String sql, List<String>
             change("MERGE, deletion vectors", filled(KEY + "bucket = '1', deletion_vectors_enabled = 'true'"), MERGE, "2|25", "3|30"),
             change("MERGE, append table", filled("bucket = '-1'"), MERGE, "2|25", "3|30"),
             change("MERGE, data evolution", filled("row_tracking_enabled = 'true', data_evolution_enabled = 'true'"), MERGE, "2|25", "3|30"),
+            change("MERGE, row tracking and a range bitmap", filled("row_tracking_enabled = 'true', extra_properties = MAP(ARRAY['file-index.range-bitmap.columns'], ARRAY['v'])"), MERGE, "2|25", "3|30"),
+            change(
+                    "INSERT, variants, blobs and vectors",
+                    ImmutableList.of(
+                            """
+                            CREATE TABLE t (k integer, v integer, doc variant, image varbinary, embedding array(real))
+                            WITH (row_tracking_enabled = 'true', data_evolution_enabled = 'true', blob_field = 'image', vector_field = 'embedding',
+                                extra_properties = MAP(ARRAY['field.embedding.vector-dim'], ARRAY['1']))
+                            """),
+                    "INSERT INTO t VALUES (1, 10, CAST(7 AS variant), X'CAFE', ARRAY[0.5])",
+                    "1|10|7|cafe|[0.5]"),
             change("INSERT, Iceberg metadata", filled("metadata_iceberg_storage = 'table-location'"), "INSERT INTO t VALUES (3, 30)", "1|10", "2|20", "3|30"),
             change("INSERT, postponed buckets", filled(KEY + "bucket = '-2'"), "INSERT INTO t VALUES (2, 22), (3, 30)", "1|10", "2|22", "3|30"),
             change("CREATE TABLE", ImmutableList.of(), "CREATE TABLE t (k integer, v integer)"),

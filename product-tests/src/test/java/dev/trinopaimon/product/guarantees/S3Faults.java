@@ -25,8 +25,9 @@ record S3Faults(SmallServer server, UnreliableS3 store, Tally tally)
 {
     /**
      * An object store cannot rename a table. A drop and the first step of a replacement are not undone there, as the manual says.
+     * A real server sends variants and blobs as other text than Paimon prints.
      */
-    static final List<FaultyStatement> STATEMENTS = FaultyStatement.ALL.stream().filter(statement -> !statement.sql().matches("(CREATE OR REPLACE|DROP) .*")).toList();
+    static final List<FaultyStatement> STATEMENTS = FaultyStatement.ALL.stream().filter(statement -> !statement.sql().matches("(CREATE OR REPLACE|DROP) .*|.* AS variant.*")).toList();
 
     private static final String DECISIVE = "PUT .*/(snapshot/snapshot|schema/schema)-\\d+";
 

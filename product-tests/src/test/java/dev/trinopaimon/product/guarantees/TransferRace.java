@@ -92,9 +92,9 @@ final class TransferRace
                 own -> transfer(first, own),
                 own -> transfer(second, own),
                 own -> transfer(own.nextBoolean() ? first : second, own),
-                _ -> {
+                own -> {
                     sum(first);
-                    maintain(first, "compact");
+                    maintain(first, own.nextBoolean() ? "compact" : "maintain");
                 },
                 _ -> {
                     audit();
