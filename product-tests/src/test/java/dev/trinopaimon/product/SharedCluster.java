@@ -17,6 +17,7 @@ import io.trino.testing.DistributedQueryRunner;
 import io.trino.testing.MaterializedResult;
 import io.trino.testing.MaterializedRow;
 import io.trino.testing.TestingSession;
+import org.apache.paimon.data.variant.GenericVariant;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -137,7 +138,7 @@ public final class SharedCluster
                 map.forEach((key, entry) -> entries.put(toJava(key), toJava(entry)));
                 yield entries;
             }
-            case Variant variant -> variant.toObject();
+            case Variant variant -> new GenericVariant(variant.data().getBytes(), variant.metadata().toSlice().getBytes()).toJson();
             case ZonedDateTime zoned -> zoned.toInstant();
             default -> value;
         };

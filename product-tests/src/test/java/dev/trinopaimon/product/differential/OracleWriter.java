@@ -27,6 +27,7 @@ import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.operation.BaseAppendFileStoreWrite;
 import org.apache.paimon.table.BucketMode;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.SpecialFields;
 import org.apache.paimon.table.sink.BatchTableCommit;
 import org.apache.paimon.table.sink.BatchTableWrite;
 import org.apache.paimon.table.sink.BatchWriteBuilder;
@@ -94,6 +95,10 @@ public final class OracleWriter
             throws Exception
     {
         FileStoreTable table = oracle.paimon().copy(options);
+        if (table.coreOptions().dataEvolutionEnabled()) {
+            EvolvingTable.compact(table);
+            return;
+        }
         Map<Bucket, List<DataFileMeta>> buckets = liveFiles(table);
         buckets.keySet().removeIf(_ -> !filter.getAsBoolean());
         if (table.bucketMode() == BucketMode.BUCKET_UNAWARE) {
@@ -122,7 +127,7 @@ public final class OracleWriter
             BaseAppendDeleteFileMaintainer maintainer = table.bucketMode() == BucketMode.BUCKET_UNAWARE
                     ? BaseAppendDeleteFileMaintainer.forUnawareAppend(indexes, table.snapshotManager().latestSnapshot(), bucket.partition())
                     : BaseAppendDeleteFileMaintainer.forBucketedAppend(indexes, table.snapshotManager().latestSnapshot(), bucket.partition(), bucket.number());
-            for (DataFileMeta file : files) {
+            for (DataFileMeta file : table.coreOptions().dataEvolutionEnabled() ? EvolvingTable.anchors(files) : files) {
                 DeletionVector vector = table.coreOptions().deletionVectorBitmap64() ? new Bitmap64DeletionVector() : new BitmapDeletionVector();
                 positions.apply(file.rowCount()).forEach(vector::delete);
                 if (!vector.isEmpty()) {
@@ -196,6 +201,9 @@ public final class OracleWriter
             throws Exception
     {
         BaseAppendFileStoreWrite write = (BaseAppendFileStoreWrite) table.store().newWrite(USER);
+        if (table.coreOptions().rowTrackingEnabled()) {
+            write.withWriteType(SpecialFields.rowTypeWithRowTracking(table.rowType()));
+        }
         List<CommitMessage> messages = new ArrayList<>();
         for (Map.Entry<Bucket, List<DataFileMeta>> bucket : buckets.entrySet()) {
             if (bucket.getValue().size() > 1) {

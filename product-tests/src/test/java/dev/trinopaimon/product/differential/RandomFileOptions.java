@@ -2,6 +2,7 @@ package dev.trinopaimon.product.differential;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.trinopaimon.format.testing.RandomDocuments;
 import dev.trinopaimon.format.testing.RandomValues;
 import org.apache.paimon.fileindex.FileIndexerFactoryUtils;
 import org.apache.paimon.types.DataField;
@@ -9,6 +10,7 @@ import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeChecks;
 import org.apache.paimon.types.DataTypeFamily;
 import org.apache.paimon.types.DataTypeRoot;
+import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.DecimalType;
 import org.apache.paimon.types.RowType;
 
@@ -23,11 +25,12 @@ public final class RandomFileOptions
 {
     private static final List<String> INDEX_TYPES = ImmutableList.of("bloom-filter", "bitmap", "bsi", "range-bitmap");
 
-    // Parquet's LZ4_RAW is refused by name, so there are no rows to compare
     private static final Map<String, List<String>> CODECS = ImmutableMap.of(
-            "parquet", ImmutableList.of("zstd", "snappy", "gzip", "lz4", "none"),
+            "parquet", ImmutableList.of("zstd", "snappy", "gzip", "lz4", "lz4_raw", "none"),
             "orc", ImmutableList.of("zstd", "snappy", "zlib", "lz4", "lzo", "none"),
             "avro", ImmutableList.of("zstd", "snappy", "deflate", "bzip2", "null"));
+
+    private static final List<DataType> VECTOR_ELEMENTS = ImmutableList.of(DataTypes.FLOAT(), DataTypes.DOUBLE(), DataTypes.BOOLEAN(), DataTypes.TINYINT(), DataTypes.SMALLINT(), DataTypes.INT(), DataTypes.BIGINT());
 
     private final Choices choose;
     private final List<String> formats;
@@ -49,6 +52,31 @@ public final class RandomFileOptions
     public List<DataType> scalarTypes()
     {
         return RandomValues.SCALAR_TYPES.stream().filter(type -> !usesAvro() || !type.is(DataTypeFamily.TIMESTAMP) || DataTypeChecks.getPrecision(type) <= 6).toList();
+    }
+
+    /**
+     * Only Parquet holds variants, and ORC holds no vectors.
+     */
+    public List<DataType> opaqueTypes()
+    {
+        if (formats.contains("orc")) {
+            return ImmutableList.of();
+        }
+        DataType vector = DataTypes.VECTOR(choose.between(1, 4), choose.of(VECTOR_ELEMENTS));
+        return usesAvro() ? ImmutableList.of(vector) : ImmutableList.of(vector, DataTypes.VARIANT(), DataTypes.VARIANT());
+    }
+
+    /**
+     * Leaves the variants of a commit plain, or shreds them by a schema or by a sample.
+     */
+    public Map<String, String> nextShredding(RowType columns)
+    {
+        List<String> variants = columns.getFields().stream().filter(field -> field.type().is(DataTypeRoot.VARIANT)).map(DataField::name).toList();
+        return switch (choose.between(variants.isEmpty() ? 1 : 0, 2)) {
+            case 0 -> ImmutableMap.of("variant.shreddingSchema", RandomDocuments.shreddingSchema(variants));
+            case 1 -> ImmutableMap.of("variant.inferShreddingSchema", "true");
+            default -> ImmutableMap.of();
+        };
     }
 
     /**
@@ -84,7 +112,7 @@ public final class RandomFileOptions
         Map<String, String> options = new LinkedHashMap<>();
         for (String index : INDEX_TYPES) {
             List<String> indexed = choose.some(columns.getFields().stream().filter(field -> canIndex(index, field.type())).map(DataField::name).toList(), 4);
-            if (!indexed.isEmpty() && choose.oneIn(INDEX_TYPES.indexOf(index) < 2 ? 2 : 8)) {
+            if (!indexed.isEmpty() && choose.oneIn(index.equals("bsi") ? 4 : 2)) {
                 options.put(indexOption(index), String.join(",", indexed));
                 if (index.equals("bloom-filter")) {
                     indexed.forEach(column -> options.put("file-index.bloom-filter.%s.items".formatted(column), "200"));

@@ -111,7 +111,7 @@ public final class RandomFilters
 
     private Filter nextTerm(ColumnPath path)
     {
-        if (!path.type().is(DataTypeFamily.PREDEFINED) || choose.oneIn(7)) {
+        if (!SqlValues.hasLiteral(path.type()) || choose.oneIn(7)) {
             return isNull(path);
         }
         return switch (choose.between(0, 8)) {

@@ -1,11 +1,19 @@
 package dev.trinopaimon.product.differential;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.trinopaimon.format.semantics.Layout;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
+import dev.trinopaimon.format.testing.PaimonValues;
+import org.apache.paimon.data.BinaryRow;
+import org.apache.paimon.data.GenericRow;
+import org.apache.paimon.io.DataFileMeta;
+import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.types.RowType;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +22,9 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
 /**
  * Puts a {@link RandomTable} through random commits, deletes, compactions and schema changes, all by Paimon's library.
@@ -94,6 +105,20 @@ public final class RandomHistory
         }
     }
 
+    /**
+     * Stores options like those of Paimon's commits, so that Trino's files get indexes and external paths too.
+     */
+    public void handOver()
+    {
+        Map<String, String> options = nextOptions();
+        // Trino writes neither of these
+        options.remove("file-index.bsi.columns");
+        options.replace("file.compression", "lzo", "zstd");
+        options.put("write-only", String.valueOf(choose.oneIn(2)));
+        log.accept("set " + options);
+        oracle.alter(options.entrySet().stream().map(option -> SchemaChange.setOption(option.getKey(), option.getValue())).toArray(SchemaChange[]::new));
+    }
+
     private void write(OracleWriter target)
     {
         Map<String, String> options = nextOptions();
@@ -135,6 +160,11 @@ public final class RandomHistory
                 return LongStream.range(0, count).filter(_ -> rows.oneIn(oneIn));
             });
         }
+        if (table.coreOptions().dataEvolutionEnabled()) {
+            for (int remaining = choose.between(1, 3); remaining > 0; remaining--) {
+                writeColumns(table);
+            }
+        }
         if (fixed) {
             int buckets = choose.between(1, 5);
             log.accept("set bucket to " + buckets);
@@ -150,6 +180,20 @@ public final class RandomHistory
         }
     }
 
+    /**
+     * Gives some columns of one row range new values, as Spark's MERGE does under data evolution.
+     */
+    private void writeColumns(FileStoreTable table)
+    {
+        Map<DataFileMeta, BinaryRow> partitions = table.store().newScan().plan().files().stream().collect(toImmutableMap(ManifestEntry::file, ManifestEntry::partition));
+        DataFileMeta range = choose.of(EvolvingTable.anchors(ImmutableList.copyOf(partitions.keySet())));
+        RowType columns = table.rowType().project(choose.some(Sets.difference(ImmutableSet.copyOf(table.rowType().getFieldNames()), ImmutableSet.copyOf(table.partitionKeys())), 3));
+        Map<String, String> options = nextOptions(columns);
+        log.accept("write columns %s from row %s with %s".formatted(columns.getFieldNames(), range.firstRowId(), options));
+        List<GenericRow> values = Stream.generate(() -> PaimonValues.toPaimonRow(columns, definition.nextRow(columns))).limit(range.rowCount()).toList();
+        EvolvingTable.writeColumns(table.copy(options), partitions.get(range), columns, range.nonNullFirstRowId(), values);
+    }
+
     private List<OracleTable.Change> nextChanges()
     {
         return definition.nextChanges(oracle.paimon().rowType());
@@ -157,9 +201,15 @@ public final class RandomHistory
 
     private Map<String, String> nextOptions()
     {
+        return nextOptions(oracle.paimon().rowType());
+    }
+
+    private Map<String, String> nextOptions(RowType columns)
+    {
         Map<String, String> options = definition.files().nextEncoding();
+        options.putAll(definition.files().nextShredding(columns));
         if (indexed) {
-            options.putAll(definition.files().nextIndexes(oracle.paimon().rowType()));
+            options.putAll(definition.files().nextIndexes(columns));
         }
         if (externalDirectory.isPresent() && choose.oneIn(2)) {
             options.put("data-file.external-paths", "file://" + externalDirectory.orElseThrow());

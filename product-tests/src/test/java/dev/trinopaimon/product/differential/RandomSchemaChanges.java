@@ -81,7 +81,7 @@ public final class RandomSchemaChanges
             case 2 -> rename(schema, column);
             case 3 -> move(schema, column);
             case 4 -> widen(schema, column);
-            case 5, 6 -> choose.some(nodes.stream().filter(node -> node.type().is(DataTypeFamily.PREDEFINED) && node.type().isNullable()).toList(), 1).forEach(this::retype);
+            case 5, 6 -> choose.some(nodes.stream().filter(node -> SqlValues.hasLiteral(node.type()) && !node.type().is(DataTypeRoot.BLOB) && node.type().isNullable()).toList(), 1).forEach(this::retype);
             default -> choose.some(nodes.stream().filter(node -> node.type() instanceof RowType).toList(), 1).forEach(this::changeFields);
         }
     }
@@ -105,9 +105,9 @@ public final class RandomSchemaChanges
 
     private void rename(TableSchema schema, DataField column)
     {
-        // Paimon renames no partition column, and leaves some parameters of functions under the old name
+        // Paimon renames no partition column or blob, and leaves some parameters of functions under the old name
         String function = schema.options().getOrDefault("fields.%s.aggregate-function".formatted(column.name()), "");
-        if (schema.partitionKeys().contains(column.name()) || function.startsWith("nested_") || function.equals("merge_map_with_keytime")) {
+        if (schema.partitionKeys().contains(column.name()) || column.type().is(DataTypeRoot.BLOB) || function.startsWith("nested_") || function.equals("merge_map_with_keytime")) {
             return;
         }
         String name = nextName();

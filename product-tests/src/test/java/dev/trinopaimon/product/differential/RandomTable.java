@@ -46,15 +46,15 @@ public final class RandomTable
     private final Schema schema;
     private final boolean lookups;
 
-    public RandomTable(Choices choose, Layout kind)
+    public RandomTable(Choices choose, TableShape shape)
     {
         this.choose = choose;
-        this.kind = kind;
+        this.kind = shape.layout();
         this.values = new RandomValues(choose.random());
         this.files = new RandomFileOptions(choose);
         // Postponed records are always kept in Avro files
         this.names = new RandomNames(choose.random(), files.usesAvro() || kind == Layout.POSTPONE_BUCKET);
-        this.types = new RandomTypes(choose.random(), files.scalarTypes());
+        this.types = new RandomTypes(choose.random(), files.scalarTypes(), files.opaqueTypes());
         this.keyCount = choose.oneIn(12) ? 1500 : choose.between(3, 120);
 
         options.put("partition.legacy-name", choose.of("true", "false"));
@@ -68,6 +68,10 @@ public final class RandomTable
             choose.repeat(1, 5, () -> plainColumn(names.next(), choose.oneIn(6) ? types.any().notNull() : types.any())).forEach(this::put);
             defineDeletionVectors(choose.oneIn(2));
         }
+        if (shape == TableShape.DATA_EVOLUTION) {
+            defineDedicatedFiles();
+        }
+        options.putAll(shape.options());
         options.putAll(files.nextEncoding());
         maybe(6, "data-file.path-directory", "data");
         maybe(4, "index-file-in-data-file-dir", "true");
@@ -122,6 +126,14 @@ public final class RandomTable
     }
 
     /**
+     * Makes values equal that differ only in an undefined order. The columns of system tables have none.
+     */
+    public Object canonical(String column, Object value)
+    {
+        return columns.containsKey(column) ? columns.get(column).canonical(value) : value;
+    }
+
+    /**
      * Values that were written to the column since its last change, overwritten ones included.
      */
     public List<Object> written(String name)
@@ -147,7 +159,12 @@ public final class RandomTable
         if (!choose.oneIn(3)) {
             kinds.addAll(retractions);
         }
-        return choose.repeat(1, choose.oneIn(4) ? 3 : 2 * keyCount, () -> new OracleTable.Change(choose.of(kinds), rowType.getFieldNames().stream().map(this::nextValue).toList()));
+        return choose.repeat(1, choose.oneIn(4) ? 3 : 2 * keyCount, () -> new OracleTable.Change(choose.of(kinds), nextRow(rowType)));
+    }
+
+    public List<Object> nextRow(RowType rowType)
+    {
+        return rowType.getFieldNames().stream().map(this::nextValue).toList();
     }
 
     private Object nextValue(String column)
@@ -292,6 +309,16 @@ public final class RandomTable
         options.put("num-sorted-run.compaction-trigger", String.valueOf(choose.between(2, 6)));
         // Keeps the oldest run out of most compactions, so that several levels fill
         maybe(2, "compaction.max-size-amplification-percent", "100000");
+    }
+
+    private void defineDedicatedFiles()
+    {
+        choose.repeat(0, 2, () -> plainColumn(names.next(), DataTypes.BLOB())).forEach(this::put);
+        maybe(2, "blob.target-file-size", "200 b");
+        // Vector files take the codec of the others
+        if (!files.usesAvro() && columns.values().stream().anyMatch(column -> column.type().is(DataTypeRoot.VECTOR))) {
+            maybe(2, "vector.file.format", "parquet");
+        }
     }
 
     private void defineDeletionVectors(boolean enabled)

@@ -5,6 +5,7 @@ import com.google.common.math.IntMath;
 import org.apache.paimon.types.ArrayType;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeChecks;
+import org.apache.paimon.types.DataTypeFamily;
 import org.apache.paimon.types.DataTypeRoot;
 import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.MapType;
@@ -45,6 +46,7 @@ public final class SqlValues
     {
         return switch (value) {
             case null -> null;
+            case List<?> elements when type.is(DataTypeRoot.VECTOR) -> elements;
             case String text when type.is(DataTypeRoot.CHAR) -> CharMatcher.is(' ').trimTrailingFrom(text);
             case LocalTime time -> time.withNano(declaredNanos(type, time.getNano()));
             case LocalDateTime timestamp -> timestamp.withNano(declaredNanos(type, timestamp.getNano()));
@@ -59,6 +61,11 @@ public final class SqlValues
             }
             default -> value;
         };
+    }
+
+    public static boolean hasLiteral(DataType type)
+    {
+        return type.is(DataTypeFamily.PREDEFINED) && !type.is(DataTypeRoot.VARIANT);
     }
 
     /**

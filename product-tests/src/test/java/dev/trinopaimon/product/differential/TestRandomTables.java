@@ -3,9 +3,10 @@ package dev.trinopaimon.product.differential;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import dev.trinopaimon.format.semantics.Layout;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
+import org.apache.paimon.table.Table;
+import org.apache.paimon.table.system.SystemTableLoader;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -17,61 +18,118 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Paimon's library writes a random table per seed, and Trino has to read it as Paimon does.
- * {@code -Ddifferential.seed} gives the first seed, or a list of them, and {@code -Ddifferential.rounds} how many
- * seeds run from each.
+ * Paimon's library writes a random table per seed, and Trino has to read it as Paimon does. Then Trino changes it, and Paimon reads.
+ * {@code -Ddifferential.seed} gives the first seed, or a list of them, and {@code -Ddifferential.rounds} how many seeds run from each.
  */
 final class TestRandomTables
 {
-    private static final List<Layout> KINDS = ImmutableList.<Layout>builder().add(Layout.values()).add(Layout.FIXED_BUCKET, Layout.FIXED_BUCKET).build();
+    private static final List<TableShape> SHAPES = ImmutableList.<TableShape>builder().add(TableShape.values()).add(TableShape.FIXED_BUCKET, TableShape.FIXED_BUCKET).build();
 
     @TestFactory
-    Stream<DynamicTest> testReadsAsPaimonDoes()
+    Stream<DynamicTest> testAgreesWithPaimon()
     {
-        int rounds = Integer.getInteger("differential.rounds", KINDS.size());
+        int rounds = Integer.getInteger("differential.rounds", SHAPES.size());
         return Splitter.on(',').splitToStream(System.getProperty("differential.seed", "0"))
                 .map(Long::parseLong)
                 .flatMap(first -> LongStream.range(first, first + rounds).boxed())
-                .map(seed -> DynamicTest.dynamicTest("seed " + seed, () -> runRound(seed)));
+                .map(seed -> DynamicTest.dynamicTest("seed " + seed, () -> new Round(seed).run()));
     }
 
-    static void runRound(long seed)
-            throws Exception
+    private static final class Round
     {
-        SharedCluster cluster = SharedCluster.get();
-        // Neighbouring seeds start java.util.Random alike unless they are mixed
-        Choices choose = new Choices(new Random(new SplittableRandom(seed).nextLong()));
-        RandomTable definition = new RandomTable(choose, KINDS.get(Math.floorMod(seed, KINDS.size())));
-        RandomNames names = new RandomNames(choose.random(), false);
-        String database = SharedCluster.uniqueName(names.next());
-        String name = names.next();
-        List<String> log = new ArrayList<>();
-        log.add("%s table %s".formatted(definition.kind(), definition.schema()));
-        try {
-            OracleTable table = cluster.oracle().createTable(database, name, definition.schema());
+        private final SharedCluster cluster = SharedCluster.get();
+        private final List<String> log = new ArrayList<>();
+        private final long seed;
+        private final Choices choose;
+        private final RandomTable definition;
+        private final String database;
+        private final String name;
+
+        Round(long seed)
+        {
+            this.seed = seed;
+            // Neighbouring seeds start java.util.Random alike unless they are mixed
+            this.choose = new Choices(new Random(new SplittableRandom(seed).nextLong()));
+            this.definition = new RandomTable(choose, SHAPES.get(Math.floorMod(seed, SHAPES.size())));
+            RandomNames names = new RandomNames(choose.random(), false);
+            this.database = SharedCluster.uniqueName(names.next());
+            this.name = names.next();
+        }
+
+        void run()
+                throws Exception
+        {
+            log.add("%s table %s".formatted(definition.kind(), definition.schema()));
+            try {
+                takeTurns(cluster.oracle().createTable(database, name, definition.schema()));
+            }
+            catch (AssertionError | Exception e) {
+                throw new AssertionError("Repeat with -Ddifferential.seed=%s -Ddifferential.rounds=1: %s%n%s".formatted(seed, Ascii.truncate(e.toString(), 5000, "..."), String.join("\n", log)), e);
+            }
+            cluster.oracle().catalog().dropDatabase(database, false, true);
+        }
+
+        private void takeTurns(OracleTable table)
+                throws Exception
+        {
             RandomHistory history = new RandomHistory(choose, definition, table, cluster.externalDirectory().resolve("seed-" + seed), log::add);
-            String sqlName = RandomNames.quote(database) + "." + RandomNames.quote(name);
             // A scan after each write leaves outcomes in the merge cache, which the later commits must not revive
-            history.run(choose.between(1, 10), () -> cluster.execute("SELECT count(*) FROM " + sqlName));
+            history.run(choose.between(1, 10), () -> cluster.execute("SELECT count(*) FROM " + sqlName("")));
             if (!definition.schema().partitionKeys().isEmpty() && choose.oneIn(8)) {
                 history.addFallbackBranch(cluster.oracle(), database);
+                checkReads(table);
+            }
+            else if (choose.oneIn(4)) {
+                history.finish();
+                checkReads(table);
             }
             else {
-                history.finish();
+                checkReads(table);
+                checkSystemTable(table);
+                history.handOver();
+                new WriteComparison(choose, definition, database, table, log::add).run();
+                ReadComparison comparison = compare(table.paimon(), "");
+                comparison.checkFullScan();
+                comparison.checkRandomQuery();
             }
+        }
 
+        private void checkReads(OracleTable table)
+        {
             log.add("read as " + table.paimon().rowType());
-            ReadComparison comparison = new ReadComparison(cluster, choose, definition, table, sqlName);
+            ReadComparison comparison = compare(table.paimon(), "");
             comparison.checkFullScan();
-            comparison.checkPointLookup();
-            comparison.checkEnds();
+            comparison.checkCount();
+            comparison.checkPointLookup(table.paimon().schema());
+            comparison.checkEnds(table.paimon().schema());
             for (int query = 0; query < 6; query++) {
                 comparison.checkRandomQuery();
             }
         }
-        catch (AssertionError | Exception e) {
-            throw new AssertionError("Repeat with -Ddifferential.seed=%s -Ddifferential.rounds=1: %s%n%s".formatted(seed, Ascii.truncate(e.toString(), 5000, "..."), String.join("\n", log)), e);
+
+        private void checkSystemTable(OracleTable table)
+        {
+            String suffix = table.paimon().coreOptions().rowTrackingEnabled() ? "$row_tracking" : choose.of("$binlog", "$audit_log", "$ro", "$aggregation_fields");
+            if (table.paimon().coreOptions().postponeMergeOnRead()) {
+                // Paimon's logs leave out the waiting rows, and ours show the same rows as the table
+                suffix = "$ro";
+            }
+            log.add("read " + suffix);
+            ReadComparison comparison = compare(SystemTableLoader.load(suffix.substring(1), table.paimon()), suffix);
+            comparison.checkFullScan();
+            if (suffix.equals("$row_tracking")) {
+                comparison.checkRandomQuery();
+            }
         }
-        cluster.oracle().catalog().dropDatabase(database, false, true);
+
+        private ReadComparison compare(Table table, String suffix)
+        {
+            return new ReadComparison(choose, new TableContent(choose, definition, table), sqlName(suffix));
+        }
+
+        private String sqlName(String suffix)
+        {
+            return RandomNames.quote(database) + "." + RandomNames.quote(name + suffix);
+        }
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
+import dev.trinopaimon.product.differential.EvolvingTable;
 import dev.trinopaimon.product.read.FileAccesses;
 import dev.trinopaimon.writer.testing.DirectoryImage;
 import dev.trinopaimon.writer.testing.PaimonAudit;

@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.ddl.Sql;
+import dev.trinopaimon.product.differential.EvolvingTable;
 import dev.trinopaimon.product.read.ScanCounters;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import org.apache.paimon.data.BinaryString;
@@ -142,7 +143,7 @@ final class TestRowIds
                     case 5 -> rewriteInPaimon(random);
                     default -> {
                         if (evolves) {
-                            EvolvingTable.compact(table);
+                            EvolvingTable.compact(table.paimon());
                         }
                     }
                 }

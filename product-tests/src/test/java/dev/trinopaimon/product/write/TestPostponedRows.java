@@ -1,11 +1,15 @@
 package dev.trinopaimon.product.write;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ObjectArrays;
 import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
+import dev.trinopaimon.product.differential.OracleRows;
+import dev.trinopaimon.product.differential.OracleWriter;
 import dev.trinopaimon.writer.testing.PaimonAudit;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.types.RowKind;
@@ -66,6 +70,8 @@ final class TestPostponedRows
                 table.oracle().write(changes);
                 expected.write(changes);
                 assertThat(SharedCluster.get().read(table.name())).isEqualTo(expected.read());
+                assertThat(Sql.query("SELECT v FROM " + table.name())).isEqualTo(Sql.query("SELECT v FROM " + expected.name()));
+                assertThat(Sql.query("SELECT count(*) FROM " + table.name())).containsExactly(String.valueOf(expected.read().size()));
                 String filtered = "SELECT count(*), max(k) FROM %s WHERE k IN (3, 4, 5, 6) AND v > 300000";
                 assertThat(Sql.query(filtered.formatted(table.name()))).isEqualTo(Sql.query(filtered.formatted(expected.name())));
                 if (round % 2 == 1) {
@@ -80,6 +86,22 @@ final class TestPostponedRows
                 assertThat(TextRows.of(streamed.values())).isEqualTo(expected.read());
             }
         }));
+    }
+
+    @Test
+    void testMergeOnReadAlsoShowsLevelZero()
+    {
+        for (String kind : ImmutableList.of("merge-engine=first-row", "deletion-vectors.enabled=true")) {
+            WrittenTable table = create(kind, "postpone.merge-on-read=true");
+            new OracleWriter(table.oracle()).write(ImmutableMap.of("bucket", "1", "write-only", "true"), IntStream.range(0, 4).mapToObj(key -> OracleTable.Change.insert(1, key, 0)).toList());
+            table.oracle().insert(row(1, 0, 9));
+            String first = kind.contains("first-row") ? "1|0|0" : "1|0|9";
+            assertThat(SharedCluster.get().read(table.name())).containsExactly(first, "1|1|0", "1|2|0", "1|3|0").isEqualTo(TextRows.of(OracleRows.of(table.oracle().paimon())));
+
+            table.update("UPDATE %s SET v = 5 WHERE k = 1", 1);
+            table.update("DELETE FROM %s WHERE k = 2", 1);
+            table.assertRows(first, "1|1|5", "1|3|0");
+        }
     }
 
     @Test

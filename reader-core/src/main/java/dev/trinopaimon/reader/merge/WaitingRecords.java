@@ -8,6 +8,7 @@ import dev.trinopaimon.files.blocks.RowBuffer;
 import dev.trinopaimon.files.io.ReadContext;
 import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.BucketId;
+import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
@@ -24,6 +25,7 @@ import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.Type;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
@@ -31,6 +33,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 import static io.trino.spi.type.TinyintType.TINYINT;
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 
 /**
@@ -39,6 +42,11 @@ import static java.util.Comparator.comparingLong;
  */
 public final class WaitingRecords
 {
+    // A writer can finish several files within a millisecond. Their names end with a counter.
+    private static final Comparator<DataFileMeta> WRITING_ORDER = Comparator.<DataFileMeta>comparingLong(file -> file.creationTime().orElse(0))
+            .thenComparingInt(file -> file.fileName().length())
+            .thenComparing(DataFileMeta::fileName);
+
     private WaitingRecords() {}
 
     public static boolean waitIn(BucketId bucket)
@@ -58,7 +66,7 @@ public final class WaitingRecords
         BucketHasher hasher = table.semantics().newBucketHasher();
         int[] keyChannels = Pages.channels(fields, table.semantics().bucketKeyFields());
         return PageReader.concat(files.stream()
-                        .sorted(comparingLong(file -> file.meta().creationTime().orElse(0)))
+                        .sorted(comparing(LiveFile::meta, WRITING_ORDER))
                         .<Supplier<PageReader>>map(file -> () -> DataFiles.open(table, source, file, FileRead.wholeFile(file.meta(), withKind, TupleDomain.all()), context))
                         .iterator())
                 .map(page -> {
@@ -78,7 +86,9 @@ public final class WaitingRecords
     public static PageReader liveRows(TableFiles table, BucketFiles bucket, List<LiveFile> waiting, List<DataField> fields, TupleDomain<Integer> filter, ReadContext context)
     {
         Merger merger = new Merger(table, fields);
-        List<DataField> read = merger.layout().fields();
+        // The sorted records must keep all channels of the merge, not only the wanted ones
+        Merger sorter = new Merger(table, merger.layout().fields());
+        List<DataField> read = sorter.layout().fields();
         RowBuffer buffer = new RowBuffer(ImmutableList.<Type>builder().addAll(StorageTypes.of(read)).add(TINYINT).build());
         LocalMemoryContext memory = context.memory().newLocalMemoryContext(WaitingRecords.class.getSimpleName());
         Pages.drain(open(table, bucket.bucket().partition(), waiting, read, bucket.totalBuckets(), number -> number == bucket.bucket().bucket(), context), page -> {
@@ -96,7 +106,7 @@ public final class WaitingRecords
             Page numbered = Pages.firstChannels(records, read.size())
                     .appendColumn(Blocks.ofLongs(LongStream.range(first, first + records.getPositionCount()).toArray()))
                     .appendColumn(records.getBlock(read.size()));
-            runs.add(SortedRun.of(merger.sortAndMerge(numbered)));
+            runs.add(SortedRun.of(sorter.sortAndMerge(numbered)));
         }
         return runs.isEmpty() ? PageReader.ofRowCount(0) : merger.liveRows(runs, KeyRange.ALL, onKeys, context);
     }

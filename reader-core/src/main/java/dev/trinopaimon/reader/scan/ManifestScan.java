@@ -93,8 +93,9 @@ public final class ManifestScan
 
     private List<ManifestEntry> visibleEntries(ManifestFileMeta manifest, BucketFilter buckets)
     {
-        boolean levelZeroHidden = table.semantics().hidesLevelZero();
         boolean showsWaitingRows = table.semantics().showsWaitingRows();
+        // Level 0 is older than the waiting rows, so a query that shows them shows it too
+        boolean levelZeroHidden = table.semantics().hidesLevelZero() && !showsWaitingRows;
         List<ManifestEntry> entries = table.manifests().readEntries(manifest, this::includes).stream()
                 // Postponed records wait in a negative bucket until a compaction places them
                 .filter(entry -> entry.bucket().bucket() >= 0 ? entry.file().level() > 0 || !levelZeroHidden : showsWaitingRows)

@@ -15,9 +15,19 @@ public final class RandomTypes
 {
     private final Random random;
     private final List<DataType> scalars;
+    private final List<DataType> opaque;
 
     public RandomTypes(Random random, List<DataType> scalars)
     {
+        this(random, scalars, ImmutableList.of());
+    }
+
+    /**
+     * @param opaque types that hold values but have no order, so that they can be no key
+     */
+    public RandomTypes(Random random, List<DataType> scalars, List<DataType> opaque)
+    {
+        this.opaque = ImmutableList.copyOf(opaque);
         this.random = random;
         this.scalars = ImmutableList.copyOf(scalars);
     }
@@ -39,7 +49,7 @@ public final class RandomTypes
             case 1 -> DataTypes.MAP(scalar(), any(depth - 1));
             case 2 -> DataTypes.MULTISET(scalar());
             case 3, 4 -> DataTypes.ROW(Stream.generate(() -> any(depth - 1)).limit(random.nextInt(1, 4)).toArray(DataType[]::new));
-            default -> scalar();
+            default -> !opaque.isEmpty() && random.nextInt(4) == 0 ? opaque.get(random.nextInt(opaque.size())) : scalar();
         };
     }
 }

@@ -10,6 +10,7 @@ import org.apache.paimon.types.DecimalType;
 import org.apache.paimon.types.MapType;
 import org.apache.paimon.types.MultisetType;
 import org.apache.paimon.types.RowType;
+import org.apache.paimon.types.VectorType;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -25,6 +26,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import static java.time.ZoneOffset.UTC;
 import static java.util.Objects.requireNonNull;
@@ -114,6 +116,9 @@ public final class RandomValues
             case MAP -> nextMap(((MapType) type).getKeyType(), () -> next(((MapType) type).getValueType()));
             case MULTISET -> nextMap(((MultisetType) type).getElementType(), () -> random.nextInt(1, 5));
             case ROW -> nextRow((RowType) type);
+            case VARIANT -> new RandomDocuments(random).next();
+            case BLOB -> nextNonNull(DataTypes.BYTES());
+            case VECTOR -> Stream.generate(() -> nextNonNull(((VectorType) type).getElementType())).limit(((VectorType) type).getLength()).toList();
             default -> throw new IllegalArgumentException("No values for " + type);
         };
     }
