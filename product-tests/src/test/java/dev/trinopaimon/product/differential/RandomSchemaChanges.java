@@ -107,7 +107,8 @@ public final class RandomSchemaChanges
     {
         // Paimon renames no partition column or blob, and leaves some parameters of functions under the old name
         String function = schema.options().getOrDefault("fields.%s.aggregate-function".formatted(column.name()), "");
-        if (schema.partitionKeys().contains(column.name()) || column.type().is(DataTypeRoot.BLOB) || function.startsWith("nested_") || function.equals("merge_map_with_keytime")) {
+        if (schema.partitionKeys().contains(column.name()) || column.type().is(DataTypeRoot.BLOB) || schema.options().getOrDefault("partial-update.remove-record-on-sequence-group", "").contains(column.name())
+                || function.startsWith("nested_") || function.equals("merge_map_with_keytime")) {
             return;
         }
         String name = nextName();

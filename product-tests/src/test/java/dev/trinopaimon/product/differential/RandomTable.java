@@ -125,6 +125,11 @@ public final class RandomTable
         return columns.get(name);
     }
 
+    public boolean hasUnorderedColumns()
+    {
+        return columns.values().stream().anyMatch(RandomColumn::unordered);
+    }
+
     /**
      * Makes values equal that differ only in an undefined order. The columns of system tables have none.
      */

@@ -109,7 +109,7 @@ final class TestRandomTables
 
         private void checkSystemTable(OracleTable table)
         {
-            String suffix = table.paimon().coreOptions().rowTrackingEnabled() ? "$row_tracking" : choose.of("$binlog", "$audit_log", "$ro", "$aggregation_fields");
+            String suffix = table.paimon().coreOptions().rowTrackingEnabled() ? "$row_tracking" : choose.of(definition.hasUnorderedColumns() ? "$audit_log" : "$binlog", "$audit_log", "$ro", "$aggregation_fields");
             if (table.paimon().coreOptions().postponeMergeOnRead()) {
                 // Paimon's logs leave out the waiting rows, and ours show the same rows as the table
                 suffix = "$ro";

@@ -1,6 +1,7 @@
 package dev.trinopaimon.reader.merge;
 
 import dev.trinopaimon.format.model.DataFileMeta;
+import dev.trinopaimon.format.options.ChangelogProducer;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.reader.engine.KeyRecords;
 import dev.trinopaimon.reader.engine.MergeEngines;
@@ -72,6 +73,7 @@ public final class LoneRecordFolder
 
     private static boolean changes(TableSemantics table, boolean retraction)
     {
-        return table.needsLookup() && MergeEngines.mayChangeLoneRecord(table, retraction);
+        // Paimon looks nothing up while it makes a full-compaction changelog, even under force-lookup
+        return table.needsLookup() && table.changelog() != ChangelogProducer.FULL_COMPACTION && MergeEngines.mayChangeLoneRecord(table, retraction);
     }
 }
