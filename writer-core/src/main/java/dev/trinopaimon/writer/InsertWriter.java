@@ -6,7 +6,6 @@ import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.writer.bucket.AppendBucketWriter;
 import dev.trinopaimon.writer.bucket.BucketWriter;
 import dev.trinopaimon.writer.bucket.KeyBucketWriter;
-import dev.trinopaimon.writer.check.NotNullCheck;
 import dev.trinopaimon.writer.check.ValueCheck;
 import io.trino.spi.Page;
 
@@ -36,8 +35,7 @@ public final class InsertWriter
      */
     public void insert(Page rows)
     {
-        NotNullCheck.check(table.semantics(), rows);
-        ValueCheck.check(table.semantics(), table.schema().fields(), rows);
+        ValueCheck.checkRows(table.semantics(), rows);
         writer.write(kinds.apply(defaults.apply(rows)));
     }
 

@@ -38,7 +38,7 @@ public final class KeyPlacement
         for (ManifestEntry entry : entries.get()) {
             DataFileMeta file = entry.file();
             keys.checkComparable(file);
-            if (file.schemaId() == table.schema().id() || entry.bucket().bucket() < 0) {
+            if (file.schemaId() == table.schema().id() || entry.bucket().isPostponed()) {
                 continue;
             }
             for (DataField field : hashed) {

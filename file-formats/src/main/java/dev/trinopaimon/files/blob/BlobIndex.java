@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.util.Optional;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static io.airlift.slice.Slices.wrappedBuffer;
 
 /**
  * The end of a blob file, which gives the length of each row's record as its difference from the one before. The differences are
@@ -32,13 +31,13 @@ public final class BlobIndex
             throws IOException
     {
         this.uri = file.location().toString();
-        Slice footer = read(file, file.size() - FOOTER_BYTES, FOOTER_BYTES);
+        Slice footer = file.read(file.size() - FOOTER_BYTES, FOOTER_BYTES);
         checkArgument(footer.getByte(Integer.BYTES) == BlobFileWriter.VERSION, "it has an unknown version");
         int indexLength = footer.getInt(0);
         long indexStart = file.size() - FOOTER_BYTES - indexLength;
         checkArgument(indexLength >= rowCount && indexLength / Long.BYTES <= rowCount && indexStart >= 0, "its index has the impossible length %s", indexLength);
 
-        BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(read(file, indexStart, indexLength).byteArray(), null);
+        BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(file.read(indexStart, indexLength).byteArray(), null);
         long offset = 0;
         long length = 0;
         while (!decoder.isEnd()) {
@@ -66,13 +65,5 @@ public final class BlobIndex
     {
         long length = lengths.getLong(row);
         return length < 0 ? Optional.empty() : Optional.of(new BlobDescriptor(uri, offsets.getLong(row) + BlobFileWriter.HEADER_BYTES, length - FRAME_BYTES));
-    }
-
-    private static Slice read(FileInput file, long position, int length)
-            throws IOException
-    {
-        byte[] bytes = new byte[length];
-        file.readFully(position, bytes, 0, length);
-        return wrappedBuffer(bytes);
     }
 }

@@ -5,6 +5,8 @@ import dev.trinopaimon.format.PaimonErrorCode;
 import dev.trinopaimon.format.TableErrors;
 import dev.trinopaimon.format.storage.StoredFile;
 import dev.trinopaimon.format.storage.TableLocation;
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import io.trino.filesystem.Location;
 import io.trino.memory.context.LocalMemoryContext;
 import io.trino.spi.ErrorCode;
@@ -75,6 +77,14 @@ public final class FileInput
             content = Optional.of(tails.take(table, tail.orElseThrow(), metrics));
         }
         System.arraycopy(content.orElseThrow(), (int) (position - tailStart), buffer, offset, length);
+    }
+
+    public Slice read(long position, int length)
+            throws IOException
+    {
+        byte[] bytes = new byte[length];
+        readFully(position, bytes, 0, length);
+        return Slices.wrappedBuffer(bytes);
     }
 
     /**

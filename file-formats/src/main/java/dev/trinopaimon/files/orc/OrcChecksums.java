@@ -13,7 +13,6 @@ import java.io.OutputStream;
 import java.util.zip.CRC32;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static io.airlift.slice.Slices.wrappedBuffer;
 import static java.lang.Math.toIntExact;
 
 /**
@@ -48,7 +47,7 @@ final class OrcChecksums
     static OrcChecksums of(FileInput input)
             throws IOException
     {
-        Slice tail = read(input, input.size(), (int) Math.min(input.size(), 1 + 255 + TRAILER_BYTES));
+        Slice tail = readBefore(input, input.size(), (int) Math.min(input.size(), 1 + 255 + TRAILER_BYTES));
         int afterTrailer = tail.length() == 0 ? 0 : 1 + tail.getUnsignedByte(tail.length() - 1);
         int trailer = tail.length() - afterTrailer - TRAILER_BYTES;
         if (trailer < 0 || tail.getLong(trailer + Long.BYTES) != MARK) {
@@ -56,7 +55,7 @@ final class OrcChecksums
         }
         long covered = tail.getLong(trailer);
         checkArgument(covered > 0 && covered < input.size(), "its checksums cover an impossible length");
-        return new OrcChecksums(input, covered, read(input, input.size() - afterTrailer - TRAILER_BYTES, toIntExact(Math.ceilDiv(covered, BLOCK_BYTES) * Integer.BYTES)));
+        return new OrcChecksums(input, covered, readBefore(input, input.size() - afterTrailer - TRAILER_BYTES, toIntExact(Math.ceilDiv(covered, BLOCK_BYTES) * Integer.BYTES)));
     }
 
     /**
@@ -71,7 +70,7 @@ final class OrcChecksums
         }
         long start = position - position % BLOCK_BYTES;
         long end = Math.max(position + length, Math.min(coveredBytes, Math.ceilDiv(position + length, BLOCK_BYTES) * BLOCK_BYTES));
-        Slice blocks = read(input, end, toIntExact(end - start));
+        Slice blocks = readBefore(input, end, toIntExact(end - start));
         for (long block = start; block < Math.min(end, coveredBytes); block += BLOCK_BYTES) {
             CRC32 checksum = new CRC32();
             checksum.update(blocks.toByteBuffer((int) (block - start), (int) Math.min(BLOCK_BYTES, coveredBytes - block)));
@@ -80,12 +79,10 @@ final class OrcChecksums
         blocks.getBytes((int) (position - start), buffer, offset, length);
     }
 
-    private static Slice read(FileInput input, long end, int length)
+    private static Slice readBefore(FileInput input, long end, int length)
             throws IOException
     {
-        byte[] bytes = new byte[length];
-        input.readFully(end - length, bytes, 0, length);
-        return wrappedBuffer(bytes);
+        return input.read(end - length, length);
     }
 
     /**

@@ -14,7 +14,6 @@ import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.job.Job;
 import dev.trinopaimon.maintenance.job.JobPlan;
 import dev.trinopaimon.maintenance.sort.Share;
-import dev.trinopaimon.reader.merge.WaitingRecords;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.BucketChange;
@@ -63,7 +62,7 @@ public final class BucketAssignment
         this.committer = new Committer(table, hooks);
         this.base = base;
         this.waiting = base.filter(_ -> table.semantics().layout().postponesRows())
-                .map(snapshot -> SnapshotFiles.buckets(table, snapshot, bucket -> WaitingRecords.waitIn(bucket) && partitions.test(bucket.partition())))
+                .map(snapshot -> SnapshotFiles.buckets(table, snapshot, bucket -> bucket.isPostponed() && partitions.test(bucket.partition())))
                 .orElse(ImmutableList.of());
         BaseFiles files = new BaseFiles(table, base);
         for (BucketFiles bucket : waiting) {

@@ -9,7 +9,6 @@ import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.job.JobPlan;
-import dev.trinopaimon.reader.merge.WaitingRecords;
 import dev.trinopaimon.reader.scan.ReadSupport;
 import dev.trinopaimon.writer.WriteSupport;
 import dev.trinopaimon.writer.commit.BucketChange;
@@ -59,7 +58,7 @@ public final class TableCompaction
         this.strategy = requireNonNull(strategy, "strategy is null");
         this.base = table.snapshots().latest();
         base.ifPresent(snapshot -> WriteSupport.checkBase(table.semantics(), snapshot));
-        this.compactions = plan(buckets(base, bucket -> !WaitingRecords.waitIn(bucket) && partitions.test(bucket.partition())), parallelism);
+        this.compactions = plan(buckets(base, bucket -> !bucket.isPostponed() && partitions.test(bucket.partition())), parallelism);
         this.jobs = compactions.stream().flatMap(compaction -> compaction.tasks().stream()).map(CompactionTask::toJson).collect(toImmutableList());
     }
 

@@ -7,7 +7,6 @@ import dev.trinopaimon.format.model.BucketFiles;
 import dev.trinopaimon.format.model.BucketId;
 import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.LiveFile;
-import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.storage.TableLocation;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.maintenance.compaction.RangePicker;
@@ -49,7 +48,7 @@ public record BucketFigures(
     {
         List<LiveFile> files = bucket.files();
         List<DataFileMeta> metas = Lists.transform(files, LiveFile::meta);
-        boolean sorted = table.semantics().isKeyed() && bucket.bucket().bucket() != CoreOptions.POSTPONE_BUCKET;
+        boolean sorted = table.semantics().isKeyed() && !bucket.bucket().isPostponed();
         long smallSize = table.semantics().smallFileSize();
         int level0Files = (int) metas.stream().filter(file -> file.level() == 0).count();
         int higherLevels = (int) metas.stream().mapToInt(DataFileMeta::level).filter(level -> level > 0).distinct().count();

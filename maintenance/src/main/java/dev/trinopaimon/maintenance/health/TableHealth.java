@@ -82,7 +82,7 @@ public final class TableHealth
 
     private List<Finding> findings(BucketFigures bucket)
     {
-        if (bucket.bucket().bucket() == CoreOptions.POSTPONE_BUCKET) {
+        if (bucket.bucket().isPostponed()) {
             return ImmutableList.of(table.showsWaitingRows()
                     ? new Finding(Verdict.WAITING_ROWS, "Each read merges %s records that wait for their buckets.".formatted(bucket.records()), COMPACT)
                     : new Finding(Verdict.HIDDEN_ROWS, "Queries miss %s records until a compaction assigns them to buckets.".formatted(bucket.records()), COMPACT));

@@ -90,7 +90,7 @@ public final class Rollback
         if (!table.semantics().hidesLevelZero()) {
             return ImmutableList.of();
         }
-        return SnapshotFiles.buckets(table, snapshot, bucket -> bucket.bucket() >= 0).stream()
+        return SnapshotFiles.buckets(table, snapshot, bucket -> !bucket.isPostponed()).stream()
                 .filter(bucket -> bucket.files().stream().anyMatch(file -> file.meta().level() == 0))
                 .collect(toImmutableList());
     }

@@ -86,7 +86,7 @@ public final class TableRescale
         this.base = table.snapshots().latest();
 
         ListMultimap<BinaryRow, ManifestEntry> entries = Multimaps.index(base.map(snapshot -> SnapshotFiles.liveEntries(table, snapshot, _ -> true)).orElse(ImmutableList.of()), entry -> entry.bucket().partition());
-        Set<BinaryRow> unchanged = ImmutableSet.copyOf(Sets.filter(entries.keySet(), partition -> entries.get(partition).stream().allMatch(entry -> entry.totalBuckets() == bucketCount && entry.bucket().bucket() >= 0)));
+        Set<BinaryRow> unchanged = ImmutableSet.copyOf(Sets.filter(entries.keySet(), partition -> entries.get(partition).stream().allMatch(entry -> entry.totalBuckets() == bucketCount && !entry.bucket().isPostponed())));
         // It takes in partitions that do not exist yet, so that a commit which creates one with the old count is noticed
         this.replaced = partition -> !unchanged.contains(partition) && partitions.test(partition);
         if (changesOption() && entries.keySet().stream().anyMatch(partition -> !unchanged.contains(partition) && !partitions.test(partition))) {
@@ -194,7 +194,7 @@ public final class TableRescale
 
     private void checkNothingIsPending(ManifestEntry entry)
     {
-        if (entry.bucket().bucket() == CoreOptions.POSTPONE_BUCKET) {
+        if (entry.bucket().isPostponed()) {
             throw refusal("it has files in the postpone bucket, so run compact first");
         }
         // Streaming readers skip an overwrite, so they would never see these changes

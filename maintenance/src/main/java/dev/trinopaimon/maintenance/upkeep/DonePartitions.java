@@ -4,7 +4,6 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import dev.trinopaimon.format.TableErrors;
-import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.FileKind;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.options.DoneOptions;
@@ -20,7 +19,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,7 +100,7 @@ public final class DonePartitions
             return ImmutableSet.of();
         }
         Map<BinaryRow, Instant> lastWrites = new HashMap<>();
-        table.snapshots().latest().ifPresent(snapshot -> SnapshotFiles.liveEntries(table, snapshot, _ -> true).forEach(entry -> lastWrites.merge(entry.bucket().partition(), writeTime(entry.file()), Comparators::max)));
+        table.snapshots().latest().ifPresent(snapshot -> SnapshotFiles.liveEntries(table, snapshot, _ -> true).forEach(entry -> lastWrites.merge(entry.bucket().partition(), entry.file().createdAt(table.semantics().zone()).orElse(Instant.EPOCH), Comparators::max)));
         PartitionTimes starts = new PartitionTimes(table.semantics());
         Instant quietSince = Instant.now().minus(idleTime.orElseThrow());
         return lastWrites.keySet().stream()
@@ -115,14 +113,6 @@ public final class DonePartitions
     private boolean writesFiles()
     {
         return !table.schema().partitionKeys().isEmpty() && table.options().get(DoneOptions.ACTIONS).contains(DoneOptions.SUCCESS_FILE);
-    }
-
-    /**
-     * Creation times are wall-clock readings, stored as if they were UTC.
-     */
-    private Instant writeTime(DataFileMeta file)
-    {
-        return instantOf(LocalDateTime.ofInstant(Instant.ofEpochMilli(file.creationTime().orElse(0)), ZoneOffset.UTC));
     }
 
     private Instant instantOf(LocalDateTime time)

@@ -71,7 +71,10 @@ public final class LoneRecordFolder
         output.drain(pageDone, pages);
     }
 
-    private static boolean changes(TableSemantics table, boolean retraction)
+    /**
+     * Whether a lookup compaction can change a lone addition, or a lone retraction.
+     */
+    public static boolean changes(TableSemantics table, boolean retraction)
     {
         // Paimon looks nothing up while it makes a full-compaction changelog, even under force-lookup
         return table.needsLookup() && table.changelog() != ChangelogProducer.FULL_COMPACTION && MergeEngines.mayChangeLoneRecord(table, retraction);

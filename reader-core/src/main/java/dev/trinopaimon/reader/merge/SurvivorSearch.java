@@ -17,7 +17,6 @@ import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.engine.RecordPage;
 import dev.trinopaimon.reader.file.DataFiles;
 import dev.trinopaimon.reader.file.FileRead;
-import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.Domain;
@@ -40,7 +39,6 @@ import java.util.stream.IntStream;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
-import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
 /**
  * Finds the {@link Survivors} of a section by merging its keys alone.
@@ -82,13 +80,13 @@ final class SurvivorSearch
         if (earlier.isEmpty() || !KeyRanges.allowsRanges(table.semantics(), section.files())) {
             return merge(TupleDomain.all(), new LiveRowsOutput(merger.layout(), runs, this::keep));
         }
-        return revise();
+        return revise(earlier.orElseThrow());
     }
 
-    private PageReader revise()
+    private PageReader revise(Survivors known)
     {
-        List<LiveFile> added = section.files().stream().filter(file -> !earlier.orElseThrow().files().contains(file)).collect(toImmutableList());
-        earlier.orElseThrow().positions().forEach((file, rows) -> positions.put(file.meta().fileName(), (BitSet) rows.clone()));
+        List<LiveFile> added = section.files().stream().filter(file -> !known.files().contains(file)).collect(toImmutableList());
+        known.positions().forEach((file, rows) -> positions.put(file.meta().fileName(), (BitSet) rows.clone()));
         Revision revision = new Revision(added.stream().map(file -> file.meta().fileName()).collect(toImmutableSet()));
         DataField key = table.schema().keyFields().getFirst();
         if (key.type().nullable()) {
@@ -103,9 +101,7 @@ final class SurvivorSearch
             return PageReader.ofRowCount(0);
         }
         TupleDomain<Integer> filter = values.size() > MAX_FILTER_VALUES ? range : TupleDomain.withColumnDomains(ImmutableMap.of(key.id(), Domain.create(ValueSet.copyOf(key.storageType(), values), false)));
-        BlockBuilder block = key.storageType().createBlockBuilder(null, values.size());
-        values.forEach(value -> writeNativeValue(key.storageType(), block, value));
-        ValueBlock wanted = block.buildValueBlock();
+        ValueBlock wanted = Blocks.flatten(Blocks.ofNativeValues(key.storageType(), values.stream().map(Optional::of).toList()));
         List<SievedRun> sieved = merger.openRuns(section.bucket(), section.files(), section.keys(), _ -> filter, context).stream().map(run -> new SievedRun(run, merger.layout(), wanted)).toList();
         return merger.merge(sieved, section.keys(), revision, context);
     }

@@ -49,11 +49,6 @@ public final class WaitingRecords
 
     private WaitingRecords() {}
 
-    public static boolean waitIn(BucketId bucket)
-    {
-        return bucket.bucket() == CoreOptions.POSTPONE_BUCKET;
-    }
-
     /**
      * Gives the records that belong in some of the partition's buckets, oldest first. Pages have the fields, then the row kind.
      *

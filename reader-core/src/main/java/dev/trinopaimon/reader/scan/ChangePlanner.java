@@ -165,7 +165,7 @@ public final class ChangePlanner
 
     private boolean isWanted(BucketId bucket)
     {
-        return bucket.bucket() >= 0 && filter.partitions().test(bucket.partition());
+        return !bucket.isPostponed() && filter.partitions().test(bucket.partition());
     }
 
     private List<BucketFiles> checked(List<BucketFiles> buckets)

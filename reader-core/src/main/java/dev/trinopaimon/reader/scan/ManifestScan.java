@@ -97,8 +97,7 @@ public final class ManifestScan
         // Level 0 is older than the waiting rows, so a query that shows them shows it too
         boolean levelZeroHidden = table.semantics().hidesLevelZero() && !showsWaitingRows;
         List<ManifestEntry> entries = table.manifests().readEntries(manifest, this::includes).stream()
-                // Postponed records wait in a negative bucket until a compaction places them
-                .filter(entry -> entry.bucket().bucket() >= 0 ? entry.file().level() > 0 || !levelZeroHidden : showsWaitingRows)
+                .filter(entry -> entry.bucket().isPostponed() ? showsWaitingRows : entry.file().level() > 0 || !levelZeroHidden)
                 .filter(buckets::mayMatch)
                 .collect(toImmutableList());
         long keptFiles = entries.stream().mapToLong(entry -> entry.kind() == FileKind.ADD ? 1 : -1).sum();

@@ -77,7 +77,7 @@ public final class RowCounts
 
     private static boolean hasOneRecordPerKey(TableFiles table, BucketFiles bucket)
     {
-        if (bucket.bucket().bucket() < 0) {
+        if (bucket.bucket().isPostponed()) {
             return false;
         }
         if (table.semantics().visibility().hasUniqueKeysAboveLevelZero()) {

@@ -22,7 +22,6 @@ import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.reader.merge.KeyLimit;
 import dev.trinopaimon.reader.merge.KeyRange;
-import dev.trinopaimon.reader.merge.WaitingRecords;
 import io.trino.spi.TrinoException;
 
 import java.util.Collections;
@@ -176,7 +175,7 @@ public final class TableScan
 
     private static Iterable<ScanTask> planPartition(ScanPlanner planner, List<BucketFiles> buckets, Optional<KeyLimit> keyLimit)
     {
-        Map<Boolean, List<BucketFiles>> waiting = buckets.stream().collect(partitioningBy(bucket -> WaitingRecords.waitIn(bucket.bucket())));
+        Map<Boolean, List<BucketFiles>> waiting = buckets.stream().collect(partitioningBy(bucket -> bucket.bucket().isPostponed()));
         if (!waiting.get(true).isEmpty()) {
             return planner.planWithWaiting(waiting.get(true).getFirst(), waiting.get(false));
         }

@@ -1,5 +1,6 @@
 package dev.trinopaimon.format.model;
 
+import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.row.BinaryRow;
 
 import static java.util.Objects.requireNonNull;
@@ -12,5 +13,13 @@ public record BucketId(BinaryRow partition, int bucket)
     public BucketId
     {
         requireNonNull(partition, "partition is null");
+    }
+
+    /**
+     * Whether this is the bucket in which records wait until a compaction gives them a real one.
+     */
+    public boolean isPostponed()
+    {
+        return bucket == CoreOptions.POSTPONE_BUCKET;
     }
 }

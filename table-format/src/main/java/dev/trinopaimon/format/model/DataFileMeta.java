@@ -4,6 +4,9 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.row.Bytes;
 
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -48,6 +51,14 @@ public record DataFileMeta(
         requireNonNull(fileName, "fileName is null");
         checkArgument(fileSize >= 0 && rowCount >= 0 && level >= 0, "file %s has a negative size, row count or level", fileName);
         extraFiles = ImmutableList.copyOf(extraFiles);
+    }
+
+    /**
+     * The creation time is a wall-clock reading in the writer's zone, stored as if it were UTC.
+     */
+    public Optional<Instant> createdAt(ZoneId zone)
+    {
+        return creationTime.stream().mapToObj(wallClock -> Instant.ofEpochMilli(wallClock).atZone(ZoneOffset.UTC).withZoneSameLocal(zone).toInstant()).findFirst();
     }
 
     public boolean mayHaveRetractions()

@@ -47,6 +47,7 @@ import static java.util.Objects.requireNonNull;
 public final class TableSemantics
 {
     private final TableName name;
+    private final TableKind kind;
     private final TableSchema schema;
     private final TableOptions options;
     private final ZoneId zone;
@@ -64,8 +65,8 @@ public final class TableSemantics
     public TableSemantics(TableName name, TableSchema schema, Map<String, String> options, ZoneId zone)
     {
         this.name = requireNonNull(name, "name is null");
-        boolean listsFiles = TableKind.of(options).equals(Optional.of(TableKind.FILE_LIST));
-        this.schema = listsFiles ? schema.withOnly(TableKind.FILE_LIST_COLUMNS) : schema;
+        this.kind = TableKind.of(options).orElse(TableKind.SNAPSHOTS);
+        this.schema = kind == TableKind.FILE_LIST ? schema.withOnly(TableKind.FILE_LIST_COLUMNS) : schema;
         this.options = new TableOptions(name.toString(), options);
         this.zone = requireNonNull(zone, "zone is null");
         this.partitionCodec = Suppliers.memoize(() -> new RowCodec(schema().partitionFields()));
@@ -126,7 +127,7 @@ public final class TableSemantics
      */
     public TableKind kind()
     {
-        return TableKind.of(options.values()).orElse(TableKind.SNAPSHOTS);
+        return kind;
     }
 
     /**

@@ -53,7 +53,7 @@ public final class DataPaths
     public Location bucketDirectory(BucketId bucket)
     {
         String partition = partitionNames.path(bucket.partition());
-        String name = "bucket-" + (bucket.bucket() == CoreOptions.POSTPONE_BUCKET ? "postpone" : String.valueOf(bucket.bucket()));
+        String name = "bucket-" + (bucket.isPostponed() ? "postpone" : String.valueOf(bucket.bucket()));
         return dataRoot.appendPath(partition.isEmpty() ? name : partition + "/" + name);
     }
 

@@ -70,7 +70,7 @@ final class CompactProcedure
     @Override
     public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, CommitHooks hooks, int parallelism)
     {
-        Strategy strategy = arguments.find(STRATEGY, OptionValues.enumParser(Strategy.class)).orElse(Strategy.FULL);
+        Strategy strategy = strategyOf(arguments);
         Predicate<BinaryRow> chosen = arguments.duration(IDLE_TIME).map(time -> IdlePartitions.among(table, partitions, time)).orElse(partitions);
         return alternative(table, arguments)
                 .map(alternative -> alternative.plan(table, arguments, chosen, hooks, parallelism))
@@ -94,5 +94,10 @@ final class CompactProcedure
     private Optional<CompactAlternative> alternative(Table table, ProcedureArguments arguments)
     {
         return alternatives.stream().filter(alternative -> alternative.appliesTo(table, arguments)).findFirst();
+    }
+
+    static Strategy strategyOf(ProcedureArguments arguments)
+    {
+        return arguments.find(STRATEGY, OptionValues.enumParser(Strategy.class)).orElse(Strategy.FULL);
     }
 }

@@ -2,7 +2,6 @@ package dev.trinopaimon.plugin.procedure;
 
 import com.google.inject.Inject;
 import dev.trinopaimon.files.io.ReadContext;
-import dev.trinopaimon.format.options.OptionValues;
 import dev.trinopaimon.format.row.BinaryRow;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.maintenance.compaction.BucketAssignment;
@@ -46,7 +45,7 @@ public final class PostponedCompaction
     @Override
     public JobPlan plan(Table table, ProcedureArguments arguments, Predicate<BinaryRow> partitions, CommitHooks hooks, int parallelism)
     {
-        Strategy strategy = arguments.find(STRATEGY, OptionValues.enumParser(Strategy.class)).orElse(Strategy.FULL);
+        Strategy strategy = CompactProcedure.strategyOf(arguments);
         BucketAssignment assignment = new BucketAssignment(table, hooks, table.snapshots().latest(), partitions, strategy, parallelism);
         Set<BinaryRow> assigned = assignment.partitions();
         return CombinedPlan.of(ASSIGN, assignment, "compact", new TableCompaction(table, hooks, strategy, partitions.and(partition -> !assigned.contains(partition)), parallelism));

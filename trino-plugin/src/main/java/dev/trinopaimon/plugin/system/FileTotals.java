@@ -14,8 +14,6 @@ import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.table.Table;
 
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,9 +73,7 @@ record FileTotals(ManifestEntry newest, long records, long bytes, long files)
      */
     Optional<Long> lastCreation(TableSemantics table)
     {
-        return newest.file().creationTime().stream()
-                .mapToObj(wallClock -> LocalDateTime.ofInstant(Instant.ofEpochMilli(wallClock), ZoneOffset.UTC).atZone(table.zone()).toInstant().toEpochMilli())
-                .findFirst();
+        return newest.file().createdAt(table.zone()).map(Instant::toEpochMilli);
     }
 
     private FileTotals plus(FileTotals other)

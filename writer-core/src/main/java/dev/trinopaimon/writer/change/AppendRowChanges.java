@@ -5,7 +5,6 @@ import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
-import dev.trinopaimon.writer.check.NotNullCheck;
 import dev.trinopaimon.writer.check.ValueCheck;
 import io.trino.spi.Page;
 import io.trino.spi.block.RunLengthEncodedBlock;
@@ -33,7 +32,7 @@ final class AppendRowChanges
     @Override
     public void insert(Page rows)
     {
-        check(rows);
+        ValueCheck.checkRows(table, rows);
         writer.write(Pages.withKind(rows, RowKind.INSERT));
     }
 
@@ -47,7 +46,7 @@ final class AppendRowChanges
             insert(rows);
             return;
         }
-        check(rows);
+        ValueCheck.checkRows(table, rows);
         Page tracked = rows.appendColumn(oldRowIds.getBlock(FilePositions.LASTING_ID_CHANNEL)).appendColumn(RunLengthEncodedBlock.create(BIGINT, null, rows.getPositionCount()));
         writer.write(Pages.withKind(tracked, RowKind.UPDATE_AFTER));
     }
@@ -62,11 +61,5 @@ final class AppendRowChanges
     public TableWriter<?> writer()
     {
         return writer;
-    }
-
-    private void check(Page rows)
-    {
-        NotNullCheck.check(table, rows);
-        ValueCheck.check(table, table.schema().fields(), rows);
     }
 }

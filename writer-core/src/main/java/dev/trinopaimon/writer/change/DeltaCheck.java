@@ -17,7 +17,6 @@ import dev.trinopaimon.format.row.RowKind;
 import dev.trinopaimon.format.semantics.TableSemantics;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.format.type.DataField;
-import dev.trinopaimon.reader.engine.MergeEngines;
 import dev.trinopaimon.reader.engine.function.ColumnFunctions;
 import dev.trinopaimon.reader.engine.function.FunctionTrait;
 import dev.trinopaimon.reader.merge.KeyRange;
@@ -154,7 +153,7 @@ final class DeltaCheck
      */
     void checkRowsSurviveLookups()
     {
-        if (!table.semantics().needsLookup() || !MergeEngines.mayChangeLoneRecord(table.semantics(), false)) {
+        if (!LoneRecordFolder.changes(table.semantics(), false)) {
             return;
         }
         List<DataField> fields = table.schema().fields();

@@ -13,7 +13,6 @@ import dev.trinopaimon.format.type.DataField;
 import dev.trinopaimon.reader.merge.Merger;
 import dev.trinopaimon.writer.TableWriter;
 import dev.trinopaimon.writer.WriteContext;
-import dev.trinopaimon.writer.check.NotNullCheck;
 import dev.trinopaimon.writer.check.ValueCheck;
 import dev.trinopaimon.writer.check.WriteErrors;
 import io.trino.spi.Page;
@@ -129,16 +128,14 @@ public final class KeyRowChanges
     @Override
     public void insert(Page rows)
     {
-        NotNullCheck.check(table, rows);
-        ValueCheck.check(table, table.schema().fields(), rows);
+        ValueCheck.checkRows(table, rows);
         writer.write(Pages.withKind(rows, RowKind.INSERT));
     }
 
     @Override
     public void replace(Page rows, Page rowIds)
     {
-        NotNullCheck.check(table, rows);
-        ValueCheck.check(table, table.schema().fields(), rows);
+        ValueCheck.checkRows(table, rows);
         writer.write(Pages.withKind(rows, RowKind.UPDATE_AFTER));
     }
 

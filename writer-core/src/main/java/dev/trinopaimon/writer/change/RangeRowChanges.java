@@ -57,8 +57,7 @@ public final class RangeRowChanges
     @Override
     public void insert(Page rows)
     {
-        NotNullCheck.check(table, rows);
-        ValueCheck.check(table, table.schema().fields(), rows);
+        ValueCheck.checkRows(table, rows);
         writer.write(Pages.withKind(rows, RowKind.INSERT));
     }
 

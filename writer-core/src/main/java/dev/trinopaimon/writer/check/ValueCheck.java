@@ -37,6 +37,15 @@ public final class ValueCheck
     private ValueCheck() {}
 
     /**
+     * Checks whole rows, also for nulls in NOT NULL columns.
+     */
+    public static void checkRows(TableSemantics table, Page rows)
+    {
+        NotNullCheck.check(table, rows);
+        check(table, table.schema().fields(), rows);
+    }
+
+    /**
      * @param rows one channel for each of the columns
      */
     public static void check(TableSemantics table, List<DataField> columns, Page rows)

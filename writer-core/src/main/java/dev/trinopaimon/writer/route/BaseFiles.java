@@ -93,7 +93,7 @@ public final class BaseFiles
         Map<Integer, BucketFiles> buckets = partition(bucket.partition()).buckets().get();
         int totalBuckets = totalBuckets(bucket.partition());
         for (BucketFiles other : buckets.values()) {
-            if (totalBuckets > 0 && other.bucket().bucket() >= 0 && other.totalBuckets() != totalBuckets) {
+            if (totalBuckets > 0 && !other.bucket().isPostponed() && other.totalBuckets() != totalBuckets) {
                 throw TableErrors.unsupported(table.name(), "write", "option 'bucket' asks for %s buckets, but %s has %s; run ALTER TABLE ... EXECUTE rescale(bucket => %s) or overwrite it"
                         .formatted(totalBuckets, describe(bucket.partition()), other.totalBuckets(), totalBuckets));
             }
@@ -117,7 +117,7 @@ public final class BaseFiles
         }
         Collection<BucketFiles> buckets = partition(partition).buckets().get().values();
         return buckets.stream()
-                .filter(bucket -> bucket.bucket().bucket() >= 0)
+                .filter(bucket -> !bucket.bucket().isPostponed())
                 .map(BucketFiles::totalBuckets)
                 .findAny()
                 .orElseGet(() -> PostponeBuckets.countFor(table.options(), buckets.stream().flatMap(waiting -> waiting.files().stream()).map(LiveFile::meta).toList()));

@@ -6,7 +6,6 @@ import dev.trinopaimon.format.model.LiveFile;
 import dev.trinopaimon.format.model.Snapshot;
 import dev.trinopaimon.format.model.TableSchema;
 import dev.trinopaimon.format.store.TableFiles;
-import dev.trinopaimon.reader.merge.WaitingRecords;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
 import dev.trinopaimon.writer.commit.SnapshotDelta;
@@ -46,7 +45,7 @@ public final class AssignmentPlanner
         DeltaBuilder delta = new DeltaBuilder(table, baseState, latest, staged);
         for (BucketEdit edit : edits) {
             Set<LiveFile> present = ImmutableSet.copyOf(latest.files(edit.bucket()));
-            if (!WaitingRecords.waitIn(edit.bucket()) && !baseState.unlessExpired(state -> ImmutableSet.copyOf(state.files(edit.bucket())).equals(present)).orElse(false)) {
+            if (!edit.bucket().isPostponed() && !baseState.unlessExpired(state -> ImmutableSet.copyOf(state.files(edit.bucket())).equals(present)).orElse(false)) {
                 throw CommitErrors.conflict(table.semantics(), edit.bucket(), "another commit changed the files");
             }
             delta.apply(edit);

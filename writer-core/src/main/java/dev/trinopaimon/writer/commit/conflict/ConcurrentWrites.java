@@ -9,7 +9,6 @@ import dev.trinopaimon.format.model.CommitKind;
 import dev.trinopaimon.format.model.DeletionVectorMeta;
 import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.model.Snapshot;
-import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.store.ManifestStore;
 import dev.trinopaimon.format.table.SnapshotFiles;
 import dev.trinopaimon.format.table.Table;
@@ -79,7 +78,7 @@ public final class ConcurrentWrites
         if (table.semantics().layout().postponesRows()) {
             // Postponed rows appear when a compaction moves them into buckets
             List<ManifestEntry> delta = delta(snapshot);
-            if (delta.stream().anyMatch(entry -> entry.bucket().bucket() == CoreOptions.POSTPONE_BUCKET)) {
+            if (delta.stream().anyMatch(entry -> entry.bucket().isPostponed())) {
                 return delta;
             }
         }

@@ -12,7 +12,6 @@ import dev.trinopaimon.format.model.FileKind;
 import dev.trinopaimon.format.model.IndexFileMeta;
 import dev.trinopaimon.format.model.ManifestEntry;
 import dev.trinopaimon.format.model.TableSchema;
-import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitErrors;
@@ -106,7 +105,7 @@ final class KeyConflicts
     private ListMultimap<KeyScope, ManifestEntry> byScope(List<ManifestEntry> files)
     {
         // Postponed rows are not part of the table yet
-        return Multimaps.index(Iterables.filter(files, entry -> entry.bucket().bucket() != CoreOptions.POSTPONE_BUCKET), entry -> scope(entry.bucket()));
+        return Multimaps.index(Iterables.filter(files, entry -> !entry.bucket().isPostponed()), entry -> scope(entry.bucket()));
     }
 
     private KeyScope scope(BucketId bucket)

@@ -7,7 +7,6 @@ import com.google.common.collect.SetMultimap;
 import dev.trinopaimon.files.blocks.Blocks;
 import dev.trinopaimon.format.model.DataFileMeta;
 import dev.trinopaimon.format.model.ManifestEntry;
-import dev.trinopaimon.format.options.CoreOptions;
 import dev.trinopaimon.format.store.TableFiles;
 import dev.trinopaimon.writer.commit.BucketEdit;
 import dev.trinopaimon.writer.commit.CommitBudget;
@@ -54,7 +53,7 @@ final class Renumbering
     BucketEdit apply(BucketEdit edit, TableState latest)
     {
         List<DataFileMeta> written = edit.files().added();
-        if (written.isEmpty() || !table.semantics().layout().hasBuckets() || edit.bucket().bucket() == CoreOptions.POSTPONE_BUCKET) {
+        if (written.isEmpty() || !table.semantics().layout().hasBuckets() || edit.bucket().isPostponed()) {
             return edit;
         }
         List<DataFileMeta> files = copies.getOrDefault(written, written);
