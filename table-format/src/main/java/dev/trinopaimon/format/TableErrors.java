@@ -95,7 +95,8 @@ public final class TableErrors
             return (TrinoException) storeFailure.orElseThrow();
         }
         if (isMissingFile(cause)) {
-            return new TrinoException(PAIMON_MISSING_FILE, "Cannot read table %s: %s %s does not exist; the snapshot may have expired".formatted(table, role, file), cause);
+            String wayOut = code == PAIMON_BAD_DATA ? ". If a data file is lost, restore it, or give it up with remove_unexisting_files" : "";
+            return new TrinoException(PAIMON_MISSING_FILE, "Cannot read table %s: %s %s does not exist; the snapshot may have expired%s".formatted(table, role, file, wayOut), cause);
         }
         return new TrinoException(code, "Cannot read table %s: %s %s is unreadable: %s. If the file is damaged, restore it from a copy".formatted(table, role, file, describe(cause)), cause);
     }

@@ -65,14 +65,22 @@ public final class Branches
             if (start.isPresent()) {
                 checkNew(name, new TagStore(branch.files()).publish(start.orElseThrow()) && branch.snapshots().publish(Optional.empty(), start.orElseThrow().snapshot()));
             }
+            // The first schema makes the branch visible, and must be the one in force
+            for (long id : source.schemas().ids().reversed().stream().filter(candidate -> candidate <= lastSchemaId).toList()) {
+                checkNew(name, branch.schemas().publish(source.schemas().read(id)));
+            }
         }
         catch (IOException e) {
-            throw TableErrors.writeFailure(main.name(), branch.paths().snapshotDirectory(), e);
+            throw halfCreated(name, TableErrors.writeFailure(main.name(), branch.paths().snapshotDirectory(), e));
         }
-        // The first schema makes the branch visible, and must be the one in force
-        for (long id : source.schemas().ids().reversed().stream().filter(candidate -> candidate <= lastSchemaId).toList()) {
-            checkNew(name, branch.schemas().publish(source.schemas().read(id)));
+        catch (TrinoException e) {
+            throw e.getErrorCode().equals(ALREADY_EXISTS.toErrorCode()) ? e : halfCreated(name, e);
         }
+    }
+
+    private static TrinoException halfCreated(String name, TrinoException failure)
+    {
+        return new TrinoException(failure::getErrorCode, "%s. Branch '%s' may be half created: drop it before you create it again".formatted(failure.getRawMessage(), name), failure);
     }
 
     /**

@@ -37,8 +37,13 @@ public final class RandomFileOptions
 
     public RandomFileOptions(Choices choose)
     {
+        this(choose, choose.oneIn(3) ? ImmutableList.of("parquet") : choose.some(CODECS.keySet(), 3));
+    }
+
+    public RandomFileOptions(Choices choose, List<String> formats)
+    {
         this.choose = choose;
-        this.formats = choose.oneIn(3) ? ImmutableList.of("parquet") : choose.some(CODECS.keySet(), 3);
+        this.formats = ImmutableList.copyOf(formats);
     }
 
     public boolean usesAvro()

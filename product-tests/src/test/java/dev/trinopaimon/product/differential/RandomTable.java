@@ -48,10 +48,23 @@ public final class RandomTable
 
     public RandomTable(Choices choose, TableShape shape)
     {
+        this(choose, shape, new RandomFileOptions(choose));
+    }
+
+    /**
+     * An append table whose columns one file format can hold.
+     */
+    public static RandomTable forFormat(Choices choose, String format)
+    {
+        return new RandomTable(choose, TableShape.UNAWARE_APPEND, new RandomFileOptions(choose, ImmutableList.of(format)));
+    }
+
+    private RandomTable(Choices choose, TableShape shape, RandomFileOptions files)
+    {
         this.choose = choose;
         this.kind = shape.layout();
         this.values = new RandomValues(choose.random());
-        this.files = new RandomFileOptions(choose);
+        this.files = files;
         // Postponed records are always kept in Avro files
         this.names = new RandomNames(choose.random(), files.usesAvro() || kind == Layout.POSTPONE_BUCKET);
         this.types = new RandomTypes(choose.random(), files.scalarTypes(), files.opaqueTypes());

@@ -5,6 +5,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
+import org.apache.paimon.schema.Schema;
 import org.apache.paimon.table.Table;
 import org.apache.paimon.table.system.SystemTableLoader;
 import org.junit.jupiter.api.DynamicTest;
@@ -14,8 +15,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 /**
  * Paimon's library writes a random table per seed, and Trino has to read it as Paimon does. Then Trino changes it, and Paimon reads.
@@ -28,11 +32,47 @@ final class TestRandomTables
     @TestFactory
     Stream<DynamicTest> testAgreesWithPaimon()
     {
-        int rounds = Integer.getInteger("differential.rounds", SHAPES.size());
-        return Splitter.on(',').splitToStream(System.getProperty("differential.seed", "0"))
-                .map(Long::parseLong)
-                .flatMap(first -> LongStream.range(first, first + rounds).boxed())
-                .map(seed -> DynamicTest.dynamicTest("seed " + seed, () -> new Round(seed).run()));
+        return seeds(SHAPES.size()).map(seed -> DynamicTest.dynamicTest("seed " + seed, () -> new Round(seed).run()));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> testFormatTablesAgreeWithPaimon()
+    {
+        return seeds(2).map(seed -> DynamicTest.dynamicTest("seed " + seed, () -> readFormatTable(choicesFor(seed), seed % 2 == 0 ? "parquet" : "orc")));
+    }
+
+    private static void readFormatTable(Choices choose, String format)
+    {
+        RandomTable definition = RandomTable.forFormat(choose, format);
+        Schema.Builder schema = Schema.newBuilder().partitionKeys(definition.schema().partitionKeys());
+        definition.schema().fields().forEach(field -> schema.column(field.name(), field.type()));
+        String name = SharedCluster.uniqueName("format");
+        String options = "type=format-table,file.format=%s,format-table.partition-path-only-value=%s".formatted(format, choose.oneIn(3));
+        Table table = UserFileTables.create(name, options, schema);
+        for (int commits = choose.between(1, 3); commits > 0; commits--) {
+            UserFileTables.insert(table, choose.repeat(1, 100, () -> definition.nextRow(table.rowType())));
+        }
+
+        ReadComparison comparison = new ReadComparison(choose, new TableContent(choose, definition, table.rowType(), UserFileTables.rows(table)), name);
+        assertThatCode(() -> {
+            comparison.checkFullScan();
+            comparison.checkCount();
+            IntStream.range(0, 4).forEach(_ -> comparison.checkRandomQuery());
+        }).as("%s %s partitioned by %s", options, table.rowType(), table.partitionKeys()).doesNotThrowAnyException();
+    }
+
+    private static Stream<Long> seeds(int defaultRounds)
+    {
+        int rounds = Integer.getInteger("differential.rounds", defaultRounds);
+        return Splitter.on(',').splitToStream(System.getProperty("differential.seed", "0")).map(Long::parseLong).flatMap(first -> LongStream.range(first, first + rounds).boxed());
+    }
+
+    /**
+     * Neighbouring seeds start java.util.Random alike unless they are mixed.
+     */
+    private static Choices choicesFor(long seed)
+    {
+        return new Choices(new Random(new SplittableRandom(seed).nextLong()));
     }
 
     private static final class Round
@@ -48,8 +88,7 @@ final class TestRandomTables
         Round(long seed)
         {
             this.seed = seed;
-            // Neighbouring seeds start java.util.Random alike unless they are mixed
-            this.choose = new Choices(new Random(new SplittableRandom(seed).nextLong()));
+            this.choose = choicesFor(seed);
             this.definition = new RandomTable(choose, SHAPES.get(Math.floorMod(seed, SHAPES.size())));
             RandomNames names = new RandomNames(choose.random(), false);
             this.database = SharedCluster.uniqueName(names.next());

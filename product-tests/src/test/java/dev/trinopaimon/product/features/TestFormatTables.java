@@ -1,25 +1,18 @@
 package dev.trinopaimon.product.features;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.testing.OracleTable;
-import dev.trinopaimon.format.testing.PaimonOracle;
-import dev.trinopaimon.format.testing.PaimonValues;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
+import dev.trinopaimon.product.differential.UserFileTables;
 import dev.trinopaimon.product.read.ScanCounters;
 import dev.trinopaimon.writer.testing.DirectoryImage;
-import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.schema.Schema;
-import org.apache.paimon.schema.TableSchema;
-import org.apache.paimon.table.sink.BatchTableCommit;
-import org.apache.paimon.table.sink.BatchTableWrite;
-import org.apache.paimon.table.sink.BatchWriteBuilder;
+import org.apache.paimon.table.Table;
 import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -31,9 +24,6 @@ import static dev.trinopaimon.product.SharedCluster.uniqueName;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/**
- * Paimon's filesystem catalog opens these tables but does not create them, so the tests write the schema file.
- */
 final class TestFormatTables
 {
     @Test
@@ -42,15 +32,10 @@ final class TestFormatTables
     {
         for (String options : ImmutableList.of("file.format=parquet", "file.format=orc,format-table.partition-path-only-value=true")) {
             String name = uniqueName("format");
-            Path directory = create(name, "type=format-table," + options, Schema.newBuilder().column("k", DataTypes.INT()).column("p", DataTypes.STRING()).column("day", DataTypes.DATE()).partitionKeys("p", "day"));
-            org.apache.paimon.table.Table table = Sql.oracle().catalog().getTable(Identifier.create(PaimonOracle.DATABASE, name));
-            BatchWriteBuilder builder = table.newBatchWriteBuilder();
-            try (BatchTableWrite writer = builder.newWrite(); BatchTableCommit commit = builder.newCommit()) {
-                for (List<Object> row : ImmutableList.of(row(1, "a/b c", LocalDate.of(2026, 1, 2)), row(2, null, LocalDate.of(2026, 1, 3)), row(3, null, LocalDate.of(2026, 1, 3)))) {
-                    writer.write(PaimonValues.toPaimonRow(table.rowType(), row));
-                }
-                commit.commit(writer.prepareCommit());
-            }
+            Path directory = Sql.oracle().table(name).directory();
+            UserFileTables.insert(
+                    UserFileTables.create(name, "type=format-table," + options, Schema.newBuilder().column("k", DataTypes.INT()).column("p", DataTypes.STRING()).column("day", DataTypes.DATE()).partitionKeys("p", "day")),
+                    ImmutableList.of(row(1, "a/b c", LocalDate.of(2026, 1, 2)), row(2, null, LocalDate.of(2026, 1, 3)), row(3, null, LocalDate.of(2026, 1, 3))));
             Path file = DirectoryImage.of(directory).files().keySet().stream().filter(path -> path.toString().contains("b c")).findFirst().orElseThrow();
             Files.move(file, file.resolveSibling("000000_0"));
             Files.writeString(file.resolveSibling("_SUCCESS"), "no data");
@@ -70,7 +55,7 @@ final class TestFormatTables
             throws Exception
     {
         String name = uniqueName("format");
-        create(name, "type=format-table,file.format=csv", Schema.newBuilder().column("k", DataTypes.INT()));
+        UserFileTables.create(name, "type=format-table,file.format=csv", Schema.newBuilder().column("k", DataTypes.INT()));
         Sql.assertRefused("TABLE " + name, NOT_SUPPORTED, "'file.format' = 'csv'");
     }
 
@@ -79,21 +64,13 @@ final class TestFormatTables
             throws Exception
     {
         String name = uniqueName("objects");
-        Path directory = create(name, "type=object-table", Schema.newBuilder().column("unused", DataTypes.INT()));
+        Path directory = Sql.oracle().table(name).directory();
+        Table objects = UserFileTables.create(name, "type=object-table", Schema.newBuilder().column("unused", DataTypes.INT()));
         Files.writeString(Files.createDirectories(directory.resolve("a b")).resolve("cat.png"), "12345");
         Files.writeString(directory.resolve("_notes"), "");
-        List<List<Object>> theirs = OracleTable.rows(Sql.oracle().catalog().getTable(Identifier.create(PaimonOracle.DATABASE, name)).newReadBuilder().withProjection(new int[] {0, 1, 2, 3}));
+        List<List<Object>> theirs = OracleTable.rows(objects.newReadBuilder().withProjection(new int[] {0, 1, 2, 3}));
         assertThat(Sql.query("SELECT path, name, length, mtime FROM " + name)).hasSize(2).isSubsetOf(TextRows.of(theirs));
         assertThat(Sql.query("SELECT path, owner FROM %s WHERE length > 0".formatted(name))).containsExactly("a b/cat.png|null");
         assertThat(Sql.query("SELECT count(*) FROM " + name)).containsExactly("2");
-    }
-
-    private static Path create(String name, String options, Schema.Builder definition)
-            throws IOException
-    {
-        Path directory = Sql.oracle().table(name).directory();
-        TableSchema schema = TableSchema.create(0, definition.options(Splitter.on(',').withKeyValueSeparator('=').split(options)).build());
-        Files.writeString(Files.createDirectories(directory.resolve("schema")).resolve("schema-0"), schema.toString());
-        return directory;
     }
 }

@@ -4,12 +4,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.PaimonOracle;
-import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
-import io.trino.plugin.iceberg.IcebergPlugin;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +17,6 @@ import static dev.trinopaimon.format.testing.TextRows.row;
 import static dev.trinopaimon.product.SharedCluster.uniqueName;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
-import static java.util.UUID.randomUUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -29,19 +24,6 @@ import static org.assertj.core.api.Assertions.assertThat;
  */
 final class TestIcebergMetadata
 {
-    @BeforeAll
-    static void addIcebergCatalog(@TempDir Path metastore)
-    {
-        SharedCluster.get().runner().installPlugin(new IcebergPlugin());
-        SharedCluster.get().runner().createCatalog("iceberg", "iceberg", ImmutableMap.of(
-                "iceberg.catalog.type", "TESTING_FILE_METASTORE",
-                "hive.metastore.catalog.dir", "file://" + metastore,
-                "iceberg.register-table-procedure.enabled", "true",
-                "fs.local.enabled", "true",
-                "local.location", "/"));
-        Sql.execute("CREATE SCHEMA iceberg.mirrors");
-    }
-
     @Test
     void testAppendTableThatBothWrite()
             throws IOException
@@ -89,7 +71,7 @@ final class TestIcebergMetadata
         Sql.execute("INSERT INTO %s VALUES (1, 'a'), (2, 'b'), (3, 'c')".formatted(table.name()));
         Sql.alter(table, "EXECUTE compact");
         Sql.execute("UPDATE %s SET v = 'new' WHERE k = 1".formatted(table.name()));
-        assertThat(Sql.query("TABLE " + register(table, catalog.resolve(table.name())))).containsExactly("1|a", "2|b", "3|c");
+        assertThat(Sql.query("TABLE " + IcebergReader.get().register(table, catalog.resolve(table.name())))).containsExactly("1|a", "2|b", "3|c");
         Sql.alter(table, "EXECUTE compact");
         assertMirrors(table, catalog.resolve(table.name()));
 
@@ -113,19 +95,8 @@ final class TestIcebergMetadata
     private static String assertMirrors(OracleTable table, Path location)
             throws IOException
     {
-        String mirror = register(table, location);
+        String mirror = IcebergReader.get().register(table, location);
         assertThat(Sql.query("TABLE " + mirror)).isNotEmpty().isEqualTo(table.read());
         return mirror;
-    }
-
-    private static String register(OracleTable table, Path location)
-            throws IOException
-    {
-        String name = uniqueName("mirror");
-        String version = Files.readString(location.resolve("metadata/version-hint.text"));
-        // Trino registers only a file in the table's own folder. The manifests are read where they lie.
-        Path file = Files.copy(location.resolve("metadata/v%s.metadata.json".formatted(version)), Files.createDirectories(table.directory().resolve("metadata")).resolve("0-%s.metadata.json".formatted(randomUUID())));
-        Sql.execute("CALL iceberg.system.register_table('mirrors', '%s', 'file://%s', '%s')".formatted(name, table.directory(), file.getFileName()));
-        return "iceberg.mirrors." + name;
     }
 }

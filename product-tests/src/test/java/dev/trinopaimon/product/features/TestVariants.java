@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.trinopaimon.format.Json;
 import dev.trinopaimon.format.testing.OracleTable;
+import dev.trinopaimon.format.testing.RandomDocuments;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
 import org.apache.paimon.data.GenericRow;
@@ -24,30 +25,17 @@ import static dev.trinopaimon.format.testing.TextRows.row;
 import static dev.trinopaimon.product.SharedCluster.uniqueName;
 import static io.trino.spi.StandardErrorCode.CONSTRAINT_VIOLATION;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestVariants
 {
-    private static final String SHREDDING =
-            """
-            {"type": "ROW", "fields": [{"id": 0, "name": "doc", "type": {"type": "ROW", "fields": [
-                {"id": 1, "name": "a", "type": "INT"},
-                {"id": 2, "name": "A", "type": "STRING"},
-                {"id": 3, "name": "größe", "type": "DECIMAL(10, 2)"},
-                {"id": 4, "name": "list", "type": {"type": "ARRAY", "element": {"type": "ROW", "fields": [{"id": 5, "name": "a", "type": "BOOLEAN"}]}}},
-                {"id": 6, "name": "inner", "type": {"type": "ROW", "fields": [{"id": 7, "name": "a", "type": "BIGINT"}, {"id": 8, "name": "list", "type": {"type": "ARRAY", "element": "DOUBLE"}}]}}]}}]}
-            """;
-    private static final List<String> KEYS = ImmutableList.of("a", "A", "größe", "list", "inner", "other");
-    private static final List<String> SCALARS = ImmutableList.of("1", "-70000", "12345678901", "1.5", "12.34", "true", "false", "null", "\"x\"", "\"" + "long ".repeat(20) + "\"");
-
-    private final Random random = new Random(15);
+    private final RandomDocuments documents = new RandomDocuments(new Random(15));
 
     @Test
     void testEveryLayoutThatPaimonWrites()
     {
-        for (String layout : ImmutableList.of("file.compression=lz4_raw", "variant.shreddingSchema=" + SHREDDING, "variant.inferShreddingSchema=true")) {
-            List<List<Object>> rows = IntStream.range(0, 600).mapToObj(key -> row(key, key % 17 == 0 ? null : key % 3 == 0 ? json(3) : object(3))).toList();
+        for (String layout : ImmutableList.of("file.compression=lz4_raw", "variant.shreddingSchema=" + RandomDocuments.shreddingSchema(ImmutableList.of("doc")), "variant.inferShreddingSchema=true")) {
+            List<List<Object>> rows = IntStream.range(0, 600).mapToObj(key -> row(key, key % 17 == 0 ? null : documents.next())).toList();
             OracleTable table = Sql.oracle().createTable(uniqueName("variants"), "k INT, doc VARIANT", layout, "parquet.page.row.count.limit=100").insertAll(rows);
             assertDocuments(table, rows);
             assertThat(Sql.query("SELECT count(doc) FROM %s WHERE k >= 595".formatted(table.name()))).containsExactly("4");
@@ -118,19 +106,5 @@ final class TestVariants
     private static Map<Object, Optional<JsonNode>> parsed(List<List<Object>> rows)
     {
         return rows.stream().collect(toImmutableMap(List::getFirst, row -> Optional.ofNullable((String) row.getLast()).map(json -> Json.parse("{\"value\": %s}".formatted(json.replaceAll("(\\d)\\.0+\\b", "$1"))))));
-    }
-
-    private String json(int depth)
-    {
-        return switch (depth == 0 ? 0 : random.nextInt(4)) {
-            case 2 -> object(depth);
-            case 3 -> Stream.generate(() -> json(depth - 1)).limit(random.nextInt(4)).collect(joining(",", "[", "]"));
-            default -> SCALARS.get(random.nextInt(SCALARS.size()));
-        };
-    }
-
-    private String object(int depth)
-    {
-        return KEYS.stream().filter(_ -> random.nextBoolean()).map(key -> "\"%s\":%s".formatted(key, json(depth - 1))).collect(joining(",", "{", "}"));
     }
 }

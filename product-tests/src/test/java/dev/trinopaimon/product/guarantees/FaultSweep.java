@@ -1,5 +1,6 @@
 package dev.trinopaimon.product.guarantees;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.row.Bytes;
 import dev.trinopaimon.format.testing.OracleTable;
@@ -12,8 +13,10 @@ import io.trino.Session;
 import io.trino.testing.QueryFailedException;
 
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -40,7 +43,7 @@ import static org.assertj.core.util.Files.delete;
  */
 final class FaultSweep
 {
-    private static final Pattern DECISIVE = Pattern.compile("(publish|renameDirectory) .*|deleteFile .*/snapshot-\\d+");
+    private static final Pattern DECISIVE = Pattern.compile("(publish|renameDirectory) .*|deleteFile .*/(snapshot-\\d+|tag-.*)|replace .*/(consumer-.*|_SUCCESS)");
 
     private static final Pattern MOVE_BACK = Pattern.compile("If the table is missing, move its old files from file://(\\S+) back to file://(\\S+)\\. Otherwise delete them");
 
@@ -49,7 +52,9 @@ final class FaultSweep
     private final String schema = SharedCluster.uniqueName("faults");
     private final Session session = Session.builder(cluster.session()).setSchema(schema).build();
     private final OracleTable table = cluster.oracle().table(schema, "t");
+    private final Path outside = table.directory().resolveSibling("outside");
     private final FaultyStatement statement;
+    private final String sql;
     private final Tally tally;
     private final DirectoryImage start;
     private final List<String> rowsBefore;
@@ -62,17 +67,37 @@ final class FaultSweep
         this.statement = statement;
         this.tally = tally;
         cluster.execute("CREATE SCHEMA " + schema);
-        statement.setup().forEach(sql -> cluster.execute(session, sql));
+        statement.setup().forEach(this::prepare);
+        this.sql = fillIn(statement.sql());
         this.start = DirectoryImage.of(table.directory().getParent());
         this.rowsBefore = rowsByPaimon();
         statement.effect().ifPresent(effect -> assertThat(table.paimon()).matches(effect.negate()));
 
-        WatchedCatalog.Result result = catalog.run(schema, statement.sql(), (name, operation) -> {
+        WatchedCatalog.Result result = catalog.run(schema, sql, (name, operation) -> {
             operations.add(name);
             return operation.run();
         });
         assertThat(result.error()).as(result.message()).isEmpty();
         assertThat(rowsByPaimon()).isEqualTo(statement.rowsAfter());
+    }
+
+    private void prepare(String step)
+    {
+        if (step.equals(FaultyStatement.LOSE_NEWEST_FILE)) {
+            String path = (String) cluster.execute(session, "SELECT max_by(file_path, creation_time) FROM \"t$files\"").getOnlyValue();
+            assertThat(new File(URI.create(path)).delete()).isTrue();
+        }
+        else {
+            cluster.execute(session, fillIn(step));
+        }
+    }
+
+    private String fillIn(String text)
+    {
+        if (text.contains(FaultyStatement.FIRST_COMMIT_TIME)) {
+            return text.replace(FaultyStatement.FIRST_COMMIT_TIME, "from_unixtime_nanos(%s000000)".formatted(table.paimon().snapshot(1).timeMillis()));
+        }
+        return text.replace(FaultyStatement.OUTSIDE_DIRECTORY, outside.toString());
     }
 
     void atEveryStep()
@@ -107,7 +132,7 @@ final class FaultSweep
     {
         catalog.whilePaused(start::restore);
         Fault fault = new Fault(kind, step);
-        WatchedCatalog.Result result = catalog.run(schema, statement.sql(), (name, operation) -> counted.test(name) || fault.struck().isPresent() ? fault.around(name, operation) : operation.run());
+        WatchedCatalog.Result result = catalog.run(schema, sql, (name, operation) -> counted.test(name) || fault.struck().isPresent() ? fault.around(name, operation) : operation.run());
         if (fault.struck().isEmpty()) {
             assertThat(result.error()).as(result.message()).isEmpty();
             return false;
@@ -118,9 +143,7 @@ final class FaultSweep
         try {
             result.error().ifPresent(code -> assertThat(code.getName()).startsWith("PAIMON_"));
             result.error().ifPresent(Faults::assertBlamesNoFile);
-            if (outcome == Faults.Outcome.UNKNOWN) {
-                followAdvice(result.message());
-            }
+            followAdvice(result.message());
             List<String> rows = checkReport(outcome);
             // Many faults leave the same files, and statements are what takes the time
             if (recoveredLayouts.add(layout())) {
@@ -153,7 +176,7 @@ final class FaultSweep
     }
 
     /**
-     * A replacement takes two steps, and its error says what a crash between them leaves.
+     * A replacement and a new branch take several steps, and their errors say what a failure between them leaves.
      */
     private void followAdvice(String message)
     {
@@ -166,6 +189,9 @@ final class FaultSweep
             else {
                 assertThat(oldFiles.renameTo(new File(move.group(2)))).isTrue();
             }
+        }
+        if (message.contains("Branch 'past' may be half created: drop it")) {
+            cluster.execute(session, "DROP BRANCH IF EXISTS past IN TABLE t");
         }
         if (message.contains("may see the new columns without values until Trino next changes the table") && table.open().schema().id() < table.paimon().schema().id()) {
             assertThat(rowsByTrino()).isEqualTo(rowsBefore);
@@ -182,7 +208,7 @@ final class FaultSweep
             case UNKNOWN -> ImmutableList.of(rowsBefore, statement.rowsAfter());
         });
         // Such a statement that fails may have done some of its steps
-        if (outcome == Faults.Outcome.SUCCEEDED || (outcome == Faults.Outcome.FAILED && !statement.takesSeveralSteps())) {
+        if (outcome == Faults.Outcome.SUCCEEDED || (outcome == Faults.Outcome.FAILED && statement.recovery() != FaultyStatement.Recovery.REPEAT)) {
             statement.effect().ifPresent(effect -> assertThat(effect.test(table.paimon())).as("took effect").isEqualTo(outcome == Faults.Outcome.SUCCEEDED));
         }
         return rows;
@@ -190,17 +216,40 @@ final class FaultSweep
 
     private void checkRecovery(List<String> rows)
     {
-        boolean absent = rows.equals(FaultyStatement.NO_TABLE);
-        cluster.execute(session, absent ? "CREATE TABLE t AS SELECT 99 k, 99 v" : "INSERT INTO t (k, v) VALUES (99, 99)");
-        catalog.whilePaused(this::letDaysPass);
-        cluster.execute(session, "ALTER TABLE t EXECUTE remove_orphan_files");
+        boolean exists = !rows.equals(FaultyStatement.NO_TABLE);
+        List<String> expected = switch (statement.recovery()) {
+            case NEXT_WRITE -> exists ? rows : ImmutableList.of();
+            case REPEAT -> {
+                // A branch that exists cannot be created again
+                cluster.execute(session, sql.replace("CREATE BRANCH", "CREATE BRANCH IF NOT EXISTS"));
+                yield checkReport(Faults.Outcome.SUCCEEDED);
+            }
+            case REFRESH -> cluster.oracle().table(schema, "s").read();
+        };
+        statement.nextWrite(exists).forEach(next -> cluster.execute(session, next));
+        if (statement.recovery() == FaultyStatement.Recovery.REFRESH) {
+            // The engine runs no procedure on a materialized view
+            PaimonAudit.assertNoFileMissing(table);
+        }
+        else {
+            checkOrphanRemoval();
+        }
 
         List<String> now = table.read();
         assertThat(now.getLast()).startsWith("99|99");
         // The next write uncovers rows that were committed but hidden
-        assertThat(now.subList(0, now.size() - 1)).isIn(absent ? ImmutableList.of() : rows, table.paimon().coreOptions().deletionVectorsEnabled() ? statement.rowsAfter() : rows);
+        assertThat(now.subList(0, now.size() - 1)).isIn(expected, table.paimon().coreOptions().deletionVectorsEnabled() ? statement.rowsAfter() : expected);
+    }
+
+    private void checkOrphanRemoval()
+    {
+        if (rowsBefore.equals(FaultyStatement.MISSING_FILE)) {
+            cluster.execute(session, "ALTER TABLE t EXECUTE expire_snapshots(retention_threshold => '0s', retain_last => 1)");
+        }
+        catalog.whilePaused(this::letDaysPass);
+        cluster.execute(session, "ALTER TABLE t EXECUTE remove_orphan_files");
         PaimonAudit.assertNoFileMissingOrUnused(table);
-        assertThat(DirectoryImage.of(start.directory()).files().keySet()).allMatch(file -> file.startsWith(table.directory()));
+        assertThat(DirectoryImage.of(start.directory()).files().keySet()).allMatch(file -> file.startsWith(table.directory()) || file.startsWith(outside));
     }
 
     private void letDaysPass()
@@ -225,6 +274,10 @@ final class FaultSweep
         catch (org.apache.paimon.catalog.Catalog.DatabaseNotExistException e) {
             throw new IllegalStateException(e);
         }
+        catch (RuntimeException e) {
+            assertThat(Throwables.getCausalChain(e)).as("%s", e).anyMatch(FileNotFoundException.class::isInstance);
+            return FaultyStatement.MISSING_FILE;
+        }
     }
 
     private List<String> rowsByTrino()
@@ -233,6 +286,9 @@ final class FaultSweep
             return cluster.read(schema + ".t");
         }
         catch (QueryFailedException e) {
+            if (e.getMessage().contains("remove_unexisting_files")) {
+                return FaultyStatement.MISSING_FILE;
+            }
             assertThat(e).hasMessageContaining("Table 'paimon.%s.t' does not exist", schema);
             return FaultyStatement.NO_TABLE;
         }

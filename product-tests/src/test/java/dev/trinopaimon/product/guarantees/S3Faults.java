@@ -1,6 +1,7 @@
 package dev.trinopaimon.product.guarantees;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.server.HttpTap;
@@ -27,9 +28,11 @@ record S3Faults(SmallServer server, UnreliableS3 store, Tally tally)
      * An object store cannot rename a table. A drop and the first step of a replacement are not undone there, as the manual says.
      * A real server sends variants and blobs as other text than Paimon prints.
      */
-    static final List<FaultyStatement> STATEMENTS = FaultyStatement.ALL.stream().filter(statement -> !statement.sql().matches("(CREATE OR REPLACE|DROP) .*|.* AS variant.*")).toList();
+    static final List<FaultyStatement> STATEMENTS = FaultyStatement.ALL.stream()
+            .filter(statement -> !statement.needsLocalWarehouse() && !statement.sql().matches("(CREATE OR REPLACE|DROP) .*|.* AS variant.*"))
+            .toList();
 
-    private static final String DECISIVE = "PUT .*/(snapshot/snapshot|schema/schema)-\\d+";
+    private static final String DECISIVE = "PUT .*/((snapshot/snapshot|schema/schema)-\\d+|consumer-.*|_SUCCESS)";
 
     enum Weather
     {
@@ -80,7 +83,13 @@ record S3Faults(SmallServer server, UnreliableS3 store, Tally tally)
         if (outcome == Faults.Outcome.SUCCEEDED) {
             statement.effect().ifPresent(effect -> assertThat(table.orElseThrow().paimon()).as(statement.name()).matches(effect));
         }
-        if (table.isPresent()) {
+        if (statement.recovery() == FaultyStatement.Recovery.REFRESH) {
+            for (String sql : statement.nextWrite(table.isPresent())) {
+                server.executeOnS3(schema, sql);
+            }
+            assertThat(rows(store.copy(schema))).containsExactlyElementsOf(Iterables.concat(statement.rowsAfter(), ImmutableList.of("99|99")));
+        }
+        else if (table.isPresent()) {
             store.assertRecovers(server, schema, rows);
         }
         tally.add("S3 faults in " + weather);

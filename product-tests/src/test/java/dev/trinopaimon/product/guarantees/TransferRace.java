@@ -1,5 +1,6 @@
 package dev.trinopaimon.product.guarantees;
 
+import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -46,6 +47,13 @@ final class TransferRace
 {
     private static final int ACCOUNTS = 12;
     private static final long TOTAL = ACCOUNTS * 100;
+    private static final List<String> OPERATIONS = ImmutableList.of(
+            "CREATE MATERIALIZED VIEW IF NOT EXISTS $t_view AS SELECT balance FROM $t; REFRESH MATERIALIZED VIEW $t_view; SELECT sum(balance) FROM $t_view",
+            "ALTER TABLE $t EXECUTE remove_unexisting_files; ALTER TABLE $t EXECUTE optimize_manifests",
+            "ALTER TABLE $t EXECUTE reset_consumer('job', $latest); ALTER TABLE $t EXECUTE reset_consumer('job')",
+            "ALTER TABLE $t EXECUTE create_tag('mark_$n'); CREATE BRANCH past_$n WITH (tag = 'mark_$n') IN TABLE $t; SELECT sum(balance) FROM \"$t$branch_past_$n\"; DROP BRANCH past_$n IN TABLE $t",
+            "ALTER TABLE $t EXECUTE expire_tags(older_than => current_timestamp)",
+            "ANALYZE $t WITH (columns = ARRAY['balance'])");
 
     private final List<SmallServer> servers;
     private final OracleTable table;
@@ -57,6 +65,7 @@ final class TransferRace
     private final Set<Integer> opened = new HashSet<>();
     private final AtomicInteger transfers = new AtomicInteger();
     private volatile boolean failed;
+    private final AtomicInteger operations = new AtomicInteger();
     private int nextAccount = ACCOUNTS;
     private long nextToAudit = Snapshot.FIRST_ID;
 
@@ -100,6 +109,7 @@ final class TransferRace
                     audit();
                     maintain(second, "expire_snapshots(retention_threshold => '0s', retain_last => 5)");
                 },
+                own -> operate(own.nextBoolean() ? first : second),
                 this::writeWithPaimon);
         try (ExecutorService executor = Executors.newFixedThreadPool(steps.size())) {
             for (Future<Void> actor : executor.invokeAll(steps.stream().map(step -> repeat(step, new Random(random.nextLong()), wantedTransfers)).toList())) {
@@ -123,7 +133,7 @@ final class TransferRace
     {
         return () -> {
             try {
-                while (!failed && transfers.get() < wantedTransfers) {
+                while (!failed && (transfers.get() < wantedTransfers || operations.get() < OPERATIONS.size())) {
                     step.run(random);
                     Thread.sleep(random.nextInt(600));
                 }
@@ -170,6 +180,26 @@ final class TransferRace
             throws SQLException
     {
         unlessOvertaken(server, "ALTER TABLE %s EXECUTE %s".formatted(table.name(), procedure)).ifPresent(_ -> tally.add("races: runs of " + procedure.replaceFirst("\\(.*", "")));
+    }
+
+    /**
+     * Takes the next of the operators' statements, none of which may change a row. A materialized view must also have the total.
+     */
+    private void operate(SmallServer server)
+            throws SQLException
+    {
+        int number = operations.getAndIncrement();
+        String operation = OPERATIONS.get(number % OPERATIONS.size());
+        for (String sql : Splitter.on("; ").split(operation.replace("$t", table.name()).replace("$n", String.valueOf(number)).replace("$latest", String.valueOf(paimon.snapshotManager().latestSnapshotId())))) {
+            Optional<QueryResult> result = unlessOvertaken(server, sql);
+            if (result.isEmpty()) {
+                return;
+            }
+            if (sql.startsWith("SELECT")) {
+                assertThat(result.orElseThrow().onlyValue()).as(sql).isEqualTo(String.valueOf(TOTAL));
+            }
+        }
+        tally.add("races: operators' statements");
     }
 
     private void audit()

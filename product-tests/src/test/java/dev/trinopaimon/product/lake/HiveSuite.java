@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -131,8 +132,20 @@ abstract class HiveSuite
         external.execute("CALL system.unregister_table('hive_hdfs', 'returned')");
         assertThat(lake.paimon("tables", "any")).doesNotContain("returned");
         external.assertFails(register.replace("lent", "missing"), "missing");
-        external.execute(register);
+        assertThat(IntStream.range(0, 3).parallel().filter(_ -> registers(external, register))).as("the winners of a race for the name").hasSize(1);
         lake.assertBothRead("returned", "1", "2");
+    }
+
+    private static boolean registers(Lake lake, String sql)
+    {
+        try {
+            lake.execute(sql);
+            return true;
+        }
+        catch (IllegalStateException e) {
+            assertThat(e).hasMessageContaining("already exists");
+            return false;
+        }
     }
 
     @Test

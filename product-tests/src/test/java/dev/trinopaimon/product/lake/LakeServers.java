@@ -302,6 +302,7 @@ final class LakeServers
         restTap = keep(new HttpTap(URI.create(services.address("rest"))));
         Map<String, String> rest = ImmutableMap.of("metastore", "rest", "uri", services.address("rest"), "warehouse", "lake", "token.provider", "bear", "token", JavaServices.REST_TOKEN);
         add("rest", with(rest, ImmutableMap.of("uri", restTap.uri().toString())), services.paimon(rest));
+        addVariant("rest", "registering", ImmutableMap.of("paimon.register-table-procedure.enabled", "true"));
         addVariant("rest", "impatient", ImmutableMap.of("paimon.metastore.timeout", "3s"));
         add("rest-tenant", with(rest, ImmutableMap.of("uri", restTap.uri().toString())), services.paimon(rest));
         addVariant("rest", "wrong_secret", ImmutableMap.of("token", WRONG_SECRET));

@@ -168,6 +168,21 @@ abstract class RestSuite
     }
 
     @Test
+    void testFailedRegistrationKeepsTheFiles()
+    {
+        Lake files = servers.lake("local");
+        files.execute("CREATE TABLE lent AS SELECT 1 AS id");
+        Lake registering = lake.through("rest_registering");
+        String register = "CALL system.register_table('rest', 'borrowed', '%s')".formatted(files.paimon("location", "lent").getFirst());
+
+        tap.record(HttpTap.first(1, "POST .*/register", (_, _) -> Reply.of(500, "")), () -> registering.assertFails(register, "rest.borrowed", "500"));
+        assertThat(lake.execute("SHOW TABLES")).doesNotContain("borrowed");
+        tap.record(HttpTap.first(1, "POST .*/register", HttpTap.afterCarryingOut((_, _) -> Reply.of(500, ""))), () -> registering.assertFails(register, "rest.borrowed", "500"));
+        registering.assertFails(register, "already exists");
+        files.assertBothRead("lent", "1");
+    }
+
+    @Test
     void testMissingTableIsNotAnEmptyOne()
     {
         lake.execute("CREATE TABLE vanishing AS SELECT 1 AS id");

@@ -4,12 +4,16 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.trinopaimon.format.options.CoreOptions;
+import dev.trinopaimon.format.options.IcebergOptions;
 import dev.trinopaimon.format.options.MergeEngineType;
 import dev.trinopaimon.format.semantics.Layout;
 import dev.trinopaimon.format.table.Table;
 import dev.trinopaimon.format.testing.OracleTable;
+import dev.trinopaimon.format.testing.PaimonOracle;
 import dev.trinopaimon.product.SharedCluster;
+import dev.trinopaimon.product.ddl.Sql;
 import dev.trinopaimon.product.differential.OracleWriter;
+import dev.trinopaimon.product.features.IcebergReader;
 import dev.trinopaimon.product.write.TableModel.Row;
 import io.trino.Session;
 import org.junit.jupiter.api.DynamicTest;
@@ -32,6 +36,7 @@ import java.util.stream.Stream;
 
 import static io.trino.spi.StandardErrorCode.CONSTRAINT_VIOLATION;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 /**
@@ -57,7 +62,8 @@ final class TestRandomWrites
             KEY + "bucket=1 sequence.field=s file.format=avro",
             "partition=p",
             "partition=p deletion-vectors.enabled=true",
-            "partition=p bucket=2 bucket-key=k");
+            "partition=p bucket=2 bucket-key=k",
+            "partition=p metadata.iceberg.storage=table-location");
 
     private enum Step
     {
@@ -102,6 +108,9 @@ final class TestRandomWrites
                 history.add(step.name());
                 take(step);
                 table.assertRows(model.text(), String.join("\n", history));
+                if (IcebergOptions.isMirrored(format.options())) {
+                    assertThat(Sql.query("TABLE " + IcebergReader.get().register(table.oracle(), table.oracle().directory()))).as("read by Iceberg: %s", history).isEqualTo(model.text());
+                }
             }
         }
 
@@ -210,7 +219,7 @@ final class TestRandomWrites
                 model.insert(row);
             }
             history.add(changes.toString());
-            new OracleWriter(table.oracle()).write(format.semantics().layout() == Layout.POSTPONE_BUCKET ? ImmutableMap.of("bucket", "2") : ImmutableMap.of(), changes);
+            library().write(format.semantics().layout() == Layout.POSTPONE_BUCKET ? ImmutableMap.of("bucket", "2") : ImmutableMap.of(), changes);
         }
 
         private void libraryCompaction()
@@ -218,8 +227,16 @@ final class TestRandomWrites
         {
             // The library's plain compaction of an append table does not apply deletion vectors
             if (model.hasKey() || !format.options().get(CoreOptions.DELETION_VECTORS)) {
-                new OracleWriter(table.oracle()).compact(ImmutableMap.of(), true, () -> true);
+                library().compact(ImmutableMap.of(), true, () -> true);
             }
+        }
+
+        /**
+         * Trino's Iceberg connector opens no path that lacks a scheme.
+         */
+        private OracleWriter library()
+        {
+            return new OracleWriter(new PaimonOracle(Sql.oracle().warehouse(), "file://").table(table.name()));
         }
 
         private static String values(Collection<Row> rows)

@@ -14,10 +14,7 @@ import static java.util.stream.Collectors.joining;
  */
 public record RandomDocuments(Random random)
 {
-    /**
-     * A type to shred the documents by, in the JSON of Paimon's types.
-     */
-    public static final String SHREDDED_TYPE =
+    private static final String SHREDDED_TYPE =
             """
             {"type": "ROW", "fields": [
                 {"name": "a", "type": "INT"},

@@ -37,6 +37,12 @@ final class TableRemoval
         }
         catalog.dropTable(TableHandles.storedName(handle));
         table.ifPresent(IcebergMirror::remove);
-        outlying.ifPresent(OutlyingFiles::deleteAfterDrop);
+        try {
+            outlying.ifPresent(OutlyingFiles::deleteAfterDrop);
+        }
+        catch (TrinoException e) {
+            // The table is gone, so the statement must not report a failure
+            log.warn(e, "Some external files of the dropped table %s stay", TableHandles.storedName(handle));
+        }
     }
 }

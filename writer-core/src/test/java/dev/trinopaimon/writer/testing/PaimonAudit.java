@@ -1,5 +1,6 @@
 package dev.trinopaimon.writer.testing;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
@@ -17,6 +18,7 @@ import org.apache.paimon.table.source.StreamTableScan;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -98,13 +100,26 @@ public final class PaimonAudit
     {
         Set<String> stored = storedFiles(table);
         Set<String> used = usedFiles(table);
-        assertThat(Sets.difference(used, stored)).as("missing files").isEmpty();
+        assertThat(Sets.difference(used, Sets.union(stored, externalFiles(table)))).as("missing files").isEmpty();
         assertThat(Sets.difference(stored, used)).as("unused files").isEmpty();
     }
 
     public static void assertNoFileMissing(OracleTable table)
     {
-        assertThat(Sets.difference(usedFiles(table), storedFiles(table))).as("missing files").isEmpty();
+        assertThat(Sets.difference(usedFiles(table), Sets.union(storedFiles(table), externalFiles(table)))).as("missing files").isEmpty();
+    }
+
+    /**
+     * Orphan removal does not look in external paths, so these files may be unused.
+     */
+    private static Set<String> externalFiles(OracleTable table)
+    {
+        return Splitter.on(',').omitEmptyStrings().splitToStream(table.paimon().options().getOrDefault("data-file.external-paths", ""))
+                .map(uri -> Path.of(URI.create(uri)))
+                .filter(Files::exists)
+                .flatMap(root -> DirectoryImage.of(root).files().keySet().stream())
+                .map(file -> file.getFileName().toString())
+                .collect(toImmutableSet());
     }
 
     private static Set<String> usedFiles(OracleTable table)
