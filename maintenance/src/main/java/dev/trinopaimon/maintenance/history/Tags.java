@@ -57,11 +57,13 @@ public final class Tags
     }
 
     /**
-     * Tags a snapshot, whatever the table's default retention.
+     * Tags a snapshot, whatever the table's default retention. The same tag may be left from an attempt that failed later.
      */
     Tag createLasting(String name, long snapshotId)
     {
-        return createFor(name, Optional.of(snapshotId), Optional.empty());
+        Optional<Tag> left = store.find(name).filter(tag -> tag.createTime().isEmpty() && tag.snapshot().equals(snapshot(snapshotId)));
+        left.ifPresent(this::checkNotExpiredMeanwhile);
+        return left.orElseGet(() -> createFor(name, Optional.of(snapshotId), Optional.empty()));
     }
 
     private Tag createFor(String name, Optional<Long> snapshotId, Optional<Duration> kept)

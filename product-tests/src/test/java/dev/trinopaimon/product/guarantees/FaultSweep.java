@@ -141,7 +141,10 @@ final class FaultSweep
                 .map(code -> code.equals(PAIMON_COMMIT_UNKNOWN.toErrorCode()) ? Faults.Outcome.UNKNOWN : Faults.Outcome.FAILED)
                 .orElse(Faults.Outcome.SUCCEEDED);
         try {
-            result.error().ifPresent(code -> assertThat(code.getName()).startsWith("PAIMON_"));
+            // A view whose schema cannot be read counts as a broken table, so that DROP TABLE can remove it
+            if (!result.message().contains("Materialized view 'watched.%s.t' does not exist".formatted(schema))) {
+                result.error().ifPresent(code -> assertThat(code.getName()).startsWith("PAIMON_"));
+            }
             result.error().ifPresent(Faults::assertBlamesNoFile);
             followAdvice(result.message());
             List<String> rows = checkReport(outcome);

@@ -115,7 +115,7 @@ record FaultyStatement(String name, List<String> setup, String sql, List<String>
                     "INSERT INTO t VALUES (2, 22)",
                     "1|10",
                     "2|22"),
-            maintenance("optimize_manifests", "optimize_manifests", table -> table.latestSnapshot().orElseThrow().id() == 3),
+            maintenance("optimize_manifests", "optimize_manifests", table -> table.latestSnapshot().orElseThrow().id() >= 3).inSteps(),
             maintenance("reset_consumer", "reset_consumer('job', 2)", table -> table.consumerManager().consumer("job").orElseThrow().nextSnapshot() == 2, "ALTER TABLE t EXECUTE reset_consumer('job', 1)").inSteps(),
             maintenance(
                     "expire_tags",

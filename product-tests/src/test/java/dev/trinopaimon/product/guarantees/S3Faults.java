@@ -67,6 +67,9 @@ record S3Faults(SmallServer server, UnreliableS3 store, Tally tally)
         store.spoil(schema, interference(weather, random));
         Faults.Outcome outcome = UnreliableS3.outcomeOf(server, schema, statement.sql());
         store.mend(schema);
+        if (outcome != Faults.Outcome.SUCCEEDED && statement.sql().startsWith("CREATE BRANCH")) {
+            server.executeOnS3(schema, "DROP BRANCH IF EXISTS past IN TABLE t");
+        }
 
         Optional<OracleTable> table = store.copy(schema);
         List<String> rows = rows(table);
