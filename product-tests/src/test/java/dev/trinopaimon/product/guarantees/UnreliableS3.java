@@ -157,6 +157,10 @@ final class UnreliableS3
             if (e.getErrorCode() == PAIMON_COMMIT_UNKNOWN.toErrorCode().getCode()) {
                 return Faults.Outcome.UNKNOWN;
             }
+            // A view whose schema cannot be read counts as a broken table, so that DROP TABLE can remove it
+            if (e.getMessage().contains("Materialized view 's3.%s.t' does not exist".formatted(schema))) {
+                return Faults.Outcome.FAILED;
+            }
             assertThat(Stream.of(PAIMON_FILESYSTEM_ERROR, PAIMON_WRITE_ERROR, PAIMON_COMMIT_ERROR, TRANSACTION_CONFLICT).map(code -> code.toErrorCode().getCode()))
                     .as("the code of %s", Throwables.getStackTraceAsString(e))
                     .contains(e.getErrorCode());

@@ -34,7 +34,6 @@ import java.util.stream.LongStream;
 
 import static io.trino.spi.type.TinyintType.TINYINT;
 import static java.util.Comparator.comparing;
-import static java.util.Comparator.comparingLong;
 
 /**
  * Reads the postpone bucket of a partition. Its files are unsorted and their sequence numbers mean nothing: records count in the
