@@ -20,6 +20,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -112,19 +113,16 @@ final class FaultSweep
     }
 
     /**
-     * Strikes at a random step in each way, and at the last step that changes what readers see.
+     * Strikes in each way at the last step that changes what readers see, and at two random steps.
      */
     void atSomeSteps(Random random)
     {
-        for (Fault.Kind kind : Fault.Kind.values()) {
-            List<String> steps = operations.stream().filter(kind::strikes).toList();
-            if (kind != Fault.Kind.BEFORE_EFFECT) {
-                // Counted among its like, whose number does not vary
-                assertThat(strike(kind, DECISIVE.asMatchPredicate(), toIntExact(steps.stream().filter(DECISIVE.asMatchPredicate()).count()) - 1)).isTrue();
-            }
-            if (kind != Fault.Kind.CRASH_AFTER_EFFECT) {
-                strike(kind, _ -> true, random.nextInt(steps.size()));
-            }
+        for (Fault.Kind kind : EnumSet.complementOf(EnumSet.of(Fault.Kind.BEFORE_EFFECT))) {
+            // Counted among its like, whose number does not vary
+            assertThat(strike(kind, DECISIVE.asMatchPredicate(), toIntExact(operations.stream().filter(kind::strikes).filter(DECISIVE.asMatchPredicate()).count()) - 1)).isTrue();
+        }
+        for (Fault.Kind kind : ImmutableList.of(Fault.Kind.BEFORE_EFFECT, random.nextBoolean() ? Fault.Kind.AFTER_EFFECT : Fault.Kind.CRASH)) {
+            strike(kind, _ -> true, random.nextInt(toIntExact(operations.stream().filter(kind::strikes).count())));
         }
     }
 

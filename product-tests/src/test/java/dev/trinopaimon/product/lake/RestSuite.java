@@ -177,8 +177,11 @@ abstract class RestSuite
 
         tap.record(HttpTap.first(1, "POST .*/register", (_, _) -> Reply.of(500, "")), () -> registering.assertFails(register, "rest.borrowed", "500"));
         assertThat(lake.execute("SHOW TABLES")).doesNotContain("borrowed");
-        tap.record(HttpTap.first(1, "POST .*/register", HttpTap.afterCarryingOut((_, _) -> Reply.of(500, ""))), () -> registering.assertFails(register, "rest.borrowed", "500"));
-        registering.assertFails(register, "already exists");
+        // The reference server answers no registration, so the tap stands in for a lost reply
+        Interference lostReply = HttpTap.first(1, "POST .*/register", (_, _) -> {
+            throw new IOException("The reply is lost");
+        });
+        assertThat(tap.record(lostReply, () -> registering.assertFails(register, "rest.borrowed", "may have carried out"))).filteredOn(request -> !request.is("GET .*")).hasSize(1);
         files.assertBothRead("lent", "1");
     }
 
