@@ -3,6 +3,8 @@ package dev.trinopaimon.product.differential;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import dev.trinopaimon.format.semantics.Layout;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
@@ -78,7 +80,16 @@ final class WriteComparison
     private void compact()
     {
         TableContent expected = table.paimon().primaryKeys().isEmpty() ? read() : rowsAfterPaimonCompacts();
-        check("ALTER TABLE %s EXECUTE compact".formatted(name), expected, expected.rows());
+        String sql = "ALTER TABLE %s EXECUTE compact".formatted(name);
+        if (!table.paimon().coreOptions().needLookup() || !combinesRecords()) {
+            check(sql, expected, expected.rows());
+            return;
+        }
+        // A lookup compaction passes a key's only record through the engine if it rewrites the file, and not if it moves it. Each writer chooses for itself.
+        TableContent unfolded = new TableContent(choose, definition, table.paimon().copy(ImmutableMap.of("deletion-vectors.merge-on-read", "true")));
+        execute(sql);
+        Multiset<String> allowed = Multisets.union(expected.project(expected.columns(), expected.rows()), expected.project(expected.columns(), unfolded.rows()));
+        TableContent.assertRows(sql, expected.project(expected.columns(), read().rows()), allowed, OptionalInt.of(expected.rows().size()));
     }
 
     private TableContent rowsAfterPaimonCompacts()
