@@ -157,6 +157,10 @@ public final class BaseFiles
     {
         indexMemory.setBytes(indexBytes + bytes);
         indexBytes += bytes;
+        if (users == 0) {
+            // No release would follow, and the bytes would stay in the budget until a garbage collection
+            indexMemory.close();
+        }
     }
 
     HashIndex hashIndex(BinaryRow partition)
