@@ -22,6 +22,7 @@ import dev.trinopaimon.writer.commit.BucketChange;
 import dev.trinopaimon.writer.commit.CommitHooks;
 import dev.trinopaimon.writer.commit.publish.Committer;
 import dev.trinopaimon.writer.route.BaseFiles;
+import dev.trinopaimon.writer.route.RowRouter;
 import dev.trinopaimon.writer.testing.PendingWrite;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
@@ -260,6 +261,11 @@ final class TestWriteBudget
         writers.getFirst().writer().abort();
         assertThat(memory.requiredBytes()).isBetween(8L * keys, 16L * keys);
         writers.getLast().writer().finish();
+        assertThat(memory.requiredBytes()).isZero();
+
+        // An exchange may route rows while no writer runs on its node
+        RowRouter exchange = new RowRouter(context(table, WriteMode.APPEND, memory).base(), 1);
+        rows.forEach(page -> IntStream.range(0, page.getPositionCount()).forEach(position -> exchange.slot(page.getColumns(new int[0]), page.getColumns(0), position)));
         assertThat(memory.requiredBytes()).isZero();
 
         InsertWriter tooLarge = new InsertWriter(context(table, WriteMode.APPEND, NodeMemory.isolated(keys, keys, Duration.ZERO)));
