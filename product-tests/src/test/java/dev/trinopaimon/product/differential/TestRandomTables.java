@@ -6,7 +6,10 @@ import com.google.common.collect.ImmutableList;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.product.SharedCluster;
 import org.apache.paimon.schema.Schema;
+import org.apache.paimon.stats.Statistics;
+import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.Table;
+import org.apache.paimon.table.sink.BatchTableCommit;
 import org.apache.paimon.table.system.SystemTableLoader;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -19,6 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 /**
@@ -130,7 +134,39 @@ final class TestRandomTables
                 ReadComparison comparison = compare(table.paimon(), "");
                 comparison.checkFullScan();
                 comparison.checkRandomQuery();
+                if (definition.hasUnorderedColumns() || choose.oneIn(2)) {
+                    checkStatistics(table);
+                }
+                else {
+                    checkPastOfBranch(table.paimon());
+                }
             }
+        }
+
+        private void checkStatistics(OracleTable table)
+        {
+            log.add("analyze");
+            cluster.execute("ANALYZE " + sqlName(""));
+            Statistics stored = table.paimon().statistics().orElseThrow();
+            assertThat(cluster.query("SELECT snapshot_id, schema_id, mergedRecordCount FROM " + sqlName("$statistics")))
+                    .containsExactly("%s|%s|%s".formatted(stored.snapshotId(), stored.schemaId(), OracleRows.of(table.paimon()).size()));
+        }
+
+        private void checkPastOfBranch(FileStoreTable table)
+        {
+            long id = table.snapshotManager().latestSnapshotId();
+            log.add("read snapshot %s of a branch".formatted(id));
+            table.createTag("start", id);
+            table.createBranch("past", "start");
+            FileStoreTable branch = table.switchToBranch("past");
+            TableContent past = new TableContent(choose, definition, branch);
+            try (BatchTableCommit commit = branch.newBatchWriteBuilder().newCommit()) {
+                commit.truncateTable();
+            }
+            catch (Exception e) {
+                throw new IllegalStateException(e);
+            }
+            new ReadComparison(choose, past, "%s FOR VERSION AS OF 'past/%s'".formatted(sqlName(""), id)).checkFullScan();
         }
 
         private void checkReads(OracleTable table)

@@ -1,10 +1,13 @@
 package dev.trinopaimon.product.features;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.trinopaimon.format.testing.OracleTable;
 import dev.trinopaimon.format.testing.TextRows;
 import dev.trinopaimon.product.SharedCluster;
 import dev.trinopaimon.product.ddl.Sql;
+import dev.trinopaimon.product.differential.Choices;
+import dev.trinopaimon.product.differential.RandomNames;
 import dev.trinopaimon.product.differential.UserFileTables;
 import dev.trinopaimon.product.read.ScanCounters;
 import dev.trinopaimon.writer.testing.DirectoryImage;
@@ -13,10 +16,12 @@ import org.apache.paimon.table.Table;
 import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.Test;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 
 import static dev.trinopaimon.format.testing.TextRows.row;
@@ -57,6 +62,26 @@ final class TestFormatTables
         String name = uniqueName("format");
         UserFileTables.create(name, "type=format-table,file.format=csv", Schema.newBuilder().column("k", DataTypes.INT()));
         Sql.assertRefused("TABLE " + name, NOT_SUPPORTED, "'file.format' = 'csv'");
+    }
+
+    @Test
+    void testObjectTableOfRandomFiles()
+            throws IOException
+    {
+        Choices choose = new Choices(new Random(15));
+        RandomNames names = new RandomNames(choose.random(), false);
+        String name = uniqueName("objects");
+        Table objects = UserFileTables.create(name, "type=object-table", Schema.newBuilder().column("unused", DataTypes.INT()));
+        List<Path> folders = Lists.newArrayList(ImmutableList.of(Sql.oracle().table(name).directory()));
+        for (int file = 0; file < 60; file++) {
+            if (choose.oneIn(3)) {
+                folders.add(Files.createDirectory(choose.of(folders).resolve(names.next())));
+            }
+            Files.write(choose.of(folders).resolve(choose.of("", "", ".", "_") + names.next()), new byte[choose.between(0, 99)]);
+        }
+
+        List<String> theirs = TextRows.of(Lists.transform(UserFileTables.rows(objects), row -> row.subList(0, 4)));
+        assertThat(Sql.query("SELECT path, name, length, mtime FROM " + name)).hasSize(60).isEqualTo(theirs);
     }
 
     @Test
