@@ -4,6 +4,7 @@ import io.trino.Session;
 import io.trino.testing.BaseConnectorTest;
 import io.trino.testing.TestingConnectorBehavior;
 import io.trino.testing.sql.TestTable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 import java.util.Optional;
@@ -173,5 +174,21 @@ abstract class BasePaimonConnectorTest
     protected Session withoutSmallFileThreshold(Session session)
     {
         return Session.builder(session).setCatalogSessionProperty("paimon", "small_file_threshold", "0B").build();
+    }
+
+    @Test
+    @Tag("long")
+    @Override
+    public void testLargeIn()
+    {
+        super.testLargeIn();
+    }
+
+    @Test
+    @Tag("long")
+    @Override
+    public void testTableSampleBernoulli()
+    {
+        super.testTableSampleBernoulli();
     }
 }

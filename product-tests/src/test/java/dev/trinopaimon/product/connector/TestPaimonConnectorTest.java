@@ -31,20 +31,4 @@ final class TestPaimonConnectorTest
     {
         super.testMergeLarge();
     }
-
-    @Test
-    @Tag("long")
-    @Override
-    public void testLargeIn()
-    {
-        super.testLargeIn();
-    }
-
-    @Test
-    @Tag("long")
-    @Override
-    public void testTableSampleBernoulli()
-    {
-        super.testTableSampleBernoulli();
-    }
 }

@@ -4,7 +4,6 @@ import io.trino.sql.planner.plan.AggregationNode;
 import io.trino.testing.QueryRunner;
 import io.trino.testing.sql.TestTable;
 import io.trino.tpch.TpchTable;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
@@ -74,22 +73,6 @@ final class TestPaimonKeyConnectorTest
     public void testShowCreateTable()
     {
         assertThat((String) computeScalar("SHOW CREATE TABLE orders")).contains("orderkey bigint NOT NULL", "bucket = '2'", "primary_key = ARRAY['orderkey']");
-    }
-
-    @Test
-    @Tag("long")
-    @Override
-    public void testLargeIn()
-    {
-        super.testLargeIn();
-    }
-
-    @Test
-    @Tag("long")
-    @Override
-    public void testTableSampleBernoulli()
-    {
-        super.testTableSampleBernoulli();
     }
 
     /**
